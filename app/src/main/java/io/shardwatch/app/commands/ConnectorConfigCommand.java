@@ -1,0 +1,74 @@
+package io.shardwatch.app.commands;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.shardwatch.app.mongo.MongoUri;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.settings.ClusterOptions;
+import io.shardwatch.app.settings.CommonOptions;
+import io.shardwatch.app.settings.ScopeOptions;
+import io.shardwatch.app.settings.UriOptions;
+import io.shardwatch.connectors.ConnectorConfig;
+import io.shardwatch.streams.Topics;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "connector-config",
+    description = "Print both connectors' configurations, ready for the Connect REST API.")
+public final class ConnectorConfigCommand implements Callable<Integer> {
+  private static final String URI_FROM_WORKER = "${env:MONGODB_URI}";
+
+  enum Connector {
+    CHANGES,
+    CATALOG
+  }
+
+  @Spec private CommandSpec command;
+  @Mixin private UriOptions uriOptions;
+
+  @Option(
+      names = "--only",
+      paramLabel = "changes|catalog",
+      description = "Print one object, to POST to /connectors, and not an array of both.")
+  private @Nullable Connector only;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private ScopeOptions scope;
+  @Mixin CommonOptions common;
+
+  @Override
+  public Integer call() {
+    Terminal terminal = Terminal.of(command, false);
+    String uri =
+        uriOptions
+            .given()
+            .filter(given -> !given.hasSecrets())
+            .map(MongoUri::withSecrets)
+            .orElse(URI_FROM_WORKER);
+    if (uri.equals(URI_FROM_WORKER)) {
+      terminal.note(
+          "To keep passwords out of Connect's topics, the URI is read from MONGODB_URI on each"
+              + " worker. The workers need config.providers=env and"
+              + " config.providers.env.class=org.apache.kafka.common.config.provider.EnvVarConfigProvider.");
+    }
+    Topics topics = cluster.topics();
+    JsonNode both =
+        new ObjectMapper()
+            .valueToTree(
+                List.of(
+                    ConnectorConfig.changes(uri, topics.changes(), scope.filter()),
+                    ConnectorConfig.catalog(uri, topics.catalog())));
+    terminal
+        .out()
+        .println(
+            (only == null ? both : both.get(only == Connector.CHANGES ? 0 : 1)).toPrettyString());
+    return 0;
+  }
+}

@@ -1,0 +1,62 @@
+package io.shardwatch.app.commands;
+
+import io.shardwatch.app.kafka.EmbeddedBroker;
+import io.shardwatch.app.kafka.TopicSetup;
+import io.shardwatch.app.monitor.Monitor;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.settings.CommonOptions;
+import io.shardwatch.app.settings.HttpOptions;
+import io.shardwatch.app.settings.RuleOptions;
+import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.model.Durations;
+import io.shardwatch.model.Figures;
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.simulation.Scenario;
+import io.shardwatch.streams.Topics;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.file.PathUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "demo",
+    description = "Watch a simulated shop heat up, fast-forwarded through the real topology.")
+public final class DemoCommand implements Callable<Integer> {
+  private static final Topics TOPICS = new Topics("demo");
+
+  @Spec private CommandSpec command;
+  @Mixin private HttpOptions http;
+  @Mixin private RuleOptions rules;
+  @Mixin CommonOptions common;
+
+  @Override
+  public Integer call() throws Exception {
+    Terminal terminal = Terminal.of(command, true);
+    try (var monitor =
+        new Monitor(TOPICS, NamespaceFilter.ALL, rules.settings(), http.address(), terminal)) {
+      Scenario shop = DemoFeed.shop();
+      terminal.note(
+          "Simulating a shop on %s: its last %s at %d× speed, then live."
+              .formatted(
+                  Figures.plural(shop.shards(), "shard"),
+                  Durations.describe(shop.duration().toSeconds()),
+                  DemoFeed.SPEED));
+      Path directory = Files.createTempDirectory("shardwatch-demo");
+      try (var data = DataDirectory.open(directory);
+          var broker = new EmbeddedBroker(data.resolve("kafka"))) {
+        TopicSetup.ensure(broker.access(), TOPICS, true);
+        try (var feed = new DemoFeed(shop, broker.access(), TOPICS)) {
+          monitor.run(broker.access(), TOPICS.changesOnly(), Duration.ofDays(1), data, () -> {});
+        }
+      } finally {
+        PathUtils.deleteDirectory(directory);
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,97 @@
+package io.shardwatch.app.commands;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.app.files.RoutingFile;
+import io.shardwatch.app.output.ReplayReport;
+import io.shardwatch.app.output.StatusJson;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.settings.ClusterOptions;
+import io.shardwatch.app.settings.CommonOptions;
+import io.shardwatch.app.settings.RuleOptions;
+import io.shardwatch.app.settings.ScopeOptions;
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.AlertJson;
+import io.shardwatch.model.judge.Replay;
+import io.shardwatch.model.judge.Status;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "replay",
+    description = "Run the same fold and rules over a file, without a broker.")
+public final class ReplayCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  @Spec private CommandSpec command;
+
+  @Parameters(
+      paramLabel = "EVENTS",
+      description = "Change events in Extended JSON, one a line. - is standard input; .gz works.")
+  private Path events;
+
+  @Option(
+      names = "--routing",
+      paramLabel = "FILE",
+      description = "Snapshots of the config database, as record writes them.")
+  private @Nullable Path routing;
+
+  @Option(
+      names = "--format",
+      paramLabel = "text|json",
+      defaultValue = "text",
+      description = "The form of the report.")
+  private Format format;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private ScopeOptions scope;
+  @Mixin private RuleOptions rules;
+  @Mixin CommonOptions common;
+
+  @Override
+  public Integer call() {
+    if (routing == null) {
+      throw new BadInputException("replay needs the cluster's routing: add --routing FILE");
+    }
+    Terminal terminal = Terminal.of(command, true);
+    String name = cluster.topics().cluster();
+    var replay = new Replay(RoutingFile.read(routing), scope.filter(), rules.settings());
+    var input = new EventInput(events, terminal);
+    Status status = input.playInto(replay);
+    boolean partial = scope.filter().isPartial();
+    if (format == Format.TEXT) {
+      new ReplayReport(terminal.out())
+          .print(
+              status,
+              replay.alerts().stream().map(alert -> AlertJson.of(alert, name)).toList(),
+              partial);
+      return 0;
+    }
+    ObjectNode json = StatusJson.of(status, name, partial);
+    json.set(
+        "alerts",
+        StatusJson.alerts(
+            replay.alerts().stream()
+                .filter(alert -> alert.change() != Alert.Change.UPDATED)
+                .toList(),
+            name));
+    ArrayNode rejected = json.putArray("rejectedLines");
+    input
+        .rejectedLines()
+        .forEach(
+            line -> rejected.addObject().put("line", line.line()).put("reason", line.reason()));
+    terminal.out().println(json.toPrettyString());
+    return 0;
+  }
+}

@@ -1,0 +1,122 @@
+package io.shardwatch.app.commands;
+
+import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.kafka.TopicSetup;
+import io.shardwatch.app.kafka.TopicTails;
+import io.shardwatch.app.monitor.Monitor;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.settings.ClusterOptions;
+import io.shardwatch.app.settings.CommonOptions;
+import io.shardwatch.app.settings.HttpOptions;
+import io.shardwatch.app.settings.KafkaOptions;
+import io.shardwatch.app.settings.RuleOptions;
+import io.shardwatch.app.settings.ScopeOptions;
+import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.Figures;
+import io.shardwatch.model.event.FeedDecoder;
+import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.streams.Topics;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = "Run the topology alone, for connectors on your own Kafka Connect.")
+public final class RunCommand implements Callable<Integer> {
+  @Spec private CommandSpec command;
+  @Mixin private KafkaOptions kafkaOptions;
+
+  @Option(
+      names = "--topics",
+      paramLabel = "REGEX",
+      description =
+          "The topics that hold change events and heartbeats. Default: shardwatch.CLUSTER.changes")
+  private @Nullable Pattern ownTopics;
+
+  @Option(
+      names = "--log-key-values",
+      description = "Print key values even when the output is not a terminal.")
+  private boolean logKeyValues;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private ScopeOptions scope;
+  @Mixin private HttpOptions http;
+  @Mixin private RuleOptions rules;
+  @Mixin CommonOptions common;
+
+  @Override
+  public Integer call() throws Exception {
+    KafkaAccess kafka =
+        kafkaOptions
+            .access()
+            .orElseThrow(
+                () -> new BadInputException("run needs your brokers: add --kafka host:port"));
+    Topics topics = cluster.topics();
+    Pattern inputs =
+        ownTopics == null ? topics.changesOnly() : Topics.inputsMatching(ownTopics.pattern());
+    Terminal terminal = Terminal.of(command, logKeyValues || Terminal.isInteractive());
+    try (var monitor =
+            new Monitor(topics, scope.filter(), rules.settings(), http.address(), terminal);
+        var data = DataDirectory.open(kafkaOptions.dataDir())) {
+      TopicSetup.ensure(kafka, topics, ownTopics == null);
+      terminal.note(
+          "Reading "
+              + Figures.plural(checkInputs(kafka, inputs), "partition")
+              + " of "
+              + (ownTopics == null ? topics.changes() : ownTopics)
+              + " from "
+              + kafka
+              + '.');
+      monitor.run(kafka, inputs, kafkaOptions.history(), data, () -> {});
+    }
+    return 0;
+  }
+
+  /** Judges each partition by its newest event, so that a connector that was put right passes. */
+  private int checkInputs(KafkaAccess kafka, Pattern inputs) {
+    try (var tails = new TopicTails(kafka)) {
+      List<TopicPartition> partitions = tails.partitionsMatching(inputs);
+      if (partitions.isEmpty() && ownTopics != null) {
+        throw new BadInputException(
+            "no topic on "
+                + kafka
+                + " matches '"
+                + ownTopics
+                + "'; --topics is a regular expression for whole topic names");
+      }
+      Optional<ConsumerRecord<byte[], byte[]>> newest =
+          tails.ends(partitions).entrySet().stream()
+              .flatMap(end -> tails.before(end.getKey(), end.getValue()).stream())
+              .filter(record -> decode(record) instanceof FeedRecord.Write || isSimplified(record))
+              .max(
+                  Comparator.<ConsumerRecord<byte[], byte[]>>comparingLong(
+                          ConsumerRecord::timestamp)
+                      .thenComparingLong(ConsumerRecord::offset));
+      if (newest.isPresent() && isSimplified(newest.get())) {
+        throw new BadInputException(
+            "in " + newest.get().topic() + ", " + FeedDecoder.SIMPLIFIED_JSON);
+      }
+      return partitions.size();
+    }
+  }
+
+  private static boolean isSimplified(ConsumerRecord<byte[], byte[]> record) {
+    return decode(record).equals(new FeedRecord.Malformed(FeedDecoder.SIMPLIFIED_JSON));
+  }
+
+  private static FeedRecord decode(ConsumerRecord<byte[], byte[]> record) {
+    return FeedDecoder.decode(record.key(), record.value());
+  }
+}

@@ -1,0 +1,72 @@
+package io.shardwatch.app.commands;
+
+import io.shardwatch.app.kafka.EmbeddedBroker;
+import io.shardwatch.app.kafka.EmbeddedConnect;
+import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.kafka.TopicSetup;
+import io.shardwatch.app.mongo.MongoUri;
+import io.shardwatch.app.mongo.Preflight;
+import io.shardwatch.app.monitor.Monitor;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.settings.ClusterOptions;
+import io.shardwatch.app.settings.CommonOptions;
+import io.shardwatch.app.settings.HttpOptions;
+import io.shardwatch.app.settings.KafkaOptions;
+import io.shardwatch.app.settings.RuleOptions;
+import io.shardwatch.app.settings.ScopeOptions;
+import io.shardwatch.app.settings.UriOptions;
+import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.connectors.ConnectorConfig;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.streams.Topics;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "watch",
+    description = "Monitor a real cluster, with broker, connectors and topology in one process.")
+public final class WatchCommand implements Callable<Integer> {
+  @Spec private CommandSpec command;
+  @Mixin private UriOptions uriOptions;
+  @Mixin private ClusterOptions cluster;
+  @Mixin private ScopeOptions scope;
+  @Mixin private KafkaOptions kafkaOptions;
+  @Mixin private HttpOptions http;
+  @Mixin private RuleOptions rules;
+  @Mixin CommonOptions common;
+
+  @Override
+  public Integer call() throws Exception {
+    MongoUri uri = uriOptions.required();
+    Topics topics = cluster.topics();
+    Terminal terminal = Terminal.of(command, true);
+    RuleSettings settings = rules.settings();
+    Preflight checked = Preflight.check(uri, scope.filter());
+    Optional<KafkaAccess> ownKafka = kafkaOptions.access();
+    try (var monitor = new Monitor(topics, scope.filter(), settings, http.address(), terminal);
+        var data = DataDirectory.open(kafkaOptions.dataDir())) {
+      data.bind(
+          topics.cluster() + ".mongodb",
+          checked.identity(),
+          "holds the state of another MongoDB cluster; name this one with --cluster");
+      checked.describe(uri, scope.filter()).forEach(terminal::note);
+      try (var broker = ownKafka.isPresent() ? null : new EmbeddedBroker(data.resolve("kafka"))) {
+        KafkaAccess kafka = broker == null ? ownKafka.orElseThrow() : broker.access();
+        TopicSetup.ensure(kafka, topics, true);
+        try (var connect = new EmbeddedConnect(kafka, data.resolve("connect.offsets"))) {
+          connect.start(ConnectorConfig.catalog(uri.withSecrets(), topics.catalog()));
+          connect.start(
+              ConnectorConfig.changes(uri.withSecrets(), topics.changes(), scope.filter())
+                  .startingAt(checked.snapshot().at()));
+          monitor.run(
+              kafka, topics.changesOnly(), kafkaOptions.history(), data, connect::requireRunning);
+        }
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,60 @@
+package io.shardwatch.app.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.Handler;
+import io.javalin.http.UnauthorizedResponse;
+import io.javalin.security.BasicAuthCredentials;
+import java.security.MessageDigest;
+import java.util.regex.Pattern;
+
+/** Keeps key values from other machines, and from web pages that rebind a name to loopback. */
+record AccessGuard(HttpServer.Address address) implements Handler {
+  private static final Pattern LOOPBACK_HOST =
+      Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|(0:){7}1)])(:\\d+)?");
+  private static final Pattern WITHOUT_KEY_VALUES = Pattern.compile("/metrics|/health(/\\w+)?");
+  private static final String BEARER = "Bearer ";
+
+  @Override
+  public void handle(Context context) {
+    context.header("X-Content-Type-Options", "nosniff");
+    boolean loopback = address.bind().isLoopbackAddress();
+    if (loopback
+        && !LOOPBACK_HOST
+            .matcher(requireNonNullElse(context.header("Host"), "localhost"))
+            .matches()) {
+      throw new ForbiddenResponse(
+          "shardwatch listens on loopback, and answers only to localhost and loopback addresses");
+    }
+    String token = address.token();
+    if (WITHOUT_KEY_VALUES.matcher(context.path()).matches() || (loopback && token == null)) {
+      return;
+    }
+    if (token == null) {
+      throw new ForbiddenResponse(
+          "this shows key values, so beyond loopback it needs shardwatch to be started with a"
+              + " --token");
+    }
+    if (!MessageDigest.isEqual(token.getBytes(UTF_8), presented(context).getBytes(UTF_8))) {
+      context.header("WWW-Authenticate", "Basic realm=\"shardwatch\", charset=\"UTF-8\"");
+      throw new UnauthorizedResponse(
+          "send the token as 'Authorization: Bearer', or as the password with any user name");
+    }
+  }
+
+  private static String presented(Context context) {
+    String header = requireNonNullElse(context.header("Authorization"), "");
+    if (header.startsWith(BEARER)) {
+      return header.substring(BEARER.length());
+    }
+    try {
+      BasicAuthCredentials basic = context.basicAuthCredentials();
+      return basic == null ? "" : basic.getPassword();
+    } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
+      return "";
+    }
+  }
+}

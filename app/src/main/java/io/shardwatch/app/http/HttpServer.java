@@ -1,0 +1,76 @@
+package io.shardwatch.app.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.javalin.Javalin;
+import io.javalin.http.Context;
+import io.javalin.util.JavalinException;
+import io.shardwatch.app.support.Failure;
+import java.net.InetAddress;
+import org.jspecify.annotations.Nullable;
+
+/** Maps paths to handlers. */
+public final class HttpServer implements AutoCloseable {
+
+  /**
+   * @param token guards whatever shows key values
+   */
+  public record Address(InetAddress bind, int port, @Nullable String token) {}
+
+  private final Javalin server;
+  private final Address address;
+
+  public HttpServer(Address address, Api api, Metrics metrics) {
+    this.address = address;
+    server =
+        Javalin.create(
+            config -> {
+              config.startup.showJavalinBanner = false;
+              config.startup.showOldJavalinVersionWarning = false;
+              config.startup.startupWatcherEnabled = false;
+              config.routes.before(new AccessGuard(address));
+              config.routes.get("/", context -> context.redirect("/api/status"));
+              config.routes.get(
+                  "/metrics",
+                  context ->
+                      context
+                          .contentType("text/plain; version=0.0.4; charset=utf-8")
+                          .result(metrics.scrape().getBytes(UTF_8)));
+              config.routes.get("/health", context -> send(context, api.health()));
+              config.routes.get("/api/status", context -> send(context, api.status()));
+              config.routes.get("/api/alerts", context -> send(context, api.alerts()));
+              config.routes.get(
+                  "/api/alerts/history", context -> send(context, api.alertHistory()));
+            });
+    try {
+      server.start(address.bind.getHostAddress(), address.port);
+    } catch (JavalinException e) {
+      throw new Failure(
+          "cannot listen on "
+              + address.bind.getHostAddress()
+              + " port "
+              + address.port
+              + " ("
+              + Failure.rootCause(e).getMessage()
+              + "); stop what uses it, or choose another --port or --bind",
+          e);
+    }
+  }
+
+  public String url() {
+    String host = address.bind.isAnyLocalAddress() ? "localhost" : address.bind.getHostAddress();
+    return "http://" + (host.contains(":") ? '[' + host + ']' : host) + ':' + server.port();
+  }
+
+  private static void send(Context context, Api.Reply reply) {
+    context
+        .status(reply.status())
+        .contentType("application/json")
+        .result((reply.body().toPrettyString() + '\n').getBytes(UTF_8));
+  }
+
+  @Override
+  public void close() {
+    server.stop();
+  }
+}

@@ -1,0 +1,42 @@
+package io.shardwatch.app.kafka;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/**
+ * How to reach the brokers.
+ *
+ * @param passed the user's own client settings, which may hold secrets
+ */
+public record KafkaAccess(String servers, Map<String, String> passed) {
+
+  public Map<String, Object> settings() {
+    Map<String, Object> settings = new HashMap<>(passed);
+    settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
+    return settings;
+  }
+
+  /** Belongs to no group, and sees only what was committed. */
+  public KafkaConsumer<byte[], byte[]> reader() {
+    Map<String, Object> settings = settings();
+    settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+    settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+    return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  public KafkaProducer<byte[], byte[]> writer() {
+    return new KafkaProducer<>(settings(), new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  @Override
+  public String toString() {
+    return servers;
+  }
+}

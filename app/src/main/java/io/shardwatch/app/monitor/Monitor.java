@@ -1,0 +1,126 @@
+package io.shardwatch.app.monitor;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.app.http.Api;
+import io.shardwatch.app.http.HttpServer;
+import io.shardwatch.app.http.Metrics;
+import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.kafka.TopicTails;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.app.support.StopSignal;
+import io.shardwatch.model.alert.AlertJson;
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.judge.Status;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.streams.MonitorConfig;
+import io.shardwatch.streams.Topics;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code demo}, {@code watch} and {@code run} share: serve, judge and report until stopped.
+ */
+public final class Monitor implements AutoCloseable {
+  private static final Duration CATALOG_WAIT = Duration.ofSeconds(10);
+  private static final Duration TICK = Duration.ofSeconds(1);
+  private static final int TICKS_PER_STATUS_LINE = 10;
+
+  private final Topics topics;
+  private final NamespaceFilter filter;
+  private final RuleSettings rules;
+  private final Terminal terminal;
+  private final StopSignal stop;
+  private final Board board = new Board(Clock.systemUTC(), this::showStillFiring);
+  private final HttpServer http;
+  private volatile @Nullable AlertFeed alerts;
+
+  /** Takes the port at once, so that a busy one is reported before anything slow starts. */
+  public Monitor(
+      Topics topics,
+      NamespaceFilter filter,
+      RuleSettings rules,
+      HttpServer.Address address,
+      Terminal terminal) {
+    this.topics = topics;
+    this.filter = filter;
+    this.rules = rules;
+    this.terminal = terminal;
+    http =
+        new HttpServer(
+            address,
+            new Api(topics.cluster(), filter.isPartial(), board::health, this::alertHistory),
+            new Metrics(topics.cluster(), filter.isPartial(), board::health));
+    stop = StopSignal.install();
+  }
+
+  /**
+   * @param feedCheck is run every second, and throws if the feed has failed for good
+   */
+  public void run(
+      KafkaAccess kafka, Pattern inputs, Duration history, DataDirectory data, Runnable feedCheck)
+      throws InterruptedException {
+    terminal.note("Serving " + http.url() + "/metrics, /health and /api/alerts. Ctrl-C stops.");
+    if (!awaitCatalog(kafka, feedCheck)) {
+      return;
+    }
+    var config = new MonitorConfig(topics, inputs, filter, rules, history, CATALOG_WAIT);
+    try (var feed = new AlertFeed(kafka, topics.alerts(), terminal::alert);
+        var topology = new RunningTopology(kafka, config, data.resolve("streams"), board)) {
+      alerts = feed;
+
+      for (int tick = 1; stop.pause(TICK); tick++) {
+        topology.requireRunning();
+        feedCheck.run();
+
+        if (tick % TICKS_PER_STATUS_LINE == 0) {
+          terminal.status(board.health());
+        }
+      }
+      terminal.note("Stopping.");
+    }
+  }
+
+  private void showStillFiring(Status restored) {
+    restored
+        .firing()
+        .forEach(
+            alert ->
+                terminal.alert(
+                    AlertJson.of(alert, topics.cluster()).put("change", "still firing")));
+  }
+
+  /** Without a catalog nothing can be routed, and a backlog that is read now would be wasted. */
+  private boolean awaitCatalog(KafkaAccess kafka, Runnable feedCheck) throws InterruptedException {
+    var partition = new TopicPartition(topics.catalog(), 0);
+    try (var tails = new TopicTails(kafka)) {
+      for (int tick = 0; tails.ends(List.of(partition)).getOrDefault(partition, 0L) == 0; tick++) {
+        if (tick % TICKS_PER_STATUS_LINE == TICKS_PER_STATUS_LINE / 2) {
+          terminal.note(
+              "Waiting for the catalog connector to write to "
+                  + topics.catalog()
+                  + "; 'shardwatch connector-config' prints its configuration.");
+        }
+        feedCheck.run();
+        if (!stop.pause(TICK)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private List<ObjectNode> alertHistory() {
+    AlertFeed feed = alerts;
+    return feed == null ? List.of() : feed.history();
+  }
+
+  @Override
+  public void close() {
+    http.close();
+  }
+}

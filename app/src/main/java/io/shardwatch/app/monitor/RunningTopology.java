@@ -1,0 +1,57 @@
+package io.shardwatch.app.monitor;
+
+import io.shardwatch.app.kafka.EndOffsetProbe;
+import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.support.Failure;
+import io.shardwatch.streams.MonitorConfig;
+import io.shardwatch.streams.MonitorTopology;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+
+/** The topology on a Kafka Streams client. */
+public final class RunningTopology implements AutoCloseable {
+  private final EndOffsetProbe probe;
+  private final KafkaStreams streams;
+  private volatile @Nullable Throwable failure;
+
+  public RunningTopology(KafkaAccess kafka, MonitorConfig config, Path stateDir, Board board) {
+    Map<String, Object> settings = new HashMap<>(MonitorTopology.streamsSettings(config.topics()));
+    settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
+    settings.putAll(kafka.settings());
+    probe = new EndOffsetProbe(kafka, config.inputs());
+    streams =
+        new KafkaStreams(MonitorTopology.build(config, probe, board), new StreamsConfig(settings));
+    streams.setStateListener((now, before) -> board.running(now == KafkaStreams.State.RUNNING));
+    streams.setUncaughtExceptionHandler(
+        cause -> {
+          failure = cause;
+          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+    streams.start();
+  }
+
+  public void requireRunning() {
+    Throwable cause = failure;
+    if (cause != null) {
+      throw new Failure("the topology stopped: " + Failure.rootCause(cause).getMessage(), cause);
+    }
+    if (streams.state().hasStartedOrFinishedShuttingDown()) {
+      throw new Failure("the topology stopped; the log in the data directory says why");
+    }
+  }
+
+  @Override
+  public void close() {
+    streams.close(
+        CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+            .withTimeout(Duration.ofSeconds(25)));
+    probe.close();
+  }
+}

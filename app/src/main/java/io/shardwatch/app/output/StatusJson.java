@@ -1,0 +1,125 @@
+package io.shardwatch.app.output;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.model.Labels;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.AlertJson;
+import io.shardwatch.model.judge.Status;
+import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.rules.KeyProfile;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+import org.bson.BsonDocument;
+import org.bson.json.JsonMode;
+import org.bson.json.JsonWriterSettings;
+
+/** The judge's status in the public JSON form, for {@code replay} and {@code /api/status}. */
+public final class StatusJson {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final JsonWriterSettings RELAXED =
+      JsonWriterSettings.builder().outputMode(JsonMode.RELAXED).build();
+
+  private StatusJson() {}
+
+  public static ObjectNode of(Status status, String cluster, boolean partial) {
+    ObjectNode json =
+        JSON.createObjectNode()
+            .put("formatVersion", 1)
+            .put("cluster", cluster)
+            .put("at", Instant.ofEpochSecond(status.time()).toString())
+            .put("state", Labels.of(status.state()))
+            .put("partial", partial);
+    Status.Events events = status.events();
+    json.putObject("events")
+        .put("read", events.read())
+        .put("counted", events.counted())
+        .put("duplicates", events.skipped().duplicates())
+        .put("rejected", events.skipped().rejected())
+        .put("unrouted", events.unrouted())
+        .put("ignored", events.skipped().ignored())
+        .put("late", events.late());
+    ObjectNode writes = json.putObject("writes");
+    status
+        .writes()
+        .forEach(
+            (namespace, counts) ->
+                counts
+                    .byShard()
+                    .forEach(
+                        (shard, count) ->
+                            writes.withObjectProperty(namespace).put(shard, count.total())));
+    ObjectNode shards = json.putObject("shards");
+    status
+        .shards()
+        .forEach(
+            shard ->
+                shards
+                    .putObject(shard.shard())
+                    .put("writesPerSecond", rounded(shard.rate()))
+                    .put(
+                        "hotLine",
+                        Double.isFinite(shard.hotLine()) ? rounded(shard.hotLine()) : null));
+    ObjectNode collections = json.putObject("collections");
+    status.keys().forEach(key -> collections.set(key.namespace(), collection(key)));
+    json.set("firing", alerts(status.firing(), cluster));
+    return json;
+  }
+
+  public static ArrayNode alerts(List<Alert> alerts, String cluster) {
+    return JSON.createArrayNode()
+        .addAll(alerts.stream().map(alert -> AlertJson.of(alert, cluster)).toList());
+  }
+
+  private static ObjectNode collection(Status.Key key) {
+    KeyProfile profile = key.profile();
+    ObjectNode json = JSON.createObjectNode();
+    json.set("key", document(profile.pattern().definition()));
+    json.put("writes", profile.writes())
+        .put("writesPerSecond", rounded(profile.rate()))
+        .put("judged", key.judged())
+        .put("direction", Labels.of(key.direction()));
+    json.setAll(level(profile.pattern(), profile.wholeKey()));
+    ArrayNode prefixes = json.putArray("prefixes");
+    profile.levels().stream()
+        .filter(level -> level.fields() < profile.pattern().size())
+        .forEach(
+            level ->
+                prefixes
+                    .addObject()
+                    .put("fields", level.fields())
+                    .setAll(level(profile.pattern(), level)));
+    return json;
+  }
+
+  private static ObjectNode level(KeyPattern pattern, KeyProfile.Level level) {
+    ObjectNode json = JSON.createObjectNode().put("distinctValues", level.distinct());
+    ArrayNode top = json.putArray("topValues");
+    level
+        .top()
+        .forEach(
+            value ->
+                top.addObject()
+                    .<ObjectNode>set("value", document(pattern.label(value.key())))
+                    .put("share", rounded(value.share()))
+                    .put("margin", rounded(value.margin())));
+    return json;
+  }
+
+  /** As relaxed Extended JSON. */
+  public static JsonNode document(BsonDocument document) {
+    try {
+      return JSON.readTree(document.toJson(RELAXED));
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static double rounded(double value) {
+    return Math.round(value * 1e6) / 1e6;
+  }
+}

@@ -1,0 +1,102 @@
+package io.shardwatch.app.output;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.app.monitor.Health;
+import io.shardwatch.model.Figures;
+import io.shardwatch.model.Labels;
+import io.shardwatch.model.alert.AlertJson;
+import io.shardwatch.model.judge.Status;
+import io.shardwatch.model.key.ShellSyntax;
+import io.shardwatch.model.rules.KeyProfile;
+import io.shardwatch.model.trend.Direction;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Model.CommandSpec;
+
+/**
+ * Alerts go to standard output, and progress to standard error.
+ *
+ * @param showKeyValues false where the output is likely to end up in a log
+ */
+public record Terminal(PrintWriter out, PrintWriter err, boolean showKeyValues) {
+  private static final int SHARDS_SHOWN = 4;
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  public static Terminal of(CommandSpec command, boolean showKeyValues) {
+    return new Terminal(
+        command.commandLine().getOut(), command.commandLine().getErr(), showKeyValues);
+  }
+
+  /** Whether standard error is a terminal. Java cannot tell, so the launcher says. */
+  public static boolean isInteractive() {
+    return Boolean.getBoolean("shardwatch.terminal");
+  }
+
+  public void note(String line) {
+    err.println(ShellSyntax.printable(line));
+  }
+
+  public void alert(ObjectNode alert) {
+    out.println(AlertText.of(showKeyValues ? alert : AlertJson.withoutKeyValues(alert)));
+  }
+
+  public void status(Health health) {
+    Status status = health.status();
+    List<String> parts = new ArrayList<>(List.of(health.state().replace('_', ' ')));
+    if (status != null && status.time() > 0) {
+      parts.add(rates(status.shards()));
+      heaviestValue(status).ifPresent(parts::add);
+      status.keys().stream()
+          .filter(
+              key -> key.direction() == Direction.RISING || key.direction() == Direction.FALLING)
+          .limit(2)
+          .forEach(key -> parts.add(key.namespace() + " " + Labels.of(key.direction())));
+      parts.add(status.firing().size() + " firing");
+    }
+    note(
+        TIME.format(
+                status == null || status.time() == 0
+                    ? Instant.now()
+                    : Instant.ofEpochSecond(status.time()))
+            + " "
+            + String.join(" | ", parts));
+  }
+
+  private static String rates(List<Status.ShardRate> shards) {
+    String busiest =
+        shards.stream()
+            .sorted(Comparator.comparingDouble(shard -> -shard.rate()))
+            .limit(SHARDS_SHOWN)
+            .sorted(Comparator.comparing(Status.ShardRate::shard))
+            .map(shard -> shard.shard() + " " + Figures.amount(shard.rate()) + "/s")
+            .collect(Collectors.joining(" "));
+    return shards.size() > SHARDS_SHOWN
+        ? busiest + " and " + (shards.size() - SHARDS_SHOWN) + " cooler"
+        : busiest;
+  }
+
+  private Optional<String> heaviestValue(Status status) {
+    return status.keys().stream()
+        .max(
+            Comparator.comparingDouble(
+                key -> key.profile().heaviest().share() * key.profile().rate()))
+        .map(
+            key -> {
+              KeyProfile.TopValue top = key.profile().heaviest();
+              return key.namespace()
+                  + " "
+                  + (showKeyValues ? key.profile().pattern().describe(top.key()) : "top value")
+                  + " "
+                  + Figures.percent(top.share());
+            });
+  }
+}

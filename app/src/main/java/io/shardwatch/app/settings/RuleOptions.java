@@ -1,0 +1,167 @@
+package io.shardwatch.app.settings;
+
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.Slices;
+import io.shardwatch.model.alert.Debounce;
+import io.shardwatch.model.rules.KeyLimits;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.ShardLimits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The numbers that decide alerts. */
+public final class RuleOptions {
+  private static final Duration MAX_WINDOW = Duration.ofHours(1);
+
+  @Option(
+      names = "--capacity",
+      paramLabel = "[SHARD=]RATE",
+      split = ",",
+      description = "The writes/s that every shard, or one shard, can take.")
+  private List<String> capacities = new ArrayList<>();
+
+  @Option(
+      names = "--hot-ratio",
+      paramLabel = "N",
+      defaultValue = "2",
+      description = "A shard is hot at this multiple of its peers' mean.")
+  private double hotRatio;
+
+  @Option(
+      names = "--min-shard-rate",
+      paramLabel = "RATE",
+      defaultValue = "50",
+      description = "Below these writes/s, skew alone is not hot.")
+  private double minShardRate;
+
+  @Option(
+      names = "--critical-rate",
+      paramLabel = "RATE",
+      defaultValue = "1000",
+      description = "From here a hot shard without a capacity is critical.")
+  private double criticalRate;
+
+  @Option(
+      names = "--shard-window",
+      paramLabel = "TIME",
+      defaultValue = "1m",
+      description = "The time over which shard rates are taken.")
+  private Duration shardWindow;
+
+  @Option(
+      names = "--key-window",
+      paramLabel = "TIME",
+      defaultValue = "5m",
+      description = "The time that the key rules look at.")
+  private Duration keyWindow;
+
+  @Option(
+      names = "--min-key-writes",
+      paramLabel = "N",
+      defaultValue = "300",
+      description = "The writes that the key window must hold.")
+  private long minKeyWrites;
+
+  @Option(
+      names = "--min-key-rate",
+      paramLabel = "RATE",
+      defaultValue = "1",
+      description = "The writes/s from which key rules apply.")
+  private double minKeyRate;
+
+  @Option(
+      names = "--key-share",
+      paramLabel = "SHARE",
+      description = "The share that one value or edge may take. Default: 1/(N+1) on N shards.")
+  private @Nullable Double keyShare;
+
+  @Option(
+      names = "--values-per-shard",
+      paramLabel = "N",
+      defaultValue = "10",
+      description = "Fewer key values than this per shard is low cardinality.")
+  private double valuesPerShard;
+
+  @Option(
+      names = "--warning-load",
+      paramLabel = "SHARE",
+      defaultValue = "0.1",
+      description = "A key alert warns at this share of an average shard's load.")
+  private double warningLoad;
+
+  @Option(
+      names = "--fire-after",
+      paramLabel = "TIME",
+      defaultValue = "2m",
+      description = "How long a condition must hold.")
+  private Duration fireAfter;
+
+  @Option(
+      names = "--resolve-after",
+      paramLabel = "TIME",
+      defaultValue = "2m",
+      description = "How long it must be clearly over.")
+  private Duration resolveAfter;
+
+  @Option(
+      names = "--clear-ratio",
+      paramLabel = "SHARE",
+      defaultValue = "0.8",
+      description = "Clearly over means below this share of the limit.")
+  private double clearRatio;
+
+  public RuleSettings settings() {
+    return new RuleSettings(
+        new Debounce(
+            fireAfter.toSeconds(),
+            resolveAfter.toSeconds(),
+            Ranges.share("clear-ratio", clearRatio)),
+        new ShardLimits(
+            window("shard-window", shardWindow, 1),
+            Ranges.above("hot-ratio", hotRatio, 1),
+            Ranges.above("min-shard-rate", minShardRate, 0),
+            Ranges.above("critical-rate", criticalRate, 0),
+            capacities()),
+        new KeyLimits(
+            window("key-window", keyWindow, 2),
+            (long) Ranges.above("min-key-writes", (double) minKeyWrites, 0),
+            Ranges.above("min-key-rate", minKeyRate, 0),
+            keyShare == null ? null : Ranges.share("key-share", keyShare),
+            Ranges.above("values-per-shard", valuesPerShard, 0),
+            Ranges.above("warning-load", warningLoad, 0)));
+  }
+
+  private Map<String, Double> capacities() {
+    Map<String, Double> byShard = new TreeMap<>();
+    for (String capacity : capacities) {
+      int equals = capacity.lastIndexOf('=');
+      String shard = equals < 0 ? ShardLimits.EVERY_SHARD : capacity.substring(0, equals).strip();
+      if (byShard.put(
+              shard,
+              Ranges.above(
+                  "capacity", Ranges.number("capacity", capacity.substring(equals + 1)), 0))
+          != null) {
+        throw new BadInputException(
+            "capacity is given twice for one shard; write numbers without separators, as in 1500 or"
+                + " shard0=1500,shard1=3000");
+      }
+    }
+    return byShard;
+  }
+
+  private static long window(String name, Duration window, int minSlices) {
+    long seconds = window.toSeconds();
+    if (seconds % Slices.SECONDS != 0
+        || seconds < (long) minSlices * Slices.SECONDS
+        || window.compareTo(MAX_WINDOW) > 0) {
+      throw new BadInputException(
+          name + " must be a multiple of 10s, from " + minSlices * Slices.SECONDS + "s to 1h");
+    }
+    return seconds;
+  }
+}

@@ -1,0 +1,153 @@
+package io.shardwatch.app.settings;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.shardwatch.app.files.TextFiles;
+import io.shardwatch.model.BadInputException;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * Every setting is a flag. A variable or a line of the settings file stands in for a flag that was
+ * not given, in that order, and so is parsed and checked in the same way.
+ */
+public final class Settings {
+  private static final String VARIABLE_PREFIX = "SHARDWATCH_";
+  private static final String FILE_SETTING = "config";
+
+  /** The values of one setting, and where they were found. */
+  private record Given(List<String> values, String source) {}
+
+  private Settings() {}
+
+  /** The arguments, with a flag added for each setting that is given elsewhere. */
+  public static List<String> complete(
+      List<String> args, Map<String, String> environment, Supplier<CommandLine> parsers) {
+    CommandLine root = parsers.get();
+    ParseResult parsed = root.parseArgs(args.toArray(String[]::new)).subcommand();
+    if (parsed == null || parsed.isUsageHelpRequested() || parsed.isVersionHelpRequested()) {
+      return args;
+    }
+    Map<String, Given> variables = fromEnvironment(environment);
+    Given fileVariable = variables.get(FILE_SETTING);
+    Path file =
+        parsed.matchedOptionValue(
+            "--" + FILE_SETTING, fileVariable == null ? null : Path.of(fileVariable.values.get(0)));
+    Map<String, Given> settings = file == null ? new TreeMap<>() : fromFile(file);
+    settings.putAll(variables);
+
+    List<String> completed = new ArrayList<>(args);
+    settings.forEach(
+        (name, given) -> {
+          requireKnown(root, name, given);
+          OptionSpec option = parsed.commandSpec().findOption("--" + name);
+          if (option != null && !parsed.hasMatchedOption(option)) {
+            List<String> flags =
+                given.values.stream().map(value -> "--" + name + '=' + value).toList();
+            requireValid(parsers.get(), args, flags, given);
+            completed.addAll(1, flags);
+          }
+        });
+    return completed;
+  }
+
+  private static Map<String, Given> fromEnvironment(Map<String, String> environment) {
+    Map<String, Given> settings = new TreeMap<>();
+    environment.forEach(
+        (variable, value) -> {
+          if (variable.startsWith(VARIABLE_PREFIX) && !value.isEmpty()) {
+            settings.put(
+                variable
+                    .substring(VARIABLE_PREFIX.length())
+                    .toLowerCase(Locale.ROOT)
+                    .replace('_', '-'),
+                new Given(value.lines().toList(), "the variable " + variable));
+          }
+        });
+    return settings;
+  }
+
+  private static Map<String, Given> fromFile(Path file) {
+    JsonNode document;
+    try (Reader text = TextFiles.open(file)) {
+      document =
+          YAMLMapper.builder()
+              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+              .build()
+              .readTree(text);
+    } catch (JsonProcessingException e) {
+      // Only the first line, since the rest quotes the file, which may hold a password.
+      String problem = e.getOriginalMessage().lines().findFirst().orElse("");
+      throw new BadInputException(
+          file
+              + " is not valid YAML near line "
+              + (e.getLocation() == null ? 1 : e.getLocation().getLineNr())
+              + ": "
+              + problem,
+          e);
+    } catch (IOException e) {
+      throw TextFiles.unreadable(file, e);
+    }
+    if (!document.isObject() && !document.isMissingNode() && !document.isNull()) {
+      throw new BadInputException(file + " must hold lines of the form 'setting: value'");
+    }
+    Map<String, Given> settings = new TreeMap<>();
+    document
+        .properties()
+        .forEach(
+            setting ->
+                settings.put(
+                    setting.getKey(),
+                    new Given(
+                        flatten(setting.getValue()), "'" + setting.getKey() + "' in " + file)));
+    return settings;
+  }
+
+  /** A list repeats the flag, and a map repeats it with {@code key=value}. */
+  private static List<String> flatten(JsonNode value) {
+    if (value.isObject()) {
+      return value.properties().stream()
+          .flatMap(
+              entry ->
+                  flatten(entry.getValue()).stream().map(inner -> entry.getKey() + '=' + inner))
+          .toList();
+    }
+    if (value.isArray()) {
+      return value.valueStream().flatMap(item -> flatten(item).stream()).toList();
+    }
+    return value.isNull() ? List.of() : List.of(value.asText());
+  }
+
+  /** One file or environment may serve several commands, so any command's setting is known. */
+  private static void requireKnown(CommandLine root, String name, Given given) {
+    if (root.getSubcommands().values().stream()
+        .allMatch(command -> command.getCommandSpec().findOption("--" + name) == null)) {
+      throw new BadInputException(
+          given.source
+              + " is not a setting; the settings are the flags in 'shardwatch watch --help'");
+    }
+  }
+
+  private static void requireValid(
+      CommandLine parser, List<String> args, List<String> flags, Given given) {
+    List<String> trial = new ArrayList<>(args);
+    trial.addAll(1, flags);
+    try {
+      parser.parseArgs(trial.toArray(String[]::new));
+    } catch (CommandLine.ParameterException e) {
+      throw new BadInputException(given.source + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package io.shardwatch.app.support;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** The directory that holds one monitor's state. Only one process can have it open. */
+public final class DataDirectory implements AutoCloseable {
+  private static final String FORMAT_VERSION = "1";
+
+  private final Path root;
+  private final FileChannel lock;
+
+  private DataDirectory(Path root, FileChannel lock) {
+    this.root = root;
+    this.lock = lock;
+  }
+
+  public static DataDirectory open(Path root) {
+    try {
+      if (!Files.isDirectory(root)) {
+        Files.createDirectories(root);
+        // Its topics hold key values.
+        Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+      }
+      FileChannel lock =
+          FileChannel.open(
+              root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (lock.tryLock() == null) {
+        lock.close();
+        throw new Failure(
+            "the data directory "
+                + root
+                + " is in use by another shardwatch; stop that one, or choose another --data-dir");
+      }
+      var directory = new DataDirectory(root, lock);
+      directory.bind(
+          "format-version", FORMAT_VERSION, "was written by a newer shardwatch; run that release");
+      Logs.alsoToFileIn(root);
+      return directory;
+    } catch (IOException e) {
+      throw unusable(root, e);
+    }
+  }
+
+  /** Ties the state to a value at first use, and refuses any other value later. */
+  public void bind(String name, String value, String otherwise) {
+    Path file = root.resolve(name);
+    try {
+      if (!Files.exists(file)) {
+        Files.move(
+            Files.writeString(root.resolve(name + ".new"), value + '\n'),
+            file,
+            StandardCopyOption.ATOMIC_MOVE);
+      } else if (!Files.readString(file).strip().equals(value)) {
+        throw new Failure(
+            "the data directory " + root + " " + otherwise + ", or choose another --data-dir");
+      }
+    } catch (IOException e) {
+      throw unusable(root, e);
+    }
+  }
+
+  public Path resolve(String name) {
+    return root.resolve(name).toAbsolutePath();
+  }
+
+  public Path logFile() {
+    return root.resolve(Logs.FILE);
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+
+  private static Failure unusable(Path root, IOException e) {
+    return new Failure(
+        "cannot use the data directory "
+            + root
+            + ": "
+            + Failure.reason(e)
+            + "; choose another --data-dir",
+        e);
+  }
+}

@@ -1,0 +1,25 @@
+# A shop with one sound key and three faults. The format is in docs/scenarios.md.
+shards: 4
+duration: 30m
+collections:
+  # One merchant takes off.
+  - name: shop.orders
+    key: '{merchantId: "hashed"}'
+    writes:
+      - {rate: 160, wander: 0.02, fields: {merchantId: between 1 20000}}
+      - {rate: {12m: 0, 27m: 130}, fields: {merchantId: one-of acme}}
+  # Sharded on ObjectId, so every insert goes to the last chunk.
+  - name: shop.clicks
+    key: '{_id: 1}'
+    writes:
+      - {rate: 6}
+  # Eight carriers cannot be spread evenly.
+  - name: shop.parcels
+    key: '{carrier: 1}'
+    writes:
+      - {rate: 3, fields: {carrier: one-of air bike boat drone rail road truck van}}
+  - name: shop.users
+    key: '{_id: "hashed"}'
+    writes:
+      - {rate: 30}
+      - {rate: 30, operation: update}

@@ -1,0 +1,120 @@
+package io.shardwatch.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.shardwatch.app.settings.RuleOptions;
+import io.shardwatch.app.testing.Cli;
+import io.shardwatch.model.Durations;
+import io.shardwatch.model.rules.RuleSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+
+class SettingsTest {
+  @TempDir Path directory;
+
+  @Test
+  void aFlagBeatsAVariableWhichBeatsTheFile() throws IOException {
+    Path file =
+        Files.writeString(
+            directory.resolve("s.yaml"),
+            "cluster: file\ninclude: [a, b.c]\nhot-ratio: 3\ncapacity: {shard0: 5}\n");
+    Map<String, String> variables =
+        Map.of("SHARDWATCH_CLUSTER", "variable", "SHARDWATCH_CONFIG", file.toString());
+
+    assertThat(topicOf(Cli.run("connector-config", "--config", file)))
+        .isEqualTo("shardwatch.file.changes");
+    assertThat(topicOf(Cli.runWith(variables, "connector-config")))
+        .isEqualTo("shardwatch.variable.changes");
+    Cli flagged = Cli.runWith(variables, "connector-config", "--cluster=flag");
+    assertThat(topicOf(flagged)).isEqualTo("shardwatch.flag.changes");
+    assertThat(flagged.json().at("/0/config/pipeline").asText())
+        .contains("\"ns.db\": \"a\"", "\"ns.coll\": \"c\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          hot_ratio: 3              | 'hot_ratio' in
+          hot-ratio: twice          | 'hot-ratio' in
+          hot-ratio: 0.5            | must be above 1
+          key-window: 5             | write it like 30s
+          shard-window: 15s         | multiple of 10s
+          capacity: 1,500           | without separators
+          {port: 1, port: 2}        | Duplicate field
+          just text                 | 'setting: value'
+          cluster: a b              | letters, digits
+          """)
+  void aBadSettingIsNamed(String yaml, String message) throws IOException {
+    Path mixed = Cli.ROOT.resolve("testdata/mixed");
+    assertThat(
+            Cli.run(
+                    "replay",
+                    mixed.resolve("events.jsonl.gz"),
+                    "--routing",
+                    mixed.resolve("routing.jsonl"),
+                    "--config",
+                    Files.writeString(directory.resolve("s.yaml"), yaml))
+                .refusal(2))
+        .contains(message);
+  }
+
+  @Test
+  void anUnknownVariableIsAnError() {
+    assertThat(Cli.runWith(Map.of("SHARDWATCH_PROT", "1"), "connector-config").refusal(2))
+        .contains("SHARDWATCH_PROT is not a setting");
+  }
+
+  @Test
+  void theFlagsDefaultsAreTheModels() {
+    var options = new RuleOptions();
+    new CommandLine(options).registerConverter(Duration.class, Durations::parse).parseArgs();
+    assertThat(options.settings()).isEqualTo(RuleSettings.DEFAULT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "mongodb://u:hunter2@x@h",
+        "mongodb://u:hunter2/x@h",
+        "mongodb://u:123/hunter2@h",
+        "mongodb://u:hunter2%zz@h",
+        "mongodb://u:hunter2@h:port",
+        "u:hunter2@h",
+        "mongodb://u:hunter2?x@h"
+      })
+  void aBadUriIsRefusedWithoutItsPassword(String uri) {
+    assertThat(Cli.run("connector-config", uri).refusal(2))
+        .contains("URI")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void noOutputHoldsThePassword() {
+    String uri = "mongodb://u:hunter2@h";
+    assertThat(Cli.run("wacth", uri).refusal(2)).doesNotContain("hunter2");
+    assertThat(Cli.run("connector-config", uri).json().findValuesAsText("connection.uri"))
+        .containsExactly("${env:MONGODB_URI}", "${env:MONGODB_URI}");
+    assertThat(
+            Cli.run("connector-config", "mongodb://h", "--only", "catalog")
+                .json()
+                .at("/config/connection.uri")
+                .asText())
+        .isEqualTo("mongodb://h");
+  }
+
+  private static String topicOf(Cli result) {
+    return result.json().at("/0/config/heartbeat.topic.name").asText();
+  }
+}

@@ -1,0 +1,34 @@
+package io.shardwatch.app.monitor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.shardwatch.app.testing.Statuses;
+import io.shardwatch.model.ClusterTime;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class BoardTest {
+  private Instant now = Instant.ofEpochSecond(10_000);
+  private final Board board = new Board(() -> now, status -> {});
+
+  @Test
+  void aRestoredStatusIsNotHealthyUntilTheFeedMoves() {
+    assertThat(board.health().state()).isEqualTo("starting");
+    assertThat(stateAfter(0, 9_990, 10_000)).isEqualTo("waiting_for_feed");
+    assertThat(stateAfter(10, 10_000, 10_010)).isEqualTo("watching");
+  }
+
+  @Test
+  void silenceIsNeverCalm() {
+    stateAfter(0, 9_990, 10_000);
+    assertThat(stateAfter(31, 10_020, 10_000)).isEqualTo("catalog_stale");
+    assertThat(stateAfter(61, 10_020, 10_090)).isEqualTo("feed_stale");
+    assertThat(stateAfter(100, 10_030, 10_190)).isEqualTo("catching_up");
+  }
+
+  private String stateAfter(int seconds, long judgedUntil, long catalogUntil) {
+    now = now.plusSeconds(seconds);
+    board.judged(Statuses.at(judgedUntil), ClusterTime.of(catalogUntil, 0));
+    return board.health().state();
+  }
+}

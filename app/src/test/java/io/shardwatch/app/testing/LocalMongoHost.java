@@ -1,0 +1,86 @@
+package io.shardwatch.app.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Runs conda-forge's MongoDB, which is built for x86-64 only and so is emulated elsewhere. */
+final class LocalMongoHost implements MongoHost {
+  private static final String VERSION = "8.0.23";
+  private static final boolean EMULATED =
+      !Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
+
+  private final Path installed =
+      Tools.fromConda(
+          "mongodb-" + VERSION, "bin/mongos", "mongodb=" + VERSION, "sysroot_linux-64=2.28");
+  private final Path work = Files.createTempDirectory(Cli.ROOT.resolve("app/target"), "mongodb");
+  private final Map<Integer, Process> servers = new ConcurrentHashMap<>();
+
+  LocalMongoHost() throws IOException {
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> servers.values().forEach(Process::destroyForcibly)));
+  }
+
+  @Override
+  public int freePort() throws IOException {
+    return Tools.freePort();
+  }
+
+  @Override
+  public String addressOf(int port) {
+    return "127.0.0.1:" + port;
+  }
+
+  @Override
+  public String directory(String name) throws IOException {
+    return Files.createDirectories(work.resolve(name)).toString();
+  }
+
+  @Override
+  public String privateFile(String name, String content) throws IOException {
+    return Files.setPosixFilePermissions(
+            Files.writeString(work.resolve(name), content),
+            PosixFilePermissions.fromString("rw-------"))
+        .toString();
+  }
+
+  @Override
+  public void start(int port, String program, List<String> args) throws IOException {
+    List<String> command = new ArrayList<>();
+    if (EMULATED) {
+      command.addAll(
+          List.of(
+              Tools.fromDebian("qemu-x86_64", "qemu-user"),
+              "-cpu",
+              "max",
+              "-L",
+              installed.resolve("x86_64-conda-linux-gnu/sysroot").toString()));
+    }
+    command.addAll(
+        List.of(
+            installed.resolve("bin").resolve(program).toString(),
+            "--bind_ip",
+            "127.0.0.1",
+            "--port",
+            Integer.toString(port),
+            "--nounixsocket"));
+    command.addAll(args);
+    servers.put(
+        port,
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(work.resolve(port + ".log").toFile()))
+            .start());
+  }
+
+  @Override
+  public void kill(int port) {
+    servers.remove(port).destroyForcibly().onExit().join();
+  }
+}

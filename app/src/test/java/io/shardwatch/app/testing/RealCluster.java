@@ -1,0 +1,259 @@
+package io.shardwatch.app.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.mongodb.MongoException;
+import com.mongodb.MongoNamespace;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoCollection;
+import io.shardwatch.model.event.ResumeTokens;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.bson.BsonDocument;
+import org.bson.BsonTimestamp;
+import org.bson.Document;
+
+/** One real cluster with three shards and authentication, shared by all tests of a run. */
+public final class RealCluster {
+  public static final List<String> SHARDS = List.of("shard0", "shard1", "shard2");
+  public static final String PASSWORD = "s3cret-Passw0rd";
+
+  /** The servers' own key also signs in the tests' administrator, on any member. */
+  private static final String KEY = "shardwatchTestKey";
+
+  private static RealCluster shared;
+
+  private final MongoHost host = MongoHost.find();
+  private final String keyFile = host.privateFile("key", KEY);
+  private final Map<String, Integer> ports = new LinkedHashMap<>();
+  private final Map<String, MongoClient> clients = new HashMap<>();
+  private final Map<String, Callable<Void>> starters = new HashMap<>();
+
+  private RealCluster() throws Exception {
+    startMember(
+        "config",
+        "config",
+        "--configsvr",
+        "--setParameter",
+        "reshardingMinimumOperationDurationMillis=3000",
+        "--setParameter",
+        "remainingReshardingOperationTimeThresholdMillis=60000",
+        "--setParameter",
+        "reshardingDelayBeforeRemainingOperationTimeQueryMillis=0");
+    for (String shard : SHARDS) {
+      startMember(shard, shard, "--shardsvr", "--setParameter", "orphanCleanupDelaySecs=0");
+    }
+    for (String set : List.copyOf(ports.keySet())) {
+      initiate(set);
+    }
+    start(
+        "mongos",
+        "mongos",
+        List.of("--keyFile", keyFile, "--configdb", "config/127.0.0.1:" + ports.get("config")));
+    for (String shard : SHARDS) {
+      patiently(
+          () -> admin("{addShard: '%s/127.0.0.1:%d', name: '%s'}", shard, ports.get(shard), shard));
+    }
+    admin("{balancerStop: 1}");
+    createUser("mongos", "monitor", "'readAnyDatabase', 'clusterMonitor'");
+  }
+
+  public static synchronized RealCluster get() throws Exception {
+    if (shared == null) {
+      shared = new RealCluster();
+    }
+    return shared;
+  }
+
+  /** For a user who holds only the documented roles. */
+  public String uri() {
+    return uriOf("mongos", "monitor", PASSWORD);
+  }
+
+  public String uriOf(String server, String user, String password) {
+    return "mongodb://"
+        + (user == null ? "" : user + ':' + password + '@')
+        + host.addressOf(ports.get(server))
+        + (server.equals("mongos") ? "" : "/?directConnection=true");
+  }
+
+  public MongoClient client() {
+    return client("mongos");
+  }
+
+  public MongoCollection<Document> collection(String namespace) {
+    var name = new MongoNamespace(namespace);
+    return client().getDatabase(name.getDatabaseName()).getCollection(name.getCollectionName());
+  }
+
+  public BsonDocument admin(String command, Object... args) {
+    return adminOn("mongos", command.formatted(args));
+  }
+
+  public void createUser(String server, String name, String roles) {
+    adminOn(server, "{createUser: '%s', pwd: '%s', roles: [%s]}".formatted(name, PASSWORD, roles));
+  }
+
+  /** Shards on an integer field, with {@code 1000 * i} and up on shard i. */
+  public void shardInThousands(String namespace, String field) {
+    admin("{shardCollection: '%s', key: {%s: 1}}", namespace, field);
+    for (int i = 1; i < SHARDS.size(); i++) {
+      admin("{split: '%s', middle: {%s: %d}}", namespace, field, 1000 * i);
+    }
+    for (int i = 0; i < SHARDS.size(); i++) {
+      admin(
+          "{moveChunk: '%s', find: {%s: %d}, to: '%s', _waitForDelete: true}",
+          namespace, field, 1000 * i, SHARDS.get(i));
+    }
+  }
+
+  public BsonTimestamp now() {
+    return admin("{hello: 1}").getDocument("$clusterTime").getTimestamp("clusterTime");
+  }
+
+  /** A database's writes by collection and shard, from each shard's own change stream. */
+  public JsonNode writesSince(BsonTimestamp from, String database) {
+    ObjectNode writes = Cli.JSON.createObjectNode();
+    long until = Instant.now().getEpochSecond();
+    var onlyWrites =
+        List.of(
+            BsonDocument.parse(
+                "{$match: {operationType: {$in: ['insert', 'update', 'replace', 'delete']}}}"),
+            BsonDocument.parse("{$project: {ns: 1, operationType: 1}}"));
+    for (String shard : SHARDS) {
+      try (var stream =
+          client(shard)
+              .getDatabase(database)
+              .watch(onlyWrites)
+              .startAtOperationTime(from)
+              .maxAwaitTime(200, TimeUnit.MILLISECONDS)
+              .cursor()) {
+        var event = stream.tryNext();
+        while (event != null
+            || ResumeTokens.timeIn(stream.getResumeToken().toJson()).orElseThrow().seconds()
+                <= until) {
+          if (event != null) {
+            ObjectNode byShard = writes.withObjectProperty(event.getNamespace().getFullName());
+            byShard.put(shard, byShard.path(shard).asInt() + 1);
+          }
+          event = stream.tryNext();
+        }
+      }
+    }
+    return writes;
+  }
+
+  /** Starts one more server, outside the cluster: a replica set of that name, or a standalone. */
+  public void startOutsider(String name, boolean replicaSet) throws Exception {
+    if (replicaSet) {
+      startMember(name, name);
+      initiate(name);
+      createUser(name, "monitor", "'readAnyDatabase', 'clusterMonitor'");
+    } else {
+      start(
+          name,
+          "mongod",
+          List.of(
+              "--keyFile",
+              keyFile,
+              "--dbpath",
+              host.directory(name),
+              "--wiredTigerCacheSizeGB",
+              "0.25"));
+      patiently(() -> adminOn(name, "{ping: 1}"));
+    }
+  }
+
+  public void kill(String server) throws Exception {
+    host.kill(ports.get(server));
+  }
+
+  public void restart(String server) throws Exception {
+    starters.get(server).call();
+    patiently(() -> adminOn(server, "{ping: 1}"));
+  }
+
+  public synchronized MongoClient client(String server) {
+    return clients.computeIfAbsent(
+        server,
+        name ->
+            MongoClients.create(
+                "mongodb://__system:"
+                    + KEY
+                    + '@'
+                    + host.addressOf(ports.get(name))
+                    + "/?authSource=local&directConnection=true&readPreference=primaryPreferred"));
+  }
+
+  private BsonDocument adminOn(String server, String command) {
+    return client(server)
+        .getDatabase("admin")
+        .runCommand(BsonDocument.parse(command), BsonDocument.class);
+  }
+
+  private void startMember(String name, String set, String... role) throws Exception {
+    List<String> args =
+        new ArrayList<>(
+            List.of(
+                "--keyFile",
+                keyFile,
+                "--replSet",
+                set,
+                "--dbpath",
+                host.directory(name),
+                "--wiredTigerCacheSizeGB",
+                "0.25",
+                "--oplogSize",
+                "200",
+                "--setParameter",
+                "periodicNoopIntervalSecs=1",
+                "--setParameter",
+                "diagnosticDataCollectionEnabled=false"));
+    args.addAll(List.of(role));
+    start(name, "mongod", args);
+  }
+
+  private void start(String name, String program, List<String> args) throws Exception {
+    int port = host.freePort();
+    ports.put(name, port);
+    starters.put(
+        name,
+        () -> {
+          host.start(port, program, args);
+          return null;
+        });
+    starters.get(name).call();
+  }
+
+  private void initiate(String set) {
+    patiently(
+        () ->
+            adminOn(
+                set,
+                "{replSetInitiate: {_id: '%s', members: [{_id: 0, host: '127.0.0.1:%d'}]}}"
+                    .formatted(set, ports.get(set))));
+    patiently(
+        () ->
+            assertThat(adminOn(set, "{hello: 1}").getBoolean("isWritablePrimary").getValue())
+                .isTrue());
+  }
+
+  private static void patiently(org.awaitility.core.ThrowingRunnable step) {
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .pollInterval(Duration.ofMillis(500))
+        .ignoreExceptionsInstanceOf(MongoException.class)
+        .untilAsserted(step);
+  }
+}

@@ -1,0 +1,32 @@
+package io.shardwatch.app.testing;
+
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.judge.Replay;
+import io.shardwatch.model.judge.Status;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.simulation.Scenario;
+import io.shardwatch.simulation.Simulation;
+import java.util.stream.LongStream;
+
+/** Real statuses, from a short simulation. */
+public final class Statuses {
+  private Statuses() {}
+
+  /** A busy, even cluster whose last judged slice ends at the given second. */
+  public static Status at(long time) {
+    return of(
+        "{shards: 2, duration: 70s, collections: [{name: a.b, key: '{_id: \"hashed\"}', writes:"
+            + " [{rate: 140}]}]}",
+        time);
+  }
+
+  public static Status of(String yaml, long time) {
+    Scenario scenario = Scenario.parse(yaml);
+    long start = time - scenario.duration().toSeconds();
+    var simulation = new Simulation(scenario, start, 1);
+    var replay = new Replay(simulation.catalog(), NamespaceFilter.ALL, RuleSettings.DEFAULT);
+    LongStream.rangeClosed(start, time)
+        .forEach(second -> simulation.writesAt(second).forEach(replay::accept));
+    return replay.finish();
+  }
+}

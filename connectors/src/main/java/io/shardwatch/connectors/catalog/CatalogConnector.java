@@ -1,0 +1,74 @@
+package io.shardwatch.connectors.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.source.SourceConnector;
+
+/** Polls a cluster's {@code config} database into a compacted topic with one partition. */
+public final class CatalogConnector extends SourceConnector {
+  public static final String URI = "connection.uri";
+  public static final String TOPIC = "topic";
+  static final String POLL_INTERVAL = "poll.interval.ms";
+
+  static final ConfigDef CONFIG =
+      new ConfigDef()
+          .define(
+              URI,
+              ConfigDef.Type.PASSWORD,
+              ConfigDef.Importance.HIGH,
+              "The mongos URI. Its user needs the clusterMonitor role.")
+          .define(
+              TOPIC,
+              ConfigDef.Type.STRING,
+              ConfigDef.Importance.HIGH,
+              "The catalog topic: compacted, with one partition.")
+          .define(
+              POLL_INTERVAL,
+              ConfigDef.Type.LONG,
+              1000,
+              ConfigDef.Range.between(100, 5000),
+              ConfigDef.Importance.LOW,
+              "The pause between polls. Each write waits for the poll after it.");
+
+  private Map<String, String> settings = Map.of();
+
+  static String release() {
+    return requireNonNullElse(
+        CatalogConnector.class.getPackage().getImplementationVersion(), "unpackaged");
+  }
+
+  @Override
+  public void start(Map<String, String> props) {
+    settings = Map.copyOf(props);
+  }
+
+  @Override
+  public Class<? extends Task> taskClass() {
+    return CatalogTask.class;
+  }
+
+  @Override
+  public List<Map<String, String>> taskConfigs(int maxTasks) {
+    return List.of(settings);
+  }
+
+  @Override
+  public void stop() {
+    settings = Map.of();
+  }
+
+  @Override
+  public ConfigDef config() {
+    return CONFIG;
+  }
+
+  @Override
+  public String version() {
+    return release();
+  }
+}

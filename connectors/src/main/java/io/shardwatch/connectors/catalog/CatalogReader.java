@@ -1,0 +1,140 @@
+package io.shardwatch.connectors.catalog;
+
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.ReadConcern;
+import com.mongodb.ReadPreference;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.Sorts;
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.routing.Chunk;
+import io.shardwatch.model.routing.ConfigFields;
+import io.shardwatch.model.routing.Snapshot;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.bson.BsonArray;
+import org.bson.BsonBoolean;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonTimestamp;
+
+/**
+ * Reads snapshots of a cluster's routing table. After the first, it fetches only changed chunks.
+ */
+public final class CatalogReader {
+  /** How far the shards' clocks may trail that of mongos. */
+  private static final long CLOCK_ALLOWANCE_SECONDS = 2;
+
+  private final MongoClient client;
+  private final MongoDatabase config;
+  private final ChunkCache chunks;
+  private BsonDocument document = new BsonDocument();
+  private ClusterTime last = ClusterTime.BEGINNING;
+
+  public CatalogReader(MongoClient client) {
+    this.client = client;
+    config =
+        client
+            .getDatabase("config")
+            .withReadConcern(ReadConcern.MAJORITY)
+            .withReadPreference(ReadPreference.primary());
+    chunks = new ChunkCache(config.getCollection("chunks", BsonDocument.class));
+  }
+
+  /** Gives up on a silent server within seconds, unless the URI sets time-outs of its own. */
+  public static MongoClientSettings clientSettings(ConnectionString uri) {
+    return MongoClientSettings.builder()
+        .applicationName("shardwatch")
+        .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(8, TimeUnit.SECONDS))
+        .applyToSocketSettings(socket -> socket.readTimeout(60, TimeUnit.SECONDS))
+        .applyConnectionString(uri)
+        .build();
+  }
+
+  /** Empty if a split, merge or reshard tore the read; the next one will do. */
+  public Optional<Snapshot> read() {
+    BsonDocument hello = command("hello");
+    ClusterTime at = completeAsOf(hello);
+    var next =
+        new BsonDocument("formatVersion", new BsonInt32(Snapshot.FORMAT_VERSION))
+            .append("at", at.toTimestamp())
+            .append("serverVersion", command("buildInfo").getString("version"));
+    if (hello.containsKey("setName")) {
+      next.append("replicaSet", BsonBoolean.TRUE)
+          .append("shards", new BsonArray(List.of(new BsonDocument("_id", hello.get("setName")))))
+          .append("databases", new BsonArray())
+          .append("collections", new BsonArray());
+    } else {
+      next.append("shards", find("shards", "tags", "draining", "topologyTime"))
+          .append("databases", find("databases", "primary", "version"))
+          .append(
+              "collections",
+              find("collections", "uuid", "key", "timestamp", "unsplittable", "maxChunkSizeBytes"))
+          .append("tags", find("tags", "ns", "min", "max", "tag"))
+          .append("settings", find("settings", "value"));
+      List<BsonDocument> collections =
+          ConfigFields.documents(next, "collections").stream()
+              .filter(collection -> NamespaceFilter.ALL.accepts(ConfigFields.id(collection)))
+              .toList();
+      next.put("collections", new BsonArray(collections));
+      if (!chunks.refresh(collections, at)) {
+        return Optional.empty();
+      }
+    }
+    document = next;
+    last = at;
+    return Optional.of(Snapshot.of(next, chunks.parsed()));
+  }
+
+  /** The last snapshot as a document of a routing file. */
+  public BsonDocument lastDocument() {
+    Map<UUID, List<Chunk>> parsed = chunks.parsed();
+    var all = new BsonArray();
+    for (BsonDocument collection : ConfigFields.documents(document, "collections")) {
+      KeyPattern pattern = KeyPattern.of(collection.getDocument("key"));
+      parsed
+          .getOrDefault(ConfigFields.uuid(collection), List.of())
+          .forEach(chunk -> all.add(chunk.toDocument(pattern)));
+    }
+    return document.clone().append("chunks", all);
+  }
+
+  /**
+   * A time taken before the reads. They carry it to the config servers, so a change that they miss
+   * takes effect after it. An idle mongos hears of no new cluster time, hence its wall clock too.
+   */
+  private ClusterTime completeAsOf(BsonDocument hello) {
+    ClusterTime gossiped =
+        ClusterTime.of(
+            hello
+                .getDocument("$clusterTime", new BsonDocument())
+                .getTimestamp("clusterTime", new BsonTimestamp()));
+    ClusterTime byClock =
+        ClusterTime.of(
+            hello.getDateTime("localTime").getValue() / 1000 - CLOCK_ALLOWANCE_SECONDS, 0);
+    return Collections.max(List.of(gossiped, byClock, last));
+  }
+
+  private BsonDocument command(String name) {
+    return client
+        .getDatabase("admin")
+        .runCommand(new BsonDocument(name, new BsonInt32(1)), BsonDocument.class);
+  }
+
+  private BsonArray find(String collection, String... fields) {
+    return config
+        .getCollection(collection, BsonDocument.class)
+        .find()
+        .projection(Projections.include(fields))
+        .sort(Sorts.ascending("_id"))
+        .into(new BsonArray());
+  }
+}

@@ -1,0 +1,44 @@
+package io.shardwatch.model;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import org.bson.BsonTimestamp;
+
+/**
+ * A point on MongoDB's logical clock, packed so that it still sorts as a signed long after 2038.
+ */
+public record ClusterTime(@JsonValue long packed) implements Comparable<ClusterTime> {
+  public static final ClusterTime BEGINNING = new ClusterTime(0);
+  private static final int INCREMENT_BITS = 31;
+  private static final long MAX_INCREMENT = Integer.MAX_VALUE;
+
+  public static ClusterTime of(long seconds, long increment) {
+    return new ClusterTime(seconds << INCREMENT_BITS | Math.min(increment, MAX_INCREMENT));
+  }
+
+  public static ClusterTime of(BsonTimestamp timestamp) {
+    return of(
+        Integer.toUnsignedLong(timestamp.getTime()), Integer.toUnsignedLong(timestamp.getInc()));
+  }
+
+  /** The last instant of the given second. */
+  public static ClusterTime endOf(long second) {
+    return of(second, MAX_INCREMENT);
+  }
+
+  public long seconds() {
+    return packed >>> INCREMENT_BITS;
+  }
+
+  public BsonTimestamp toTimestamp() {
+    return new BsonTimestamp((int) seconds(), (int) (packed & MAX_INCREMENT));
+  }
+
+  public boolean isAfter(ClusterTime other) {
+    return packed > other.packed;
+  }
+
+  @Override
+  public int compareTo(ClusterTime other) {
+    return Long.compare(packed, other.packed);
+  }
+}

@@ -1,0 +1,9 @@
+package io.shardwatch.model.alert;
+
+/** The public alert kinds. */
+public enum AlertKind {
+  HOT_SHARD,
+  HOT_KEY,
+  MONOTONIC_KEY,
+  LOW_CARDINALITY
+}

@@ -1,0 +1,33 @@
+package io.shardwatch.model.event;
+
+import io.shardwatch.model.ClusterTime;
+import java.util.UUID;
+import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
+
+/** What one record of the feed, or one line of a recording, turned out to be. */
+public sealed interface FeedRecord {
+
+  /**
+   * @param token the resume token, where the event has one
+   * @param bytes the size of an inserted or replacing document, or 0 where unknown
+   */
+  record Write(
+      Operation operation,
+      ClusterTime time,
+      String namespace,
+      @Nullable UUID collection,
+      BsonDocument documentKey,
+      @Nullable String token,
+      int bytes)
+      implements FeedRecord {}
+
+  /** The connector has delivered everything up to this time. */
+  record Heartbeat(ClusterTime time) implements FeedRecord {}
+
+  /** A valid event that is no live write: DDL, a tombstone, or a copy of an existing document. */
+  record Other(ClusterTime time) implements FeedRecord {}
+
+  /** The reason never quotes the record, so it is safe to log. */
+  record Malformed(String reason) implements FeedRecord {}
+}

@@ -1,0 +1,33 @@
+package io.shardwatch.model.event;
+
+import io.shardwatch.model.ClusterTime;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Resume tokens are hex: {@code 82}, eight digits of seconds, eight of increment, then the rest.
+ */
+public final class ResumeTokens {
+  private static final int TIME_DIGITS = 18;
+
+  /** Allows for the backslashes that JsonConverter puts before each quote. */
+  private static final Pattern IN_JSON =
+      Pattern.compile("_data\\\\?\"\\s*:\\s*\\\\?\"82(\\p{XDigit}{8})(\\p{XDigit}{8})");
+
+  private ResumeTokens() {}
+
+  /** Only tokens of this shape are known to sort in stream order. */
+  static boolean isOrdered(String data) {
+    return data.length() >= TIME_DIGITS && data.startsWith("82");
+  }
+
+  /** The time of the token in a heartbeat's key. */
+  public static Optional<ClusterTime> timeIn(String json) {
+    Matcher token = IN_JSON.matcher(json);
+    return token.find()
+        ? Optional.of(
+            ClusterTime.of(Long.parseLong(token.group(1), 16), Long.parseLong(token.group(2), 16)))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,46 @@
+package io.shardwatch.model.fold;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.shardwatch.model.sketch.KeySketch;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One record of the summaries topic. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Summary.Writes.class, name = "writes"),
+  @JsonSubTypes.Type(value = Summary.Mark.class, name = "mark")
+})
+public sealed interface Summary {
+
+  /**
+   * Some or all of one collection's writes in one slice. Parts add up in any order.
+   *
+   * @param sketch null for an unsharded collection, and after a restart within the slice
+   */
+  record Writes(long slice, String namespace, ShardCounts counts, @Nullable KeySketch sketch)
+      implements Summary {
+
+    public Writes plus(Writes other) {
+      List<KeySketch> sketches = Stream.of(sketch, other.sketch).filter(Objects::nonNull).toList();
+      return new Writes(
+          Math.min(slice, other.slice),
+          namespace,
+          counts.plus(other.counts),
+          sketches.isEmpty() ? null : KeySketch.merge(sketches).trimmed());
+    }
+  }
+
+  /**
+   * How far one input partition has come.
+   *
+   * @param frontier it has sent every slice that starts before this second
+   * @param drainedOffset it has sent everything that it read before this offset
+   * @param skipped since its previous mark
+   */
+  record Mark(String partition, long frontier, long drainedOffset, Skipped skipped)
+      implements Summary {}
+}

@@ -1,0 +1,164 @@
+package io.shardwatch.model.judge;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Slices;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.AlertBook;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.routing.ClusterShape;
+import io.shardwatch.model.rules.ClusterLoad;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.state.Shelf;
+import io.shardwatch.model.state.Shelves;
+import java.util.function.Consumer;
+
+/**
+ * Holds summaries until their slice is complete, then judges the slices in order. What it decides
+ * depends only on the summaries, not on how they were split or when they came.
+ */
+public final class Judge {
+
+  /**
+   * @param start the first slice judged
+   * @param next the first slice not yet judged
+   */
+  record Clock(long start, long next) {}
+
+  private static final String CLOCK = "clock";
+
+  private final Catalog catalog;
+  private final Shelf<Clock> clocks;
+  private final Shelf<Summary.Writes> pending;
+  private final Totals totals;
+  private final LoadWindow load;
+  private final KeyWindows keys;
+  private final AlertBook alerts;
+  private final ShardJudge shardJudge;
+  private final KeyJudge keyJudge;
+
+  public Judge(RuleSettings settings, Catalog catalog, Shelves shelves, Consumer<Alert> output) {
+    this.catalog = catalog;
+    clocks = shelves.openMirrored("clock", Clock.class);
+    pending = shelves.open("pending", Summary.Writes.class);
+    totals = new Totals(shelves);
+    load = new LoadWindow(shelves, settings.shards().windowSeconds());
+    keys = new KeyWindows(shelves, settings.keys());
+    alerts = new AlertBook(shelves, settings.debounce(), output);
+    keyJudge = new KeyJudge(settings.keys(), catalog, keys, alerts, shelves);
+    shardJudge = new ShardJudge(settings.shards(), keyJudge, alerts);
+  }
+
+  public void accept(Summary summary) {
+    Clock clock = clocks.get(CLOCK);
+    if (summary instanceof Summary.Writes writes) {
+      boolean late = clock != null && writes.slice() < clock.next;
+      totals.add(writes, late);
+      if (late) {
+        // No verdict is reopened, but the windows that still reach back that far gain the writes.
+        addToWindows(writes);
+      } else {
+        pending.merge(
+            Slices.key(writes.slice()) + writes.namespace(), writes, Summary.Writes::plus);
+      }
+    } else if (summary instanceof Summary.Mark mark) {
+      totals.add(mark.skipped());
+      load.addUnreadable(mark.frontier(), mark.skipped().rejected());
+    }
+  }
+
+  /** Judges the next slice if it ends by the given second, and says whether it did. */
+  public boolean advance(long completeUntil) {
+    Clock clock = clocks.get(CLOCK);
+    if (clock == null) {
+      if (completeUntil <= 0) {
+        return false;
+      }
+      long start = firstPendingOr(completeUntil);
+      clock = new Clock(start, start);
+      clocks.put(CLOCK, clock);
+    }
+    if (clock.next + Slices.SECONDS > completeUntil) {
+      return false;
+    }
+    long slice =
+        isAtRest()
+            ? Math.max(clock.next, firstPendingOr(completeUntil - Slices.SECONDS))
+            : clock.next;
+    admit(Slices.key(slice));
+    long now = slice + Slices.SECONDS;
+    clocks.put(CLOCK, new Clock(clock.start, now));
+    ClusterShape shape = shapeAt(now);
+    ClusterLoad recent = load.slideTo(now, clock.start);
+    keyJudge.judge(now, shape, recent);
+    shardJudge.judge(now, shape, recent);
+    return true;
+  }
+
+  /** Ends a finite input: judges what is complete, and profiles the keys up to the last event. */
+  public void finish(long completeUntil) {
+    advanceFully(completeUntil);
+    admit("");
+    keyJudge.profile(completeUntil + Slices.SECONDS, shapeAt(completeUntil));
+  }
+
+  public void advanceFully(long completeUntil) {
+    boolean advanced = true;
+    while (advanced) {
+      advanced = advance(completeUntil);
+    }
+  }
+
+  /** The end of the last slice judged, or 0 before the first. */
+  public long time() {
+    Clock clock = clocks.get(CLOCK);
+    return clock == null ? 0 : clock.next;
+  }
+
+  public Status status() {
+    Clock clock = requireNonNullElse(clocks.get(CLOCK), new Clock(0, 0));
+    ClusterShape shape = shapeAt(clock.next);
+    ClusterLoad recent = load.endingAt(clock.next, clock.start);
+    return new Status(
+        clock.next,
+        shardJudge.stateOf(shape, recent),
+        shape.sharded(),
+        totals.events(),
+        totals.writes(),
+        recent,
+        shardJudge.statuses(shape, recent),
+        keyJudge.statuses(),
+        alerts.firing());
+  }
+
+  private void admit(String keyPrefix) {
+    for (String key : pending.keys(keyPrefix)) {
+      addToWindows(requireNonNull(pending.get(key)));
+      pending.delete(key);
+    }
+  }
+
+  private void addToWindows(Summary.Writes writes) {
+    load.add(writes);
+    keys.add(writes);
+  }
+
+  /** With nothing in any window, empty slices change nothing and can be skipped. */
+  private boolean isAtRest() {
+    return alerts.isEmpty() && load.isEmpty() && keys.namespaces().isEmpty();
+  }
+
+  private long firstPendingOr(long latest) {
+    return pending.keys("", 1).stream()
+        .mapToLong(key -> Math.min(latest, requireNonNull(pending.get(key)).slice()))
+        .findFirst()
+        .orElse(latest);
+  }
+
+  private ClusterShape shapeAt(long second) {
+    return catalog.shapeAt(ClusterTime.of(second, 0));
+  }
+}

@@ -1,0 +1,49 @@
+package io.shardwatch.model.judge;
+
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.fold.Fold;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.state.Shelves;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The fold and the judge wired straight together, for one ordered input and no broker. */
+public final class Replay {
+  private final List<Alert> alerts = new ArrayList<>();
+  private final Judge judge;
+  private final Fold fold;
+  private long frontier;
+  private long offset;
+
+  public Replay(Catalog catalog, NamespaceFilter filter, RuleSettings settings) {
+    judge = new Judge(settings, catalog, Shelves.onHeap(), alerts::add);
+    fold = new Fold("replay", catalog, filter, Shelves.onHeap(), this::forward);
+  }
+
+  public void accept(FeedRecord record) {
+    fold.accept(record, offset++);
+  }
+
+  public Status finish() {
+    fold.finish();
+    judge.finish(frontier);
+    return judge.status();
+  }
+
+  /** Every firing, update and resolution so far, in order. */
+  public List<Alert> alerts() {
+    return List.copyOf(alerts);
+  }
+
+  private void forward(Summary summary) {
+    judge.accept(summary);
+    if (summary instanceof Summary.Mark mark) {
+      frontier = mark.frontier();
+      judge.advanceFully(frontier);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.shardwatch.model.judge;
+
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.fold.ShardCounts;
+import io.shardwatch.model.fold.Skipped;
+import io.shardwatch.model.rules.ClusterLoad;
+import io.shardwatch.model.rules.KeyProfile;
+import io.shardwatch.model.trend.Direction;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Everything the judge knows at one moment, for display.
+ *
+ * @param time the end of the last slice judged, in epoch seconds; 0 before the first
+ * @param sharded false for a plain replica set
+ * @param writes by collection, since the monitor first started
+ * @param recent the shard window
+ */
+public record Status(
+    long time,
+    State state,
+    boolean sharded,
+    Events events,
+    Map<String, ShardCounts> writes,
+    ClusterLoad recent,
+    List<ShardRate> shards,
+    List<Key> keys,
+    List<Alert> firing) {
+
+  /** How far the absence of a shard alert can be trusted. */
+  public enum State {
+    WARMING_UP,
+    /** No shard takes enough writes to be called hot. */
+    TOO_FEW_WRITES,
+    /** Much of the feed is unrouted or rejected. */
+    WRITES_MISSING,
+    WATCHING
+  }
+
+  /**
+   * @param late those of the counted writes that came after their slice was judged
+   */
+  public record Events(long counted, long unrouted, long late, Skipped skipped) {
+    public long read() {
+      return counted + unrouted + skipped.duplicates() + skipped.rejected() + skipped.ignored();
+    }
+  }
+
+  /** In writes per second. The hot line is infinite where none applies. */
+  public record ShardRate(String shard, double rate, double hotLine) {}
+
+  /**
+   * @param judged false while it has too few writes for the key rules
+   */
+  public record Key(String namespace, KeyProfile profile, boolean judged, Direction direction) {}
+}

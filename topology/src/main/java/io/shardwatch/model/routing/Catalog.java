@@ -1,0 +1,154 @@
+package io.shardwatch.model.routing;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.routing.CatalogEntry.Layout;
+import io.shardwatch.model.routing.CatalogEntry.Membership;
+import io.shardwatch.model.routing.CatalogEntry.Ownership;
+import io.shardwatch.model.routing.CatalogEntry.Primary;
+import io.shardwatch.model.routing.CatalogEntry.Progress;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The catalog's entries, indexed for look-up by time. One thread applies them while others read.
+ */
+public final class Catalog {
+  private static final String CLUSTER = "cluster";
+
+  private final Map<String, CatalogEntry> entries = new ConcurrentHashMap<>();
+  private final Timelines<String, Membership> memberships =
+      new Timelines<>(entry -> CLUSTER, Membership::since);
+  private final Timelines<String, Primary> primaries =
+      new Timelines<>(Primary::database, Primary::since);
+  private final Timelines<String, Layout> layoutsByName =
+      new Timelines<>(Layout::namespace, Layout::since);
+  private final Timelines<UUID, Layout> layoutsByUuid =
+      new Timelines<>(Layout::uuid, Layout::since);
+  private final Map<UUID, ChunkMap> chunkMaps = new ConcurrentHashMap<>();
+  private volatile Progress progress = new Progress(ClusterTime.BEGINNING, ClusterTime.BEGINNING);
+
+  /** From a recording, whose last snapshot holds for ever. */
+  public static Catalog of(List<Snapshot> snapshots) {
+    var catalog = new Catalog();
+    var diff = new CatalogDiff();
+    snapshots.stream()
+        .sorted(Comparator.comparing(Snapshot::at))
+        .forEachOrdered(snapshot -> diff.next(snapshot).forEach(catalog::apply));
+    catalog.apply(new Progress(new ClusterTime(Long.MAX_VALUE), catalog.progress.baseline()));
+    return catalog;
+  }
+
+  public void apply(CatalogEntry entry) {
+    if (entry instanceof Ownership ownership) {
+      chunkMaps.computeIfAbsent(ownership.uuid(), uuid -> new ChunkMap()).add(ownership);
+    } else if (entry instanceof Layout layout) {
+      layoutsByName.put(layout);
+      layoutsByUuid.put(layout);
+    } else if (entry instanceof Primary primary) {
+      primaries.put(primary);
+    } else if (entry instanceof Membership membership) {
+      memberships.put(membership);
+    } else if (entry instanceof Progress latest) {
+      progress = latest;
+    }
+    entries.put(entry.key(), entry);
+  }
+
+  public void remove(String key) {
+    CatalogEntry entry = entries.remove(key);
+    if (entry instanceof Ownership ownership) {
+      chunkMaps.computeIfPresent(
+          ownership.uuid(),
+          (uuid, chunks) -> {
+            chunks.remove(ownership);
+            return chunks.isEmpty() ? null : chunks;
+          });
+    } else if (entry instanceof Layout layout) {
+      layoutsByName.remove(layout);
+      layoutsByUuid.remove(layout);
+    } else if (entry instanceof Primary primary) {
+      primaries.remove(primary);
+    } else if (entry instanceof Membership membership) {
+      memberships.remove(membership);
+    }
+  }
+
+  public ClusterTime completeAsOf() {
+    return progress.completeAsOf();
+  }
+
+  /** The keys of entries that no event at or after the cutoff needs. */
+  public List<String> expired(ClusterTime cutoff) {
+    return entries.values().stream()
+        .filter(entry -> isExpired(entry, cutoff))
+        .map(CatalogEntry::key)
+        .toList();
+  }
+
+  /** Null for a collection that the config servers did not track at the time. */
+  public @Nullable Layout layoutAt(String namespace, ClusterTime time) {
+    Layout layout = layoutsByName.at(namespace, time);
+    return layout == null || isGone(layout, time) ? null : layout;
+  }
+
+  @Nullable Layout layoutAt(UUID uuid, ClusterTime time) {
+    return layoutsByUuid.at(uuid, time);
+  }
+
+  public List<Layout> layoutsAt(ClusterTime time) {
+    return layoutsByName.subjects().stream()
+        .sorted()
+        .map(namespace -> layoutAt(namespace, time))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  public @Nullable String primaryAt(String namespace, ClusterTime time) {
+    Membership membership = memberships.at(CLUSTER, time);
+    if (membership != null && !membership.sharded() && membership.shards().size() == 1) {
+      return membership.shards().get(0).id();
+    }
+    Primary primary = primaries.at(namespace.substring(0, namespace.indexOf('.')), time);
+    return primary == null ? null : primary.shard();
+  }
+
+  public ClusterShape shapeAt(ClusterTime time) {
+    Membership membership = memberships.at(CLUSTER, time);
+    return membership == null
+        ? ClusterShape.UNKNOWN
+        : ClusterShape.of(membership, memberships.of(CLUSTER), time);
+  }
+
+  @Nullable ChunkMap chunksOf(UUID uuid) {
+    return chunkMaps.get(uuid);
+  }
+
+  private boolean isExpired(CatalogEntry entry, ClusterTime cutoff) {
+    if (entry instanceof Ownership ownership) {
+      List<Layout> layouts = layoutsByUuid.of(ownership.uuid());
+      ChunkMap chunks = chunkMaps.get(ownership.uuid());
+      return layouts.stream().allMatch(layout -> isGone(layout, cutoff))
+          || (chunks != null && chunks.isSuperseded(ownership, cutoff));
+    }
+    if (entry instanceof Layout layout) {
+      return isGone(layout, cutoff);
+    }
+    if (entry instanceof Primary primary) {
+      return primaries.isSuperseded(primary, cutoff);
+    }
+    return entry instanceof Membership membership && memberships.isSuperseded(membership, cutoff);
+  }
+
+  /** A layout that a restarted connector did not list again went while the connector was down. */
+  private boolean isGone(Layout layout, ClusterTime time) {
+    ClusterTime baseline = progress.baseline();
+    ClusterTime goneAt =
+        layout.goneAt() == null && baseline.isAfter(layout.seenAt()) ? baseline : layout.goneAt();
+    return goneAt != null && !goneAt.isAfter(time);
+  }
+}

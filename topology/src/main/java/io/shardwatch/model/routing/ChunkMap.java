@@ -1,0 +1,110 @@
+package io.shardwatch.model.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.key.KeyValue;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collection's key space, cut wherever a chunk bound has been, with each piece's owners over
+ * time. One thread changes it while others read, and no step alters what a past time resolves to.
+ */
+final class ChunkMap {
+  private record Owner(ClusterTime since, String shard) {}
+
+  /** From each piece's lower bound to its owners, newest first. */
+  private final ConcurrentNavigableMap<KeyValue, List<Owner>> pieces =
+      new ConcurrentSkipListMap<>(Map.of(KeyValue.LOWEST, List.of()));
+
+  void add(CatalogEntry.Ownership ownership) {
+    var added = new Owner(ownership.since(), ownership.shard());
+    piecesOf(ownership.range())
+        .replaceAll(
+            (bound, owners) ->
+                Stream.concat(Stream.of(added), without(owners, added.since()))
+                    .sorted(Comparator.comparing(Owner::since).reversed())
+                    .toList());
+  }
+
+  void remove(CatalogEntry.Ownership ownership) {
+    KeyRange range = ownership.range();
+    piecesOf(range).replaceAll((bound, owners) -> without(owners, ownership.since()).toList());
+    for (KeyValue bound : pieces.subMap(range.min(), true, range.max(), true).keySet()) {
+      var below = pieces.lowerEntry(bound);
+      if (below != null) {
+        pieces.remove(bound, below.getValue());
+      }
+    }
+  }
+
+  boolean isEmpty() {
+    return pieces.size() == 1 && ownersOf(KeyValue.LOWEST).isEmpty();
+  }
+
+  /** Null where the time precedes all known history. */
+  @Nullable String ownerAt(KeyValue position, ClusterTime time) {
+    for (Owner owner : ownersOf(position)) {
+      if (!owner.since().isAfter(time)) {
+        return owner.shard();
+      }
+    }
+    return null;
+  }
+
+  @Nullable String oldestOwner(KeyValue position) {
+    List<Owner> owners = ownersOf(position);
+    return owners.isEmpty() ? null : owners.get(owners.size() - 1).shard();
+  }
+
+  /** The shard that held all the data when it was sharded; null if it was spread from the start. */
+  @Nullable String soleFirstOwner() {
+    Set<String> first =
+        pieces.keySet().stream()
+            .map(this::oldestOwner)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toSet());
+    return first.size() == 1 ? first.iterator().next() : null;
+  }
+
+  /** Whether later owners had taken over the whole range by the given time. */
+  boolean isSuperseded(CatalogEntry.Ownership ownership, ClusterTime by) {
+    KeyRange range = ownership.range();
+    return Stream.concat(
+            Stream.of(ownersOf(range.min())),
+            pieces.subMap(range.min(), range.max()).values().stream())
+        .allMatch(
+            owners ->
+                owners.stream()
+                    .anyMatch(
+                        owner ->
+                            owner.since().isAfter(ownership.since())
+                                && !owner.since().isAfter(by)));
+  }
+
+  private List<Owner> ownersOf(KeyValue position) {
+    return requireNonNull(pieces.floorEntry(position)).getValue();
+  }
+
+  private ConcurrentNavigableMap<KeyValue, List<Owner>> piecesOf(KeyRange range) {
+    pieces.putIfAbsent(range.min(), ownersOf(range.min()));
+    if (range.max().isHighest()) {
+      return pieces.tailMap(range.min());
+    }
+    pieces.putIfAbsent(range.max(), ownersOf(range.max()));
+    return pieces.subMap(range.min(), range.max());
+  }
+
+  private static Stream<Owner> without(List<Owner> owners, ClusterTime since) {
+    return owners.stream().filter(owner -> !owner.since().equals(since));
+  }
+}

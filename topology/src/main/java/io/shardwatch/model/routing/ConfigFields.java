@@ -1,0 +1,42 @@
+package io.shardwatch.model.routing;
+
+import io.shardwatch.model.ClusterTime;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.UUID;
+import org.bson.BsonArray;
+import org.bson.BsonBoolean;
+import org.bson.BsonDocument;
+import org.bson.BsonTimestamp;
+import org.bson.BsonValue;
+
+/** Reads the fields that several {@code config} collections share. */
+public final class ConfigFields {
+  private ConfigFields() {}
+
+  public static String id(BsonDocument document) {
+    return document.getString("_id").getValue();
+  }
+
+  public static UUID uuid(BsonDocument document) {
+    ByteBuffer bytes = ByteBuffer.wrap(document.getBinary("uuid").getData());
+    return new UUID(bytes.getLong(), bytes.getLong());
+  }
+
+  public static List<BsonDocument> documents(BsonDocument parent, String field) {
+    return parent.getArray(field, new BsonArray()).stream().map(BsonValue::asDocument).toList();
+  }
+
+  /** Interned, because every chunk names one of a few shards. */
+  static String shardName(BsonDocument document) {
+    return document.getString("shard").getValue().intern();
+  }
+
+  static ClusterTime time(BsonDocument document, String field, ClusterTime otherwise) {
+    return document.get(field) instanceof BsonTimestamp time ? ClusterTime.of(time) : otherwise;
+  }
+
+  static boolean flag(BsonDocument document, String field) {
+    return BsonBoolean.TRUE.equals(document.get(field));
+  }
+}

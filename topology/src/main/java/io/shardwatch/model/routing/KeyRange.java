@@ -1,0 +1,31 @@
+package io.shardwatch.model.routing;
+
+import io.shardwatch.model.key.KeyValue;
+import java.util.Collection;
+import java.util.Comparator;
+import org.bson.BsonDocument;
+
+/** The keys from {@code min} up to, but without, {@code max}. */
+public record KeyRange(KeyValue min, KeyValue max) {
+
+  static KeyRange of(BsonDocument bounds) {
+    return new KeyRange(
+        KeyValue.ofBound(bounds.getDocument("min")), KeyValue.ofBound(bounds.getDocument("max")));
+  }
+
+  public boolean contains(KeyValue position) {
+    return min.compareTo(position) <= 0 && (position.compareTo(max) < 0 || max.isHighest());
+  }
+
+  /** Whether the ranges cover every key exactly once. */
+  public static boolean tile(Collection<KeyRange> ranges) {
+    KeyValue reached = KeyValue.LOWEST;
+    for (KeyRange range : ranges.stream().sorted(Comparator.comparing(KeyRange::min)).toList()) {
+      if (!range.min.equals(reached) || range.min.compareTo(range.max) >= 0) {
+        return false;
+      }
+      reached = range.max;
+    }
+    return reached.isHighest();
+  }
+}

@@ -1,0 +1,170 @@
+package io.shardwatch.model.routing;
+
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.key.KeyPattern;
+import java.nio.BufferUnderflowException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.bson.BSONException;
+import org.bson.BsonArray;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
+
+/** The {@code config} database at one time. Every collection's chunks cover its whole key space. */
+public record Snapshot(
+    ClusterTime at,
+    CatalogEntry.Membership membership,
+    Map<String, CatalogEntry.Primary> primaries,
+    List<CatalogEntry.Layout> layouts,
+    Map<UUID, List<Chunk>> chunks) {
+  public static final int FORMAT_VERSION = 1;
+  private static final long MEGABYTE = 1 << 20;
+  private static final long DEFAULT_CHUNK_MEGABYTES = 128;
+
+  /** From one document of a routing file. */
+  public static Snapshot parse(BsonDocument document) {
+    if (document.getNumber("formatVersion", new BsonInt32(FORMAT_VERSION)).intValue()
+        > FORMAT_VERSION) {
+      throw new BadInputException("it was written by a newer shardwatch; upgrade to read it");
+    }
+    for (String field : List.of("at", "shards", "databases", "collections", "chunks")) {
+      if (!document.containsKey(field)) {
+        throw new BadInputException(
+            "it has no '"
+                + field
+                + "'; a snapshot is {at, shards, databases, collections, chunks}");
+      }
+    }
+    ClusterTime at = reading("at", () -> ClusterTime.of(document.getTimestamp("at")));
+    Snapshot snapshot =
+        of(
+            document,
+            reading(
+                "chunks",
+                () ->
+                    ConfigFields.documents(document, "chunks").stream()
+                        .map(chunk -> Chunk.of(chunk, at))
+                        .collect(Collectors.groupingBy(Chunk::uuid))));
+    for (CatalogEntry.Layout layout : snapshot.layouts) {
+      if (!KeyRange.tile(snapshot.chunksOf(layout).stream().map(Chunk::range).toList())) {
+        throw new BadInputException(
+            "the chunks of " + layout.namespace() + " do not cover MinKey to MaxKey exactly once");
+      }
+    }
+    return snapshot;
+  }
+
+  /** From a snapshot document whose chunks are already parsed and checked. */
+  public static Snapshot of(BsonDocument document, Map<UUID, List<Chunk>> chunks) {
+    ClusterTime at = ClusterTime.of(document.getTimestamp("at"));
+    return new Snapshot(
+        at,
+        reading("shards", () -> membership(document, at)),
+        reading("databases", () -> primaries(document)),
+        reading("collections, tags or settings", () -> layouts(document, chunks)),
+        chunks);
+  }
+
+  public List<Chunk> chunksOf(CatalogEntry.Layout layout) {
+    return chunks.getOrDefault(layout.uuid(), List.of());
+  }
+
+  private static CatalogEntry.Membership membership(BsonDocument document, ClusterTime at) {
+    List<Shard> shards =
+        ConfigFields.documents(document, "shards").stream()
+            .map(
+                shard ->
+                    new Shard(
+                        ConfigFields.id(shard),
+                        shard.getArray("tags", new BsonArray()).stream()
+                            .map(zone -> zone.asString().getValue())
+                            .toList(),
+                        ConfigFields.flag(shard, "draining"),
+                        ConfigFields.time(shard, "topologyTime", ClusterTime.BEGINNING)))
+            .sorted(Comparator.comparing(Shard::id))
+            .toList();
+    return new CatalogEntry.Membership(
+        at,
+        shards,
+        !ConfigFields.flag(document, "replicaSet"),
+        document.getString("serverVersion", new BsonString("")).getValue());
+  }
+
+  private static Map<String, CatalogEntry.Primary> primaries(BsonDocument document) {
+    Map<String, CatalogEntry.Primary> primaries = new TreeMap<>();
+    for (BsonDocument database : ConfigFields.documents(document, "databases")) {
+      String name = ConfigFields.id(database);
+      ClusterTime since =
+          ConfigFields.time(
+              database.getDocument("version", new BsonDocument()),
+              "timestamp",
+              ClusterTime.BEGINNING);
+      primaries.put(
+          name, new CatalogEntry.Primary(name, since, database.getString("primary").getValue()));
+    }
+    return primaries;
+  }
+
+  private static List<CatalogEntry.Layout> layouts(
+      BsonDocument document, Map<UUID, List<Chunk>> chunks) {
+    Map<String, List<ZoneRange>> zones = new HashMap<>();
+    for (BsonDocument tag : ConfigFields.documents(document, "tags")) {
+      zones
+          .computeIfAbsent(tag.getString("ns").getValue(), namespace -> new ArrayList<>())
+          .add(new ZoneRange(tag.getString("tag").getValue(), KeyRange.of(tag)));
+    }
+    var defaultChunkSize =
+        new BsonInt64(
+            MEGABYTE
+                * ConfigFields.documents(document, "settings").stream()
+                    .filter(
+                        setting ->
+                            ConfigFields.id(setting).equals("chunksize")
+                                && setting.isNumber("value"))
+                    .mapToLong(setting -> setting.getNumber("value").longValue())
+                    .findFirst()
+                    .orElse(DEFAULT_CHUNK_MEGABYTES));
+    List<CatalogEntry.Layout> layouts = new ArrayList<>();
+    for (BsonDocument collection : ConfigFields.documents(document, "collections")) {
+      String namespace = ConfigFields.id(collection);
+      if (NamespaceFilter.ALL.accepts(namespace)) {
+        UUID uuid = ConfigFields.uuid(collection);
+        var storage =
+            new Storage(
+                zones.getOrDefault(namespace, List.of()),
+                collection.getNumber("maxChunkSizeBytes", defaultChunkSize).longValue(),
+                (int) chunks.getOrDefault(uuid, List.of()).stream().filter(Chunk::jumbo).count());
+        layouts.add(
+            new CatalogEntry.Layout(
+                namespace,
+                uuid,
+                ConfigFields.time(collection, "timestamp", ClusterTime.BEGINNING),
+                KeyPattern.of(collection.getDocument("key")),
+                !ConfigFields.flag(collection, "unsplittable"),
+                storage,
+                ClusterTime.BEGINNING,
+                null));
+      }
+    }
+    return layouts;
+  }
+
+  private static <T> T reading(String part, Supplier<T> parser) {
+    try {
+      return parser.get();
+    } catch (BSONException | BufferUnderflowException e) {
+      throw new BadInputException("cannot read its " + part + ": " + e.getMessage(), e);
+    }
+  }
+}

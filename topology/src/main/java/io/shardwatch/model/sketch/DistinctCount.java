@@ -1,0 +1,105 @@
+package io.shardwatch.model.sketch;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How many different values a stream holds, in at most 8 KiB. Up to 2,048 values it lists their
+ * hashes, and is exact but for a rare collision. Above, it is an UltraLogLog (Ertl, 2024) with a
+ * standard error of 0.9%. Merging gives the same state as adding everything to one.
+ */
+public final class DistinctCount {
+  static final int MAX_LISTED = 2048;
+  private static final int PRECISION = 13;
+
+  @JsonProperty private final int[] tokens;
+  @JsonProperty private final byte[] registers;
+
+  @JsonCreator
+  private DistinctCount(
+      @JsonProperty("tokens") int[] tokens, @JsonProperty("registers") byte[] registers) {
+    this.tokens = tokens;
+    this.registers = registers;
+  }
+
+  public static DistinctCount merge(List<DistinctCount> parts) {
+    var merged = new Builder();
+    for (DistinctCount part : parts) {
+      if (part.registers.length > 0) {
+        merged.dense().add(UltraLogLog.wrap(part.registers));
+      }
+      for (int token : part.tokens) {
+        merged.addToken(token);
+      }
+    }
+    return merged.build();
+  }
+
+  public long estimate() {
+    return registers.length == 0
+        ? tokens.length
+        : Math.round(UltraLogLog.wrap(registers).getDistinctCountEstimate());
+  }
+
+  /** Starts small, since most collections write few values in a slice. */
+  public static final class Builder {
+    private int[] tokens = new int[16];
+    private int size;
+    private @Nullable UltraLogLog dense;
+
+    public void add(long fingerprint) {
+      addToken(UltraLogLog.computeToken(fingerprint));
+    }
+
+    public DistinctCount build() {
+      compact();
+      return dense == null
+          ? new DistinctCount(Arrays.copyOf(tokens, size), new byte[0])
+          : new DistinctCount(new int[0], dense.getState().clone());
+    }
+
+    private void addToken(int token) {
+      if (dense == null && size == tokens.length) {
+        compact();
+        if (size > tokens.length / 2) {
+          tokens = Arrays.copyOf(tokens, 2 * tokens.length);
+        }
+      }
+      if (dense == null) {
+        tokens[size++] = token;
+      } else {
+        dense.addToken(token);
+      }
+    }
+
+    private void compact() {
+      Arrays.sort(tokens, 0, size);
+      int kept = 0;
+      for (int i = 0; i < size; i++) {
+        if (kept == 0 || tokens[i] != tokens[kept - 1]) {
+          tokens[kept++] = tokens[i];
+        }
+      }
+      size = kept;
+      if (size > MAX_LISTED) {
+        dense();
+      }
+    }
+
+    private UltraLogLog dense() {
+      if (dense == null) {
+        dense = UltraLogLog.create(PRECISION);
+        for (int i = 0; i < size; i++) {
+          dense.addToken(tokens[i]);
+        }
+        tokens = new int[0];
+        size = 0;
+      }
+      return dense;
+    }
+  }
+}

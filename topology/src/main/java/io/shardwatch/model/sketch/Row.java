@@ -1,0 +1,21 @@
+package io.shardwatch.model.sketch;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.key.KeyValue;
+
+/**
+ * One sampled write.
+ *
+ * @param draw a hash of the event, which decides whether a sample keeps it
+ * @param key the raw key value
+ * @param id the document's {@code _id}
+ */
+public record Row(
+    long draw,
+    ClusterTime time,
+    Operation operation,
+    KeyValue key,
+    KeyValue id,
+    int bytes,
+    String shard) {}

@@ -1,0 +1,56 @@
+package io.shardwatch.model.sketch;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+
+/**
+ * A uniform sample: every row whose draw is below the cutoff. Since the draw belongs to the event,
+ * neither order nor partitioning can change the sample.
+ *
+ * @param rows by draw
+ */
+public record RowSample(long cutoff, List<Row> rows) {
+  public static final int CAPACITY = 128;
+  private static final Comparator<Row> BY_DRAW = Comparator.comparingLong(Row::draw);
+
+  /** Keeps as many rows as stay uniform over all parts, which may be more than the capacity. */
+  public static RowSample merge(List<RowSample> parts) {
+    long cutoff = parts.stream().mapToLong(RowSample::cutoff).min().orElse(Long.MAX_VALUE);
+    return new RowSample(
+        cutoff,
+        parts.stream()
+            .flatMap(part -> part.rows.stream())
+            .filter(row -> row.draw() < cutoff)
+            .sorted(BY_DRAW)
+            .toList());
+  }
+
+  RowSample trimmed() {
+    if (rows.size() <= CAPACITY) {
+      return this;
+    }
+    return new RowSample(rows.get(CAPACITY).draw(), List.copyOf(rows.subList(0, CAPACITY)));
+  }
+
+  /** Holds the rows with the smallest draws. */
+  static final class Builder {
+    private final PriorityQueue<Row> largestFirst = new PriorityQueue<>(BY_DRAW.reversed());
+    private long cutoff = Long.MAX_VALUE;
+
+    boolean wants(long draw) {
+      return draw < cutoff;
+    }
+
+    void add(Row row) {
+      largestFirst.add(row);
+      if (largestFirst.size() > CAPACITY) {
+        cutoff = largestFirst.remove().draw();
+      }
+    }
+
+    RowSample build() {
+      return new RowSample(cutoff, largestFirst.stream().sorted(BY_DRAW).toList());
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.shardwatch.model.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Immutable values under sorted text keys. */
+public interface Shelf<V> {
+
+  @Nullable V get(String key);
+
+  void put(String key, V value);
+
+  void delete(String key);
+
+  /** The first keys that start with the prefix, in order. */
+  List<String> keys(String prefix, int limit);
+
+  default List<String> keys(String prefix) {
+    return keys(prefix, Integer.MAX_VALUE);
+  }
+
+  default List<V> values(String prefix) {
+    return keys(prefix).stream().map(key -> requireNonNull(get(key))).toList();
+  }
+
+  default void merge(String key, V value, BinaryOperator<V> combine) {
+    V old = get(key);
+    put(key, old == null ? value : combine.apply(old, value));
+  }
+}

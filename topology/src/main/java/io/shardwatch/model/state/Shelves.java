@@ -1,0 +1,17 @@
+package io.shardwatch.model.state;
+
+/** Opens named shelves. A name and its type are part of the stored format. */
+public interface Shelves {
+
+  <V> Shelf<V> open(String name, Class<V> type);
+
+  /** For small values that are read often: also keeps a copy on the heap. */
+  default <V> Shelf<V> openMirrored(String name, Class<V> type) {
+    return new MirroredShelf<>(open(name, type));
+  }
+
+  /** State that lasts as long as the returned object. */
+  static Shelves onHeap() {
+    return new HeapShelves();
+  }
+}

@@ -1,0 +1,31 @@
+package io.shardwatch.simulation;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.bson.BsonDocument;
+import org.bson.BsonValue;
+
+/** Makes the {@code documentKey}s of one flow. */
+final class KeySource {
+  private final Map<String, FieldValues> fields = new LinkedHashMap<>();
+  private final SplittableRandom random;
+
+  KeySource(Scenario.Flow flow, SplittableRandom random) {
+    this.random = random;
+    flow.fields().forEach((name, spec) -> fields.put(name, FieldValues.parse(spec, random)));
+    fields.putIfAbsent("_id", FieldValues.parse("object-id", random));
+  }
+
+  BsonDocument next(long millis) {
+    var key = new BsonDocument();
+    fields.forEach(
+        (name, source) -> {
+          BsonValue value = source.next(millis, random);
+          if (value != null) {
+            key.put(name, value);
+          }
+        });
+    return key;
+  }
+}

@@ -1,0 +1,115 @@
+package io.shardwatch.simulation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.Durations;
+import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.key.KeyPattern;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cluster and the writes that it takes. Shards are named shard0, shard1 and so on.
+ *
+ * @param zones each zone's shards
+ * @param addShardAt when one more, empty shard joins
+ * @param migrateEvery how often a balancer moves one chunk
+ */
+public record Scenario(
+    int shards,
+    Duration duration,
+    Map<String, List<Integer>> zones,
+    @Nullable Duration addShardAt,
+    @Nullable Duration migrateEvery,
+    List<Collection> collections) {
+
+  /**
+   * The chunks divide the first flow's keys evenly, as they were when the scenario starts.
+   *
+   * @param key in mongosh syntax; null for an unsharded collection, which lives on shard0
+   */
+  public record Collection(
+      String name, @Nullable String key, int chunksPerShard, List<Flow> writes) {
+    public Collection {
+      chunksPerShard = Math.max(1, chunksPerShard);
+    }
+
+    @Nullable KeyPattern pattern() {
+      return key == null ? null : KeyPattern.of(BsonDocument.parse(key));
+    }
+  }
+
+  /**
+   * One kind of write.
+   *
+   * @param rate writes per second over time
+   * @param onShards if set, the rate applies to each of these shards, and -1 stands for all. If
+   *     not, writes go wherever their keys fall
+   * @param perShard whether the rate is multiplied by the number of shards
+   * @param wander the standard deviation of a slow random drift, as a share of the rate
+   * @param fields how each field gets its values; see {@link FieldValues}
+   */
+  public record Flow(
+      Curve rate,
+      Operation operation,
+      List<Integer> onShards,
+      boolean perShard,
+      double wander,
+      int bytes,
+      Map<String, String> fields) {
+    public Flow {
+      operation = requireNonNullElse(operation, Operation.INSERT);
+      onShards = requireNonNullElse(onShards, List.of());
+      fields = requireNonNullElse(fields, Map.of());
+      bytes = bytes == 0 ? 200 : bytes;
+    }
+  }
+
+  public static final ObjectMapper YAML =
+      YAMLMapper.builder()
+          .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+          .addModule(
+              new com.fasterxml.jackson.databind.module.SimpleModule()
+                  .addDeserializer(
+                      Duration.class,
+                      new JsonDeserializer<>() {
+                        @Override
+                        public Duration deserialize(
+                            JsonParser parser, DeserializationContext context) throws IOException {
+                          return Durations.parse(parser.getText());
+                        }
+                      }))
+          .build();
+
+  public Scenario {
+    zones = requireNonNullElse(zones, Map.of());
+  }
+
+  public static Scenario parse(String yaml) {
+    try {
+      return YAML.readValue(yaml, Scenario.class);
+    } catch (JsonProcessingException e) {
+      throw new BadInputException("not a scenario: " + e.getOriginalMessage(), e);
+    }
+  }
+
+  public Scenario withShards(int count) {
+    return new Scenario(count, duration, zones, addShardAt, migrateEvery, collections);
+  }
+
+  public static String shardName(int index) {
+    return "shard" + index;
+  }
+}

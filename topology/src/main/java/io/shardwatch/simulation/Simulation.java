@@ -1,0 +1,152 @@
+package io.shardwatch.simulation;
+
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.routing.Router;
+import io.shardwatch.model.routing.Snapshot;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
+
+/** Plays a scenario as change events. The same seed gives the same events. */
+public final class Simulation {
+  private static final int MAX_TRIES_FOR_A_SHARD = 10_000;
+  private static final int SPARE_KEYS_PER_SHARD = 64;
+
+  /** One flow, or its part on one shard. */
+  record Source(
+      Scenario.Collection collection,
+      UUID uuid,
+      Scenario.Flow flow,
+      @Nullable String shard,
+      Intensity intensity,
+      KeySource keys,
+      Map<String, Deque<BsonDocument>> spareKeys) {}
+
+  private final long start;
+  private final SplittableRandom random;
+  private final List<BsonDocument> snapshots;
+  private final Catalog catalog;
+  private final Router router;
+  private final List<Source> sources = new ArrayList<>();
+
+  /**
+   * @param start the epoch second at which the scenario begins
+   */
+  public Simulation(Scenario scenario, long start, long seed) {
+    this.start = start;
+    random = new SplittableRandom(seed);
+    snapshots = SimulatedCluster.snapshots(scenario, start, random.split());
+    catalog = Catalog.of(snapshots.stream().map(Snapshot::parse).toList());
+    router = new Router(catalog);
+    for (Scenario.Collection collection : scenario.collections()) {
+      collection.writes().forEach(flow -> addSources(scenario, collection, flow));
+    }
+  }
+
+  /** The documents of a routing file for the whole scenario. */
+  public List<BsonDocument> snapshots() {
+    return snapshots;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  /** The writes of one second, in stream order. Ask for the seconds in order. */
+  public List<FeedRecord.Write> writesAt(long second) {
+    List<Source> turns = new ArrayList<>();
+    sources.forEach(
+        source ->
+            turns.addAll(Collections.nCopies(source.intensity.next(second - start, 1), source)));
+    Collections.shuffle(turns, new Random(random.nextLong()));
+    List<FeedRecord.Write> writes = new ArrayList<>(turns.size());
+    for (int i = 0; i < turns.size(); i++) {
+      writes.add(
+          writeOf(
+              turns.get(i),
+              ClusterTime.of(second, i + 1L),
+              second * 1000 + 1000L * i / turns.size()));
+    }
+    return writes;
+  }
+
+  FeedRecord.Write writeOf(Source source, ClusterTime time, long millis) {
+    if (source.shard == null) {
+      return write(source, time, source.keys.next(millis));
+    }
+    // Keys that fall on another shard are kept for that shard's turn.
+    Deque<BsonDocument> wanted =
+        source.spareKeys.computeIfAbsent(source.shard, shard -> new ArrayDeque<>());
+    for (int tries = 0; wanted.isEmpty(); tries++) {
+      if (tries == MAX_TRIES_FOR_A_SHARD) {
+        throw new BadInputException(
+            "no key of a flow in " + source.collection.name() + " falls on " + source.shard);
+      }
+      BsonDocument key = source.keys.next(millis);
+      Deque<BsonDocument> spare =
+          source.spareKeys.computeIfAbsent(
+              router.route(write(source, time, key)).shard(), shard -> new ArrayDeque<>());
+      if (spare.size() < SPARE_KEYS_PER_SHARD) {
+        spare.add(key);
+      }
+    }
+    return write(source, time, wanted.remove());
+  }
+
+  private static FeedRecord.Write write(Source source, ClusterTime time, BsonDocument key) {
+    Operation operation = source.flow.operation();
+    return new FeedRecord.Write(
+        operation,
+        time,
+        source.collection.name(),
+        source.uuid,
+        key,
+        ChangeEvents.tokenAt(time),
+        operation == Operation.INSERT ? source.flow.bytes() : 0);
+  }
+
+  private void addSources(Scenario scenario, Scenario.Collection collection, Scenario.Flow flow) {
+    var keys = new KeySource(flow, random.split());
+    Map<String, Deque<BsonDocument>> spareKeys = new HashMap<>();
+    UUID uuid = SimulatedCluster.uuidOf(collection);
+    double scale = flow.perShard() ? scenario.shards() : 1;
+    if (flow.onShards().isEmpty()) {
+      sources.add(
+          new Source(
+              collection,
+              uuid,
+              flow,
+              null,
+              new Intensity(flow, scale, random.split()),
+              keys,
+              spareKeys));
+    }
+    IntStream.range(0, scenario.shards())
+        .filter(shard -> flow.onShards().contains(shard) || flow.onShards().contains(-1))
+        .forEach(
+            shard ->
+                sources.add(
+                    new Source(
+                        collection,
+                        uuid,
+                        flow,
+                        Scenario.shardName(shard),
+                        new Intensity(flow, scale, random.split()),
+                        keys,
+                        spareKeys)));
+  }
+}

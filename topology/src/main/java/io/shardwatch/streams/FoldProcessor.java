@@ -1,0 +1,140 @@
+package io.shardwatch.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.shardwatch.model.event.FeedDecoder;
+import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.fold.Fold;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.state.RecordFormat;
+import io.shardwatch.model.state.Shelves;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one fold for each input partition of its task. */
+final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
+  private static final Duration TICK = Duration.ofSeconds(1);
+
+  /** A partition whose time stands still this long is drained, so that the judge can go on. */
+  private static final long DRAIN_WHEN_SILENT_MILLIS = 2_000;
+
+  private static final long DRAIN_WHEN_STUCK_MILLIS = 15_000;
+
+  /** Leaves room under a broker's default limit of 1 MB for a record. */
+  private static final int MAX_DEAD_LETTER_BYTES = 400_000;
+
+  private final MonitorConfig config;
+  private final MonitorListener listener;
+  private final Map<TopicPartition, Lane> byTopic = new HashMap<>();
+  private final Map<String, Lane> lanes = new HashMap<>();
+
+  FoldProcessor(MonitorConfig config, MonitorListener listener) {
+    this.config = config;
+    this.listener = listener;
+  }
+
+  @Override
+  public void init(ProcessorContext<byte[], byte[]> context) {
+    super.init(context);
+    byTopic.clear();
+    lanes.clear();
+    Fold.partitionsOn(shelves()).forEach(this::lane);
+    context.schedule(
+        TICK,
+        PunctuationType.WALL_CLOCK_TIME,
+        now -> lanes.values().forEach(lane -> lane.tick(now)));
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    RecordMetadata source = context().recordMetadata().orElseThrow();
+    Lane lane =
+        byTopic.computeIfAbsent(
+            new TopicPartition(source.topic(), source.partition()),
+            key -> lane(MonitorTopology.partitionName(key.topic(), key.partition())));
+    FeedRecord decoded = FeedDecoder.decode(record.key(), record.value());
+    if (decoded instanceof FeedRecord.Write write) {
+      lane.gate.await(write.time());
+    } else if (decoded instanceof FeedRecord.Malformed malformed) {
+      deadLetter(record, lane.name, source.offset(), malformed.reason());
+    }
+    lane.lastRecordMillis = context().currentSystemTimeMs();
+    lane.fold.accept(decoded, source.offset());
+  }
+
+  private void deadLetter(
+      Record<byte[], byte[]> record, String partition, long offset, String reason) {
+    var headers = new RecordHeaders();
+    Map.of(
+            "formatVersion",
+            "1",
+            "reason",
+            reason,
+            "partition",
+            partition,
+            "offset",
+            Long.toString(offset))
+        .forEach((name, value) -> headers.add("shardwatch." + name, value.getBytes(UTF_8)));
+    context()
+        .forward(
+            new Record<>(
+                cut(record.key()), cut(record.value()), context().currentSystemTimeMs(), headers),
+            MonitorTopology.DEAD_LETTERS_SINK);
+    listener.rejected(partition, offset, reason);
+  }
+
+  private static byte @Nullable [] cut(byte @Nullable [] bytes) {
+    return bytes == null
+        ? null
+        : Arrays.copyOf(bytes, Math.min(bytes.length, MAX_DEAD_LETTER_BYTES));
+  }
+
+  private Lane lane(String name) {
+    return lanes.computeIfAbsent(name, Lane::new);
+  }
+
+  private Shelves shelves() {
+    return new StoreShelves(context().getStateStore(MonitorTopology.FOLD_STORE));
+  }
+
+  private final class Lane {
+    private final String name;
+    private final CatalogGate gate;
+    private final Fold fold;
+    private long lastRecordMillis;
+    private long lastSentMillis;
+
+    Lane(String name) {
+      Catalog catalog = CatalogStore.catalogIn(context());
+      this.name = name;
+      this.gate = new CatalogGate(catalog, config.catalogWait());
+      this.fold = new Fold(name, catalog, config.filter(), shelves(), this::send);
+    }
+
+    void tick(long now) {
+      if (now - lastRecordMillis >= DRAIN_WHEN_SILENT_MILLIS
+          || now - lastSentMillis >= DRAIN_WHEN_STUCK_MILLIS) {
+        fold.drain();
+      }
+    }
+
+    private void send(Summary summary) {
+      lastSentMillis = context().currentSystemTimeMs();
+      context()
+          .forward(
+              new Record<>(name.getBytes(UTF_8), RecordFormat.write(summary), lastSentMillis),
+              MonitorTopology.SUMMARIES_SINK);
+    }
+  }
+}

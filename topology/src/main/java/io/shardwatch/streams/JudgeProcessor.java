@@ -1,0 +1,109 @@
+package io.shardwatch.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.AlertJson;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.judge.Frontiers;
+import io.shardwatch.model.judge.Judge;
+import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.state.RecordFormat;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds the judge, lets it advance as far as all partitions are complete, and sends its alerts. */
+final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
+  private static final Duration ADVANCE_EVERY = Duration.ofMillis(100);
+  private static final Duration REPORT_EVERY = Duration.ofSeconds(1);
+  private static final Duration EXPIRE_CATALOG_EVERY = Duration.ofHours(1);
+
+  /** Catching up pauses after this long, so that the transaction can commit. */
+  private static final long MAX_ADVANCE_NANOS = Duration.ofMillis(500).toNanos();
+
+  private final MonitorConfig config;
+  private final Supplier<Frontiers.EndOffsets> endOffsets;
+  private final MonitorListener listener;
+
+  @SuppressWarnings("NullAway.Init") // Streams calls init first.
+  private Judge judge;
+
+  @SuppressWarnings("NullAway.Init")
+  private Frontiers frontiers;
+
+  JudgeProcessor(
+      MonitorConfig config, Supplier<Frontiers.EndOffsets> endOffsets, MonitorListener listener) {
+    this.config = config;
+    this.endOffsets = endOffsets;
+    this.listener = listener;
+  }
+
+  @Override
+  public void init(ProcessorContext<byte[], byte[]> context) {
+    super.init(context);
+    Catalog catalog = CatalogStore.catalogIn(context);
+    var shelves = new StoreShelves(context.getStateStore(MonitorTopology.JUDGE_STORE));
+    judge = new Judge(config.rules(), catalog, shelves, this::publish);
+    frontiers = new Frontiers(shelves);
+    listener.judged(judge.status(), catalog.completeAsOf());
+    context.schedule(ADVANCE_EVERY, PunctuationType.WALL_CLOCK_TIME, this::advance);
+    context.schedule(
+        REPORT_EVERY,
+        PunctuationType.WALL_CLOCK_TIME,
+        now -> listener.judged(judge.status(), catalog.completeAsOf()));
+    context.schedule(EXPIRE_CATALOG_EVERY, PunctuationType.WALL_CLOCK_TIME, now -> expire(catalog));
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    Summary summary = RecordFormat.read(record.value(), Summary.class);
+    judge.accept(summary);
+    if (summary instanceof Summary.Mark mark) {
+      frontiers.accept(mark);
+      advance(context().currentSystemTimeMs());
+    }
+  }
+
+  @Override
+  public void close() {
+    listener.judgeClosed();
+  }
+
+  private void advance(long nowMillis) {
+    long completeUntil = frontiers.completeUntil(endOffsets.get(), nowMillis);
+    long start = System.nanoTime();
+    boolean advanced = true;
+    while (advanced && System.nanoTime() - start < MAX_ADVANCE_NANOS) {
+      advanced = judge.advance(completeUntil);
+    }
+  }
+
+  /** The judge does this, since only it knows that no backlog still needs an entry. */
+  private void expire(Catalog catalog) {
+    long cutoff = judge.time() - config.history().toSeconds();
+    if (cutoff > 0) {
+      catalog
+          .expired(ClusterTime.of(cutoff, 0))
+          .forEach(key -> send(key, null, MonitorTopology.CATALOG_EXPIRY_SINK));
+    }
+  }
+
+  private void publish(Alert alert) {
+    String cluster = config.topics().cluster();
+    send(
+        alert.id(cluster),
+        AlertJson.of(alert, cluster).toString().getBytes(UTF_8),
+        MonitorTopology.ALERTS_SINK);
+  }
+
+  private void send(String key, byte @Nullable [] value, String sink) {
+    context()
+        .forward(new Record<>(key.getBytes(UTF_8), value, context().currentSystemTimeMs()), sink);
+  }
+}

@@ -1,0 +1,21 @@
+package io.shardwatch.streams;
+
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.rules.RuleSettings;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/**
+ * What the topology reads and how it judges.
+ *
+ * @param inputs the topics that hold change events and heartbeats
+ * @param history how far behind the judge the catalog keeps superseded owners
+ * @param catalogWait how long the fold waits for the catalog to pass an event
+ */
+public record MonitorConfig(
+    Topics topics,
+    Pattern inputs,
+    NamespaceFilter filter,
+    RuleSettings rules,
+    Duration history,
+    Duration catalogWait) {}

@@ -1,0 +1,53 @@
+package io.shardwatch.streams;
+
+import io.shardwatch.model.BadInputException;
+import java.util.regex.Pattern;
+
+/** The names of one monitored cluster's topics. */
+public record Topics(String cluster) {
+  private static final Pattern VALID_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+
+  public Topics {
+    if (!VALID_NAME.matcher(cluster).matches()) {
+      throw new BadInputException(
+          "the cluster name goes into topic names, so use up to 64 letters, digits, - and _");
+    }
+  }
+
+  /** Also the consumer group, and the start of every topic name. */
+  public String applicationId() {
+    return "shardwatch." + cluster;
+  }
+
+  public String changes() {
+    return applicationId() + ".changes";
+  }
+
+  public String catalog() {
+    return applicationId() + ".catalog";
+  }
+
+  public String summaries() {
+    return applicationId() + ".summaries";
+  }
+
+  public String alerts() {
+    return applicationId() + ".alerts";
+  }
+
+  public String deadLetters() {
+    return applicationId() + ".dead-letters";
+  }
+
+  /** Narrows a user's pattern, so that it can match none of any monitor's own output. */
+  public static Pattern inputsMatching(String regex) {
+    return Pattern.compile(
+        "(?!shardwatch\\.[\\w-]+(?:\\.catalog|\\.summaries|\\.alerts|\\.dead-letters|-changelog)$|__consumer_offsets$|__transaction_state$)(?:"
+            + regex
+            + ")");
+  }
+
+  public Pattern changesOnly() {
+    return Pattern.compile(Pattern.quote(changes()));
+  }
+}

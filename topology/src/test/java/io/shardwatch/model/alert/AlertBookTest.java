@@ -1,0 +1,86 @@
+package io.shardwatch.model.alert;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.shardwatch.model.state.Shelves;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class AlertBookTest {
+  private final List<Alert> published = new ArrayList<>();
+  private final AlertBook book = new AlertBook(Shelves.onHeap(), Debounce.DEFAULT, published::add);
+  private long now;
+
+  @Test
+  void aConditionMustHoldForTwoMinutesWithoutABreak() {
+    load(1.5, 120);
+    load(0.9, 10);
+    load(1.5, 120);
+    assertThat(published).isEmpty();
+    load(1.5, 10);
+    assertThat(published)
+        .extracting(Alert::change, Alert::at)
+        .containsExactly(tuple(Alert.Change.FIRED, 250L));
+  }
+
+  @Test
+  void loadAtTheLineDoesNotFlap() {
+    for (int i = 0; i < 5; i++) {
+      load(1.05, 300);
+      load(0.85, 300);
+    }
+    assertThat(changes()).containsExactly(Alert.Change.FIRED);
+    load(0.7, 130);
+    assertThat(changes()).containsExactly(Alert.Change.FIRED, Alert.Change.RESOLVED);
+  }
+
+  @Test
+  void notKnowingResolvesNothing() {
+    load(1.5, 130);
+    observe(3600, scale -> Verdict.Not.UNKNOWN);
+    assertThat(book.firing()).hasSize(1);
+    observe(130, scale -> Verdict.Not.TOO_FEW_WRITES);
+    assertThat(book.firing()).isEmpty();
+  }
+
+  @Test
+  void newNumbersUpdateTheAlertQuietlyAndAHigherSeverityIsPublishedAtOnce() {
+    load(1.5, 130);
+    load(1.7, 10);
+    assertThat(book.firing())
+        .singleElement()
+        .extracting(alert -> alert.finding().summary())
+        .isEqualTo("1.7");
+    load(3, 10);
+    assertThat(published)
+        .extracting(Alert::change, Alert::since)
+        .containsExactly(tuple(Alert.Change.FIRED, 120L), tuple(Alert.Change.UPDATED, 120L));
+  }
+
+  private void load(double ofLimit, int seconds) {
+    var finding =
+        new Finding(
+            ofLimit > 2 ? Severity.CRITICAL : Severity.WARNING,
+            "a",
+            null,
+            null,
+            Double.toString(ofLimit),
+            "",
+            Map.of(),
+            List.of());
+    observe(seconds, scale -> ofLimit >= scale ? new Verdict.Holds(finding) : Verdict.Not.CLEAR);
+  }
+
+  private void observe(int seconds, AlertBook.Rule rule) {
+    for (long end = now + seconds; now < end; now += 10) {
+      book.observe(AlertKind.HOT_SHARD, "a", now, rule);
+    }
+  }
+
+  private List<Alert.Change> changes() {
+    return published.stream().map(Alert::change).toList();
+  }
+}

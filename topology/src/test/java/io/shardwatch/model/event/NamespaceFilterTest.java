@@ -1,0 +1,28 @@
+package io.shardwatch.model.event;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NamespaceFilterTest {
+  private final NamespaceFilter filter =
+      new NamespaceFilter(
+          List.of(NamespaceGlob.parse("shop"), NamespaceGlob.parse("c++.log.*")),
+          List.of(NamespaceGlob.parse("*.tmp_*")));
+
+  @ParameterizedTest
+  @CsvSource({
+    "shop.orders,true",
+    "shop2.orders,false",
+    "c++.log.2026,true",
+    "c++.logs,false",
+    "cc.log.1,false",
+    "shop.tmp_1,false",
+    "shop.system.views,false"
+  })
+  void onlyTheStarIsSpecial(String namespace, boolean accepted) {
+    assertThat(filter.accepts(namespace)).isEqualTo(accepted);
+  }
+}

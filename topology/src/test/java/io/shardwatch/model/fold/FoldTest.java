@@ -1,0 +1,128 @@
+package io.shardwatch.model.fold;
+
+import static io.shardwatch.model.Fixtures.insert;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Fixtures;
+import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.state.Shelves;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bson.BsonDocument;
+import org.junit.jupiter.api.Test;
+
+class FoldTest {
+  private final Catalog catalog = Fixtures.twoChunks();
+  private final Shelves shelves = Shelves.onHeap();
+  private final List<Summary> sent = new ArrayList<>();
+  private Fold fold = start();
+  private long offset;
+
+  @Test
+  void aReplayedEventIsADuplicateButOneWithTheSameTimeIsNot() {
+    FeedRecord.Write first = insert(200, 1, 1);
+    accept(
+        first,
+        new FeedRecord.Write(
+            first.operation(),
+            first.time(),
+            "db.c",
+            first.collection(),
+            first.documentKey(),
+            first.token() + "01",
+            0),
+        first);
+    fold.drain();
+    assertThat(counts().routed()).isEqualTo(2);
+    assertThat(skipped().duplicates()).isEqualTo(1);
+  }
+
+  @Test
+  void eventsWithoutATokenAreNeverDuplicates() {
+    accept(Fixtures.byId("db.x", null, 200), Fixtures.byId("db.x", null, 200));
+    fold.drain();
+    assertThat(counts().on("c")).isEqualTo(2);
+  }
+
+  @Test
+  void anotherConnectorsOlderTokensAreNotReplays() {
+    FeedRecord.Write older = insert(150, 1, 1);
+    accept(
+        insert(200, 1, 1),
+        new FeedRecord.Write(
+            Operation.DELETE,
+            older.time(),
+            "db.other",
+            null,
+            BsonDocument.parse("{_id: 1}"),
+            older.token(),
+            0));
+    fold.drain();
+    assertThat(counts().routed()).isEqualTo(2);
+  }
+
+  @Test
+  void aHeartbeatClosesTheSlicesBeforeIt() {
+    accept(insert(205, 1, 1));
+    assertThat(counts().routed()).isZero();
+    accept(new FeedRecord.Heartbeat(ClusterTime.of(213, 1)));
+    assertThat(counts().on("b")).isEqualTo(1);
+    assertThat(sent).last().isEqualTo(new Summary.Mark("p", 210, 0, Skipped.NONE));
+  }
+
+  @Test
+  void countsStayExactThroughRestartsReplaysAndDrains() {
+    var random = new SplittableRandom(3);
+    List<FeedRecord.Write> writes =
+        IntStream.range(0, 3000).mapToObj(i -> insert(200 + i / 20, i, i % 3 - 1)).toList();
+    long replayed = 0;
+    for (int i = 0; i < writes.size(); i++) {
+      accept(writes.get(i));
+      switch (random.nextInt(60)) {
+        case 0 -> fold = start();
+        case 1 -> fold.drain();
+        case 2 -> {
+          fold = start();
+          List<FeedRecord.Write> again =
+              writes.subList(Math.max(0, i - random.nextInt(400)), i + 1);
+          again.forEach(this::accept);
+          replayed += again.size();
+        }
+        default -> {}
+      }
+    }
+    start().drain();
+
+    assertThat(List.of(counts().on("a"), counts().on("b"))).containsExactly(1000L, 2000L);
+    assertThat(skipped().duplicates()).isEqualTo(replayed).isPositive();
+  }
+
+  private Fold start() {
+    return new Fold("p", catalog, NamespaceFilter.ALL, shelves, sent::add);
+  }
+
+  private void accept(FeedRecord... records) {
+    Stream.of(records).forEach(record -> fold.accept(record, offset++));
+  }
+
+  private ShardCounts counts() {
+    return sent(Summary.Writes.class)
+        .map(Summary.Writes::counts)
+        .reduce(ShardCounts.NONE, ShardCounts::plus);
+  }
+
+  private Skipped skipped() {
+    return sent(Summary.Mark.class).map(Summary.Mark::skipped).reduce(Skipped.NONE, Skipped::plus);
+  }
+
+  private <T> Stream<T> sent(Class<T> type) {
+    return sent.stream().filter(type::isInstance).map(type::cast);
+  }
+}

@@ -1,0 +1,73 @@
+package io.shardwatch.model.routing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Fixtures;
+import java.util.List;
+import org.bson.BsonArray;
+import org.junit.jupiter.api.Test;
+
+class ClusterShapeTest {
+  private static final long NOW = 1_800_000_000;
+
+  @Test
+  void peersShareAZoneAndAreNotDraining() {
+    ClusterShape shape =
+        shapeOf(
+            "{_id: 'a', tags: ['eu']}, {_id: 'b', tags: ['eu', 'us']}, {_id: 'c', tags: ['us']},"
+                + " {_id: 'd', tags: ['eu'], draining: true}, {_id: 'e'}, {_id: 'f'}");
+    assertThat(shape.shards().stream().map(shape::peersOf))
+        .containsExactly(
+            List.of("b"),
+            List.of("a", "c"),
+            List.of("b"),
+            List.of("a", "b"),
+            List.of("f"),
+            List.of("e"));
+  }
+
+  @Test
+  void aShardAddedInTheLastDayIsNoPeer() {
+    ClusterShape shape = shapeOf(added("a", 900_000) + added("b", 90_000) + added("c", 80_000));
+    assertThat(shape.peersOf(shape.shards().get(0))).containsExactly("b");
+  }
+
+  @Test
+  void theShardsOfANewClusterArePeersFromTheStart() {
+    ClusterShape shape = shapeOf(added("a", 100) + added("b", 90) + added("c", 80));
+    assertThat(shape.peersOf(shape.shards().get(0))).containsExactly("b", "c");
+  }
+
+  @Test
+  void zonesLimitACollectionsShardsOnlyIfTheyCoverItsKeys() {
+    ClusterShape shape = shapeOf("{_id: 'a', tags: ['eu']}, {_id: 'b', tags: ['eu']}, {_id: 'c'}");
+    assertThat(shape.shardsAvailableTo(zonedUpTo("{$maxKey: 1}"))).isEqualTo(2);
+    assertThat(shape.shardsAvailableTo(zonedUpTo("5"))).isEqualTo(3);
+  }
+
+  private static CatalogEntry.Layout zonedUpTo(String max) {
+    return Snapshot.parse(
+            Fixtures.snapshot(NOW, Fixtures.chunk(null, null, "a", 1))
+                .append(
+                    "tags",
+                    BsonArray.parse(
+                        "[{ns: 'db.c', tag: 'eu', min: {k: {$minKey: 1}}, max: {k: "
+                            + max
+                            + "}}]")))
+        .layouts()
+        .get(0);
+  }
+
+  private static String added(String id, long secondsAgo) {
+    return "{_id: '" + id + "', topologyTime: Timestamp(" + (NOW - secondsAgo) + ", 1)},";
+  }
+
+  private static ClusterShape shapeOf(String shards) {
+    return Catalog.of(
+            List.of(
+                Snapshot.parse(
+                    Fixtures.snapshot(NOW).append("shards", BsonArray.parse("[" + shards + "]")))))
+        .shapeAt(ClusterTime.of(NOW, 0));
+  }
+}

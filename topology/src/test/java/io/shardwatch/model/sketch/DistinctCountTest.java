@@ -1,0 +1,54 @@
+package io.shardwatch.model.sketch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.shardwatch.model.state.RecordFormat;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DistinctCountTest {
+
+  @Test
+  void smallCountsAreExact() {
+    assertThat(
+            count(new SplittableRandom(1).longs(2000).flatMap(value -> LongStream.of(value, value)))
+                .estimate())
+        .isEqualTo(2000);
+  }
+
+  @Test
+  void largeCountsHaveTheStatedStandardError() {
+    double meanSquare =
+        LongStream.range(0, 100)
+            .mapToDouble(
+                seed -> count(new SplittableRandom(seed).longs(100_000)).estimate() / 100_000.0 - 1)
+            .map(error -> error * error)
+            .average()
+            .orElseThrow();
+    assertThat(Math.sqrt(meanSquare)).isBetween(0.005, 0.01);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 2048, 2049, 5000, 50_000})
+  void mergingEqualsAddingEverythingToOne(int size) {
+    long[] values = new SplittableRandom(size).longs(size).toArray();
+    DistinctCount merged =
+        DistinctCount.merge(
+            List.of(
+                count(Arrays.stream(values, 0, size / 3)),
+                count(Arrays.stream(values, size / 4, size))));
+    assertThat(RecordFormat.write(merged))
+        .isEqualTo(RecordFormat.write(count(Arrays.stream(values))));
+  }
+
+  private static DistinctCount count(LongStream values) {
+    var builder = new DistinctCount.Builder();
+    values.forEach(builder::add);
+    return builder.build();
+  }
+}

@@ -1,0 +1,93 @@
+package io.shardwatch.model.sketch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Fixtures;
+import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.key.KeyValue;
+import io.shardwatch.model.routing.CatalogEntry;
+import io.shardwatch.model.routing.Route;
+import io.shardwatch.model.routing.Router;
+import io.shardwatch.model.routing.Storage;
+import io.shardwatch.model.state.RecordFormat;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bson.BsonDocument;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.junit.jupiter.api.Test;
+
+class KeySketchTest {
+  private final Router router = new Router(Fixtures.twoChunks());
+
+  @Test
+  void partitioningCannotChangeTheSample() {
+    List<FeedRecord.Write> writes =
+        IntStream.range(0, 5000).mapToObj(i -> Fixtures.insert(200, i, i)).toList();
+    List<KeySketch> parts =
+        IntStream.range(0, 4)
+            .mapToObj(
+                part -> sketch(writes.stream().filter(write -> write.time().packed() % 4 == part)))
+            .toList();
+
+    assertThat(KeySketch.merge(parts).trimmed().insertSample())
+        .isEqualTo(sketch(writes.stream()).insertSample());
+  }
+
+  @Test
+  void aSketchStaysSmallWhateverTheNumberOfValues() {
+    int small =
+        RecordFormat.write(
+                sketch(IntStream.range(0, 10_000).mapToObj(i -> Fixtures.insert(200, i, i))))
+            .length;
+    int large =
+        RecordFormat.write(
+                sketch(IntStream.range(0, 300_000).mapToObj(i -> Fixtures.insert(200, i, i))))
+            .length;
+    assertThat(large).isCloseTo(small, withinPercentage(3)).isLessThan(40_000);
+  }
+
+  @Test
+  void theLargestKeysStillFitOneKafkaRecord() {
+    KeyPattern wide = new KeyPattern(IntStream.range(0, 32).mapToObj(i -> "f" + i).toList(), -1);
+    var layout =
+        new CatalogEntry.Layout(
+            "db.c",
+            Fixtures.COLLECTION,
+            ClusterTime.BEGINNING,
+            wide,
+            true,
+            new Storage(List.of(), 1, 0),
+            ClusterTime.BEGINNING,
+            null);
+    var builder = new KeySketch.Builder(layout);
+    for (int i = 0; i < 600; i++) {
+      var text = new BsonString(i + "é".repeat(2000));
+      KeyValue key = KeyValue.of(Collections.nCopies(32, text).toArray(BsonValue[]::new));
+      builder.add(
+          new FeedRecord.Write(
+              Operation.values()[i % 2],
+              ClusterTime.of(200, i),
+              "db.c",
+              null,
+              new BsonDocument("_id", text),
+              null,
+              0),
+          new Route.ByKey("a", layout, key, key));
+    }
+    assertThat(RecordFormat.write(builder.build()).length).isLessThan(900_000);
+  }
+
+  private KeySketch sketch(Stream<FeedRecord.Write> writes) {
+    var builder =
+        new KeySketch.Builder(((Route.ByKey) router.route(Fixtures.insert(200, 1, 1))).layout());
+    writes.forEach(write -> builder.add(write, (Route.ByKey) router.route(write)));
+    return builder.build();
+  }
+}
