@@ -1,5 +1,6 @@
 package io.shardwatch.app.testing;
 
+import java.util.concurrent.FutureTask;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -29,10 +30,10 @@ public final class RealCluster {
   public static final List<String> SHARDS = List.of("shard0", "shard1", "shard2");
   public static final String PASSWORD = "s3cret-Passw0rd";
 
-  /** The servers' own key also signs in the tests' administrator, on any member. */
+  /** The servers' own key also signs the tests in, on any mongod. */
   private static final String KEY = "shardwatchTestKey";
 
-  private static RealCluster shared;
+  private static final FutureTask<RealCluster> SHARED = new FutureTask<>(RealCluster::new);
 
   private final MongoHost host = MongoHost.find();
   private final String keyFile = host.privateFile("key", KEY);
@@ -57,9 +58,8 @@ public final class RealCluster {
     for (String set : List.copyOf(ports.keySet())) {
       initiate(set);
     }
-    start(
-        "mongos",
-        "mongos",
+    patiently(() -> createUser("config", "root", "'root'"));
+    start("mongos", "mongos",
         List.of("--keyFile", keyFile, "--configdb", "config/127.0.0.1:" + ports.get("config")));
     for (String shard : SHARDS) {
       patiently(
@@ -69,14 +69,12 @@ public final class RealCluster {
     createUser("mongos", "monitor", "'readAnyDatabase', 'clusterMonitor'");
   }
 
-  public static synchronized RealCluster get() throws Exception {
-    if (shared == null) {
-      shared = new RealCluster();
-    }
-    return shared;
+  public static RealCluster get() throws Exception {
+    SHARED.run();
+    return SHARED.get();
   }
 
-  /** For a user who holds only the documented roles. */
+/** For a user who holds only the documented roles. */
   public String uri() {
     return uriOf("mongos", "monitor", PASSWORD);
   }
@@ -102,7 +100,7 @@ public final class RealCluster {
   }
 
   public void createUser(String server, String name, String roles) {
-    adminOn(server, "{createUser: '%s', pwd: '%s', roles: [%s]}".formatted(name, PASSWORD, roles));
+    adminOn(server, "{createUser: '%s', pwd: '%s', roles: [%s], writeConcern: {w: 'majority'}}".formatted(name, PASSWORD, roles));
   }
 
   /** Shards on an integer field, with {@code 1000 * i} and up on shard i. */
@@ -185,18 +183,10 @@ public final class RealCluster {
   }
 
   public synchronized MongoClient client(String server) {
-    return clients.computeIfAbsent(
-        server,
-        name ->
-            MongoClients.create(
-                "mongodb://__system:"
-                    + KEY
-                    + '@'
-                    + host.addressOf(ports.get(name))
-                    + "/?authSource=local&directConnection=true&readPreference=primaryPreferred"));
+    return clients.computeIfAbsent(server, name -> MongoClients.create(name.equals("mongos") ? uriOf(name, "root", PASSWORD) : uriOf(name, "__system", KEY) + "&authSource=local"));
   }
 
-  private BsonDocument adminOn(String server, String command) {
+private BsonDocument adminOn(String server, String command) {
     return client(server)
         .getDatabase("admin")
         .runCommand(BsonDocument.parse(command), BsonDocument.class);
@@ -251,7 +241,7 @@ public final class RealCluster {
 
   private static void patiently(org.awaitility.core.ThrowingRunnable step) {
     await()
-        .atMost(Duration.ofMinutes(3))
+        .atMost(Duration.ofMinutes(2))
         .pollInterval(Duration.ofMillis(500))
         .ignoreExceptionsInstanceOf(MongoException.class)
         .untilAsserted(step);
