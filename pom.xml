@@ -13,6 +13,7 @@
     <module>topology</module>
     <module>connectors</module>
     <module>app</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

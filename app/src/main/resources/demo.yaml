@@ -1,13 +1,13 @@
 # A shop with one sound key and three faults. The format is in docs/scenarios.md.
 shards: 4
-duration: 30m
+duration: 36m
 collections:
   # One merchant takes off.
   - name: shop.orders
-    key: '{merchantId: "hashed"}'
+    key: '{merchantId: 1}'
     writes:
       - {rate: 160, wander: 0.02, fields: {merchantId: between 1 20000}}
-      - {rate: {12m: 0, 27m: 130}, fields: {merchantId: one-of acme}}
+      - {rate: {12m: 0, 36m: 90}, fields: {merchantId: one-of 12345}}
   # Sharded on ObjectId, so every insert goes to the last chunk.
   - name: shop.clicks
     key: '{_id: 1}'

@@ -20,6 +20,7 @@ class DemoIT {
                       "FIRING monotonic_key shop.clicks",
                       "FIRING low_cardinality shop.parcels",
                       "FIRING hot_key shop.orders",
+                      "FIRING hot_shard_forecast shard2",
                       "FIRING hot_shard shard2"));
       demo.eventually(
           120, () -> assertThat(demo.json("/health").path("state").asText()).isEqualTo("watching"));

@@ -79,7 +79,8 @@ class LiveRoutingIT {
       cluster.admin(
           "{moveRange: 'live.moving', min: {k: 700, 'at.n': 5}, max: {k: 2000, 'at.n': MinKey},"
               + " toShard: 'shard1'}");
-      cluster.admin("{reshardCollection: 'live.moving', key: {'at.n': 'hashed'}}");
+      cluster.admin(
+          "{reshardCollection: 'live.moving', key: {'at.n': 'hashed'}, numInitialChunks: 6}");
     }
     write("moving", "plain", "relocated", "later", "skipped");
     cluster.admin("{moveCollection: 'live.relocated', toShard: 'shard2'}");

@@ -37,12 +37,13 @@ class TopologyIT {
       Scenario.parse(
           """
           shards: 4
-          duration: 22m
+          duration: 45m
           collections:
             - name: app.orders
               key: '{tenant: 1}'
               writes:
                 - {rate: 60, fields: {tenant: between 0 99999}}
+                - {rate: {28m: 0, 45m: 40}, fields: {tenant: between 1000 20000}}
                 - {rate: {3m: 0, 4m: 70, 10m: 70, 11m: 0}, fields: {tenant: one-of 60000}}
             - {name: app.clicks, key: '{_id: 1}', writes: [{rate: {8m: 8, 9m: 0}}]}
             - {name: app.states, key: '{s: 1}', writes: [{rate: 4, fields: {s: one-of a b c d e f g h}}]}
@@ -74,7 +75,7 @@ class TopologyIT {
     assertThat(
             changes(replayed.path("alerts").valueStream()).stream()
                 .map(change -> change.split(" ")[0]))
-        .contains("hot_shard", "hot_key", "monotonic_key", "low_cardinality")
+        .contains("hot_shard", "hot_shard_forecast", "hot_key", "monotonic_key", "low_cardinality")
         .hasSizeGreaterThanOrEqualTo(7);
   }
 
@@ -108,10 +109,11 @@ class TopologyIT {
   void aKillAndAReplayingConnectorChangeNothingAndAnEmptyPartitionHoldsNobodyBack()
       throws Exception {
     Topics topics = prepare("killed", 4);
-    int half = writes.size() / 2;
+    // Far enough in that the forecast after the restart needs the history from before it.
+    int half = writes.size() * 2 / 3;
     send(topics, writes.subList(0, half).stream(), 3);
     try (Launched run = run(topics)) {
-      run.eventually(120, () -> assertThat(run.out()).contains("FIRING hot_shard "));
+      run.eventually(120, () -> assertThat(run.out()).contains("RESOLVED hot_key "));
     }
     send(topics, writes.subList(half - 5000, writes.size()).stream(), 3);
     try (Launched run = run(topics)) {
@@ -137,7 +139,7 @@ class TopologyIT {
         .filter(alert -> !alert.path("change").asText().equals("updated"))
         .map(
             alert ->
-                Stream.of("kind", "state", "at", "shard", "namespace", "cause")
+                Stream.of("kind", "state", "at", "expectedAt", "shard", "namespace", "cause")
                     .map(field -> alert.path(field).asText())
                     .collect(Collectors.joining(" ")))
         .toList();

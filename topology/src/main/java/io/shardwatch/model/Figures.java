@@ -1,5 +1,6 @@
 package io.shardwatch.model;
 
+import java.util.List;
 import java.util.Locale;
 
 /** Numbers as they appear in sentences, the same in every locale. */
@@ -25,5 +26,12 @@ public final class Figures {
 
   public static String plural(long count, String noun) {
     return count((double) count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  public static String bytes(double bytes) {
+    int unit = (int) Math.max(0, Math.min(4, Math.log(Math.max(1, bytes)) / Math.log(1024)));
+    return amount(bytes / Math.pow(1024, unit))
+        + " "
+        + List.of("B", "KB", "MB", "GB", "TB").get(unit);
   }
 }

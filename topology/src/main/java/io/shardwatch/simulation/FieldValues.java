@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code between 0 999}, {@code one-of a b c}, {@code missing};
  *   <li>{@code object-id}, {@code date} and {@code text-time} follow the clock, each with an
  *       optional skew between clients, such as {@code date 2m};
+ *   <li>{@code expired-id 2h} is an ObjectId of that age, as a TTL deletes them;
  *   <li>{@code counter} and {@code countdown} take a step per write, or with {@code counter 500}
  *       one per 500 writes.
  * </ul>
@@ -41,6 +42,8 @@ interface FieldValues {
       case "one-of" -> oneOf(args.stream().map(FieldValues::literal).toList());
       case "missing" -> (millis, random) -> null;
       case "object-id" -> skewed(args, setup, FieldValues::objectId);
+      case "expired-id" ->
+          (millis, random) -> objectId(millis - Durations.parse(args.get(0)).toMillis(), random);
       case "date" -> skewed(args, setup, (millis, random) -> new BsonDateTime(millis));
       case "text-time" ->
           skewed(

@@ -4,9 +4,6 @@ import java.util.SplittableRandom;
 
 /** Draws how many writes one flow makes: its curve, times a slow wander, with Poisson noise. */
 final class Intensity {
-  /** The wander forgets its past in about this time, so it drifts over minutes. */
-  private static final double WANDER_SECONDS = 180;
-
   private static final double NORMAL_FROM = 30;
 
   private final Scenario.Flow flow;
@@ -22,7 +19,7 @@ final class Intensity {
   }
 
   int next(long elapsed, int seconds) {
-    double kept = Math.exp(-seconds / WANDER_SECONDS);
+    double kept = Math.exp(-(double) seconds / flow.wanderTime().toSeconds());
     drift = kept * drift + Math.sqrt(1 - kept * kept) * random.nextGaussian();
     return poisson(
         scale

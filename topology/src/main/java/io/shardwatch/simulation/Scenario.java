@@ -59,6 +59,7 @@ public record Scenario(
    *     not, writes go wherever their keys fall
    * @param perShard whether the rate is multiplied by the number of shards
    * @param wander the standard deviation of a slow random drift, as a share of the rate
+   * @param wanderTime how long the drift takes to forget its past
    * @param fields how each field gets its values; see {@link FieldValues}
    */
   public record Flow(
@@ -67,12 +68,14 @@ public record Scenario(
       List<Integer> onShards,
       boolean perShard,
       double wander,
+      Duration wanderTime,
       int bytes,
       Map<String, String> fields) {
     public Flow {
       operation = requireNonNullElse(operation, Operation.INSERT);
       onShards = requireNonNullElse(onShards, List.of());
       fields = requireNonNullElse(fields, Map.of());
+      wanderTime = requireNonNullElse(wanderTime, Duration.ofMinutes(3));
       bytes = bytes == 0 ? 200 : bytes;
     }
   }

@@ -2,8 +2,12 @@ package io.shardwatch.simulation;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Slices;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.fold.ShardCounts;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.fold.WriteCounts;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.Router;
 import io.shardwatch.model.routing.Snapshot;
@@ -16,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.bson.BsonDocument;
@@ -24,10 +29,11 @@ import org.jspecify.annotations.Nullable;
 /** Plays a scenario as change events. The same seed gives the same events. */
 public final class Simulation {
   private static final int MAX_TRIES_FOR_A_SHARD = 10_000;
+  private static final int KEYS_TO_PLACE_A_FLOW = 300;
   private static final int SPARE_KEYS_PER_SHARD = 64;
 
   /** One flow, or its part on one shard. */
-  record Source(
+  private record Source(
       Scenario.Collection collection,
       UUID uuid,
       Scenario.Flow flow,
@@ -84,7 +90,38 @@ public final class Simulation {
     return writes;
   }
 
-  FeedRecord.Write writeOf(Source source, ClusterTime time, long millis) {
+  /**
+   * One slice's exact counts without any events or sketches, which is far faster. A flow that is
+   * not tied to shards is placed by sampled keys.
+   */
+  public List<Summary.Writes> countsAt(long slice) {
+    Map<String, Map<String, WriteCounts>> byCollection = new TreeMap<>();
+    for (Source source : sources) {
+      int count = source.intensity.next(slice - start, Slices.SECONDS);
+      int parts = source.shard == null ? Math.min(count, KEYS_TO_PLACE_A_FLOW) : 1;
+      for (int part = 0; part < parts; part++) {
+        String shard =
+            source.shard == null
+                ? router.route(writeOf(source, ClusterTime.of(slice, part), slice * 1000)).shard()
+                : source.shard;
+        long writes = ((long) count + part) / parts;
+        byCollection
+            .computeIfAbsent(source.collection.name(), name -> new HashMap<>())
+            .merge(
+                shard,
+                WriteCounts.of(source.flow.operation(), writes, writes * source.flow.bytes()),
+                WriteCounts::plus);
+      }
+    }
+    return byCollection.entrySet().stream()
+        .map(
+            counts ->
+                new Summary.Writes(
+                    slice, counts.getKey(), new ShardCounts(counts.getValue(), 0), null))
+        .toList();
+  }
+
+  private FeedRecord.Write writeOf(Source source, ClusterTime time, long millis) {
     if (source.shard == null) {
       return write(source, time, source.keys.next(millis));
     }

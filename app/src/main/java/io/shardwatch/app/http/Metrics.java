@@ -7,6 +7,8 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.shardwatch.app.monitor.Health;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.AlertKind;
+import io.shardwatch.model.alert.Expectation;
 import io.shardwatch.model.alert.Finding;
 import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.judge.Status;
@@ -116,6 +118,20 @@ public final class Metrics {
           shard.rate(),
           "shard",
           shard.shard());
+      series.gauge(
+          "shardwatch_shard_peak_write_rate",
+          "The highest write rate of the last 30 days.",
+          shard.peak(),
+          "shard",
+          shard.shard());
+      if (shard.capacity() != null) {
+        series.gauge(
+            "shardwatch_shard_capacity_write_rate",
+            "The configured capacity.",
+            shard.capacity(),
+            "shard",
+            shard.shard());
+      }
       if (Double.isFinite(shard.hotLine())) {
         series.gauge(
             "shardwatch_shard_hot_write_rate",
@@ -180,5 +196,14 @@ public final class Metrics {
         requireNonNullElse(finding.namespace(), ""),
         "cause",
         finding.cause() == null ? "" : Labels.of(finding.cause()));
+    Expectation expected = finding.expectation();
+    if (expected != null && alert.kind() == AlertKind.HOT_SHARD_FORECAST) {
+      series.gauge(
+          "shardwatch_shard_hot_expected_timestamp_seconds",
+          "When a firing forecast expects the shard to be hot.",
+          (double) expected.at(),
+          "shard",
+          alert.subject());
+    }
   }
 }

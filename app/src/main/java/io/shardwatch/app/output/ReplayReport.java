@@ -45,6 +45,14 @@ public final class ReplayReport {
                         + namespace
                         + " ".repeat(width + 2 - namespace.length())
                         + shares(counts)));
+    if (status.state() != Status.State.WARMING_UP) {
+      heading("Peak writes/s, a guide for --capacity");
+      line(
+          "  "
+              + status.shards().stream()
+                  .map(shard -> shard.shard() + " " + Figures.amount(shard.peak()))
+                  .collect(Collectors.joining("  ")));
+    }
     if (!status.keys().isEmpty()) {
       heading("Shard keys, over the last window");
       status.keys().forEach(this::printKey);

@@ -61,6 +61,8 @@ public final class StatusJson {
                 shards
                     .putObject(shard.shard())
                     .put("writesPerSecond", rounded(shard.rate()))
+                    .put("peak", rounded(shard.peak()))
+                    .put("capacity", shard.capacity())
                     .put(
                         "hotLine",
                         Double.isFinite(shard.hotLine()) ? rounded(shard.hotLine()) : null));

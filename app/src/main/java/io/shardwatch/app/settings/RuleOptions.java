@@ -3,6 +3,8 @@ package io.shardwatch.app.settings;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Debounce;
+import io.shardwatch.model.forecast.ForecastLimits;
+import io.shardwatch.model.rules.JumboLimits;
 import io.shardwatch.model.rules.KeyLimits;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
@@ -95,6 +97,47 @@ public final class RuleOptions {
   private double warningLoad;
 
   @Option(
+      names = "--jumbo-share",
+      paramLabel = "SHARE",
+      defaultValue = "0.1",
+      description = "How much of twice the chunk size a key value must have gained.")
+  private double jumboShare;
+
+  @Option(
+      names = "--jumbo-horizon",
+      paramLabel = "TIME",
+      defaultValue = "7d",
+      description = "How soon it must pass that size.")
+  private Duration jumboHorizon;
+
+  @Option(
+      names = "--look-ahead",
+      paramLabel = "N",
+      defaultValue = "3",
+      description = "A forecast looks this many times as far as its trend has lasted.")
+  private double lookAhead;
+
+  @Option(
+      names = "--forecast-horizon",
+      paramLabel = "TIME",
+      defaultValue = "30d",
+      description = "And never further than this.")
+  private Duration forecastHorizon;
+
+  @Option(
+      names = "--significance",
+      paramLabel = "N",
+      defaultValue = "4.2",
+      description = "A trend must be this many times the shard's usual wander.")
+  private double significance;
+
+  @Option(
+      names = {"--collection", "--collections"},
+      paramLabel = "NS=SETTING=VALUE",
+      description = "Overrides or mutes for some collections, as in logs.audit=mute=monotonic_key.")
+  private List<String> overrides = new ArrayList<>();
+
+  @Option(
       names = "--fire-after",
       paramLabel = "TIME",
       defaultValue = "2m",
@@ -127,13 +170,19 @@ public final class RuleOptions {
             Ranges.above("min-shard-rate", minShardRate, 0),
             Ranges.above("critical-rate", criticalRate, 0),
             capacities()),
+        new ForecastLimits(
+            Ranges.above("look-ahead", lookAhead, 0),
+            forecastHorizon.toSeconds(),
+            Ranges.above("significance", significance, 0)),
         new KeyLimits(
             window("key-window", keyWindow, 2),
             (long) Ranges.above("min-key-writes", (double) minKeyWrites, 0),
             Ranges.above("min-key-rate", minKeyRate, 0),
             keyShare == null ? null : Ranges.share("key-share", keyShare),
             Ranges.above("values-per-shard", valuesPerShard, 0),
-            Ranges.above("warning-load", warningLoad, 0)));
+            Ranges.above("warning-load", warningLoad, 0),
+            new JumboLimits(Ranges.share("jumbo-share", jumboShare), jumboHorizon.toSeconds())),
+        Overrides.parse(overrides));
   }
 
   private Map<String, Double> capacities() {

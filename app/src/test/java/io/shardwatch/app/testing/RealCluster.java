@@ -1,6 +1,5 @@
 package io.shardwatch.app.testing;
 
-import java.util.concurrent.FutureTask;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -20,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.bson.BsonDocument;
 import org.bson.BsonTimestamp;
@@ -59,7 +59,9 @@ public final class RealCluster {
       initiate(set);
     }
     patiently(() -> createUser("config", "root", "'root'"));
-    start("mongos", "mongos",
+    start(
+        "mongos",
+        "mongos",
         List.of("--keyFile", keyFile, "--configdb", "config/127.0.0.1:" + ports.get("config")));
     for (String shard : SHARDS) {
       patiently(
@@ -74,7 +76,7 @@ public final class RealCluster {
     return SHARED.get();
   }
 
-/** For a user who holds only the documented roles. */
+  /** For a user who holds only the documented roles. */
   public String uri() {
     return uriOf("mongos", "monitor", PASSWORD);
   }
@@ -100,7 +102,10 @@ public final class RealCluster {
   }
 
   public void createUser(String server, String name, String roles) {
-    adminOn(server, "{createUser: '%s', pwd: '%s', roles: [%s], writeConcern: {w: 'majority'}}".formatted(name, PASSWORD, roles));
+    adminOn(
+        server,
+        "{createUser: '%s', pwd: '%s', roles: [%s], writeConcern: {w: 'majority'}}"
+            .formatted(name, PASSWORD, roles));
   }
 
   /** Shards on an integer field, with {@code 1000 * i} and up on shard i. */
@@ -183,10 +188,16 @@ public final class RealCluster {
   }
 
   public synchronized MongoClient client(String server) {
-    return clients.computeIfAbsent(server, name -> MongoClients.create(name.equals("mongos") ? uriOf(name, "root", PASSWORD) : uriOf(name, "__system", KEY) + "&authSource=local"));
+    return clients.computeIfAbsent(
+        server,
+        name ->
+            MongoClients.create(
+                name.equals("mongos")
+                    ? uriOf(name, "root", PASSWORD)
+                    : uriOf(name, "__system", KEY) + "&authSource=local"));
   }
 
-private BsonDocument adminOn(String server, String command) {
+  private BsonDocument adminOn(String server, String command) {
     return client(server)
         .getDatabase("admin")
         .runCommand(BsonDocument.parse(command), BsonDocument.class);

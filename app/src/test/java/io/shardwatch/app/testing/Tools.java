@@ -56,6 +56,26 @@ public final class Tools {
     return directory;
   }
 
+  /** Returns the directory that holds the package's {@code node_modules}. */
+  public static synchronized Path fromNpm(String name, String version) {
+    Path directory = CACHE.resolve(name.replace('/', '-') + '-' + version);
+    if (!Files.exists(directory.resolve("package-lock.json"))) {
+      install(
+          name,
+          List.of(
+              fromDebian("npm", "npm"),
+              "install",
+              "--prefix",
+              directory.toString(),
+              "--omit=optional",
+              "--ignore-scripts",
+              "--no-audit",
+              "--no-fund"),
+          name + '@' + version);
+    }
+    return directory;
+  }
+
   public static int freePort() throws IOException {
     try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();

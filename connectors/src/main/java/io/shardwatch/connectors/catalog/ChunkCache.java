@@ -7,6 +7,7 @@ import com.mongodb.client.model.Sorts;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.routing.Chunk;
 import io.shardwatch.model.routing.ConfigFields;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.bson.conversions.Bson;
 /** Every collection's chunks, kept current by fetching only those with a newer version. */
 final class ChunkCache {
   private static final int COLLECTIONS_PER_QUERY = 200;
+  private static final int POLLS_PER_JUMBO_CHECK = 60;
   private static final Bson FIELDS =
       Projections.fields(
           Projections.include(
@@ -29,6 +31,7 @@ final class ChunkCache {
 
   private final MongoCollection<BsonDocument> source;
   private final Map<UUID, ChunkTable> tables = new LinkedHashMap<>();
+  private long polls;
 
   ChunkCache(MongoCollection<BsonDocument> source) {
     this.source = source;
@@ -39,6 +42,9 @@ final class ChunkCache {
     tables
         .keySet()
         .retainAll(collections.stream().map(ConfigFields::uuid).collect(Collectors.toSet()));
+    if (++polls % POLLS_PER_JUMBO_CHECK == 0) {
+      forgetWhereJumboFlagsChanged();
+    }
     Set<UUID> changed = changed();
     boolean whole = true;
     for (BsonDocument collection : collections) {
@@ -67,6 +73,23 @@ final class ChunkCache {
     return tables.entrySet().stream()
         .collect(
             Collectors.toUnmodifiableMap(Map.Entry::getKey, table -> table.getValue().chunks()));
+  }
+
+  /**
+   * Flagging a chunk need not change its version, and no index finds the flags, so this is rare.
+   */
+  private void forgetWhereJumboFlagsChanged() {
+    Map<UUID, Long> flagged = new HashMap<>();
+    source
+        .find(Filters.eq("jumbo", true))
+        .projection(Projections.include("uuid"))
+        .forEach(chunk -> flagged.merge(ConfigFields.uuid(chunk), 1L, Long::sum));
+    tables
+        .values()
+        .removeIf(
+            table ->
+                table.chunks().stream().filter(Chunk::jumbo).count()
+                    != flagged.getOrDefault(table.uuid(), 0L));
   }
 
   private Set<UUID> changed() {

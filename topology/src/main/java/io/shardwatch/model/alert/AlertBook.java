@@ -67,6 +67,11 @@ public final class AlertBook {
         .toList();
   }
 
+  public boolean isFiring(AlertKind kind, String subject) {
+    Entry entry = entries.get(prefix(kind) + subject);
+    return entry != null && entry.published != null;
+  }
+
   public boolean isEmpty() {
     return entries.keys("", 1).isEmpty();
   }

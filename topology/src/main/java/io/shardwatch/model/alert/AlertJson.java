@@ -7,6 +7,7 @@ import io.shardwatch.model.Labels;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The public form of an alert, on the alerts topic, in the API and in {@code replay}. */
 public final class AlertJson {
@@ -27,8 +28,8 @@ public final class AlertJson {
             .put("state", alert.state())
             .put("change", Labels.of(alert.change()))
             .put("severity", Labels.of(finding.severity()))
-            .put("at", Instant.ofEpochSecond(alert.at()).toString())
-            .put("since", Instant.ofEpochSecond(alert.since()).toString());
+            .put("at", time(alert.at()))
+            .put("since", time(alert.since()));
     if (finding.shard() != null) {
       json.put("shard", finding.shard());
     }
@@ -38,11 +39,22 @@ public final class AlertJson {
     if (finding.cause() != null) {
       json.put("cause", Labels.of(finding.cause()));
     }
-    json.put("summary", finding.summary()).put("remedy", finding.remedy());
+    Expectation expected = finding.expectation();
+    if (expected != null) {
+      json.put("expectedAt", time(expected.at()));
+      json.putObject("expectedRange")
+          .put("earliest", time(expected.earliest()))
+          .put("latest", time(expected.latest()));
+    }
+    json.put("summary", finding.summary())
+        .put("remedy", finding.remedy().text())
+        .put("commands", String.join("\n", finding.remedy().commands()));
     ObjectNode figures = json.putObject("figures");
     new TreeMap<>(finding.figures())
         .forEach((name, value) -> figures.put(name, Math.round(value * 1e4) / 1e4));
-    finding.keyValues().forEach(json.putArray("keyValues")::add);
+    Stream.concat(finding.keyValues().stream(), finding.remedy().keyValues().stream())
+        .distinct()
+        .forEach(json.putArray("keyValues")::add);
     return json;
   }
 
@@ -50,11 +62,15 @@ public final class AlertJson {
   public static ObjectNode withoutKeyValues(ObjectNode alert) {
     ObjectNode copy = alert.deepCopy();
     for (JsonNode value : alert.path("keyValues")) {
-      for (String field : List.of("summary", "remedy")) {
+      for (String field : List.of("summary", "remedy", "commands")) {
         copy.put(field, copy.path(field).asText().replace(value.asText(), HIDDEN));
       }
     }
     copy.putArray("keyValues");
     return copy;
+  }
+
+  private static String time(long second) {
+    return Instant.ofEpochSecond(second).toString();
   }
 }

@@ -3,7 +3,9 @@ package io.shardwatch.model.alert;
 /** The public alert kinds. */
 public enum AlertKind {
   HOT_SHARD,
+  HOT_SHARD_FORECAST,
   HOT_KEY,
   MONOTONIC_KEY,
-  LOW_CARDINALITY
+  LOW_CARDINALITY,
+  JUMBO_FORECAST
 }

@@ -6,10 +6,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rule found. The summary and the remedy may hold key values.
+ * What a rule found.
  *
  * @param figures the numbers behind the summary, by their name in the alert's JSON
- * @param keyValues each key value as it stands in the texts, so that it can be hidden
+ * @param keyValues each key value as it stands in the summary, so that it can be hidden
+ * @param expectation for forecasts
  */
 public record Finding(
     Severity severity,
@@ -17,13 +18,17 @@ public record Finding(
     @Nullable String namespace,
     @Nullable Cause cause,
     String summary,
-    String remedy,
+    Remedy remedy,
     Map<String, Double> figures,
-    List<String> keyValues) {
+    List<String> keyValues,
+    @Nullable Expectation expectation) {
 
   /** Whether someone who knows the other finding would want to hear of this one. */
   boolean isNewsAfter(Finding other) {
-    return severity != other.severity
+    boolean moved =
+        expectation != null && other.expectation != null && !other.expectation.allows(expectation);
+    return moved
+        || severity != other.severity
         || cause != other.cause
         || !Objects.equals(namespace, other.namespace)
         || !Objects.equals(shard, other.shard);

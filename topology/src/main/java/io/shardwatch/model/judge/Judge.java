@@ -10,7 +10,6 @@ import io.shardwatch.model.alert.AlertBook;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.ClusterShape;
-import io.shardwatch.model.rules.ClusterLoad;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
@@ -48,8 +47,8 @@ public final class Judge {
     load = new LoadWindow(shelves, settings.shards().windowSeconds());
     keys = new KeyWindows(shelves, settings.keys());
     alerts = new AlertBook(shelves, settings.debounce(), output);
-    keyJudge = new KeyJudge(settings.keys(), catalog, keys, alerts, shelves);
-    shardJudge = new ShardJudge(settings.shards(), keyJudge, alerts);
+    keyJudge = new KeyJudge(settings, catalog, keys, alerts, shelves);
+    shardJudge = new ShardJudge(settings, keyJudge, alerts, shelves);
   }
 
   public void accept(Summary summary) {
@@ -91,10 +90,9 @@ public final class Judge {
     admit(Slices.key(slice));
     long now = slice + Slices.SECONDS;
     clocks.put(CLOCK, new Clock(clock.start, now));
-    ClusterShape shape = shapeAt(now);
-    ClusterLoad recent = load.slideTo(now, clock.start);
-    keyJudge.judge(now, shape, recent);
-    shardJudge.judge(now, shape, recent);
+    var moment = new Moment(now, shapeAt(now), load.slideTo(now, clock.start));
+    keyJudge.judge(moment);
+    shardJudge.judge(moment);
     return true;
   }
 
@@ -102,7 +100,8 @@ public final class Judge {
   public void finish(long completeUntil) {
     advanceFully(completeUntil);
     admit("");
-    keyJudge.profile(completeUntil + Slices.SECONDS, shapeAt(completeUntil));
+    long end = completeUntil + Slices.SECONDS;
+    keyJudge.profile(new Moment(end, shapeAt(end), load.endingAt(end, end)), key -> {});
   }
 
   public void advanceFully(long completeUntil) {
@@ -120,16 +119,16 @@ public final class Judge {
 
   public Status status() {
     Clock clock = requireNonNullElse(clocks.get(CLOCK), new Clock(0, 0));
-    ClusterShape shape = shapeAt(clock.next);
-    ClusterLoad recent = load.endingAt(clock.next, clock.start);
+    var moment =
+        new Moment(clock.next, shapeAt(clock.next), load.endingAt(clock.next, clock.start));
     return new Status(
         clock.next,
-        shardJudge.stateOf(shape, recent),
-        shape.sharded(),
+        shardJudge.stateOf(moment),
+        moment.shape().sharded(),
         totals.events(),
         totals.writes(),
-        recent,
-        shardJudge.statuses(shape, recent),
+        moment.load(),
+        shardJudge.statuses(moment),
         keyJudge.statuses(),
         alerts.firing());
   }

@@ -1,144 +1,228 @@
 package io.shardwatch.model.judge;
 
-import io.shardwatch.model.ClusterTime;
+import static java.util.Objects.requireNonNullElse;
+
 import io.shardwatch.model.alert.AlertBook;
 import io.shardwatch.model.alert.AlertKind;
+import io.shardwatch.model.alert.Remedy;
 import io.shardwatch.model.alert.Verdict;
+import io.shardwatch.model.forecast.Growth;
+import io.shardwatch.model.remedy.Advisor;
+import io.shardwatch.model.remedy.SampledWrite;
+import io.shardwatch.model.remedy.UnshardedAdvisor;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
-import io.shardwatch.model.routing.ClusterShape;
-import io.shardwatch.model.rules.ClusterLoad;
 import io.shardwatch.model.rules.Diagnosis;
-import io.shardwatch.model.rules.KeyLimits;
+import io.shardwatch.model.rules.JumboRule;
 import io.shardwatch.model.rules.KeyProfile;
 import io.shardwatch.model.rules.KeyRules;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.sketch.KeySketch;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /** Profiles each sharded collection's key once a step, and applies the key rules. */
 final class KeyJudge {
-  private static final Map<AlertKind, BiFunction<KeyRules, Double, Verdict>> RULES =
-      new EnumMap<>(
-          Map.of(
-              AlertKind.HOT_KEY,
-              KeyRules::hotKey,
-              AlertKind.MONOTONIC_KEY,
-              KeyRules::monotonicKey,
-              AlertKind.LOW_CARDINALITY,
-              KeyRules::lowCardinality));
+  private static final List<AlertKind> KINDS =
+      List.of(
+          AlertKind.HOT_KEY,
+          AlertKind.MONOTONIC_KEY,
+          AlertKind.LOW_CARDINALITY,
+          AlertKind.JUMBO_FORECAST);
 
-  private final KeyLimits limits;
+  private final RuleSettings settings;
   private final Catalog catalog;
   private final KeyWindows windows;
   private final AlertBook alerts;
   private final Shelf<Status.Key> profiles;
+  private final Shelf<Growth> growths;
 
   KeyJudge(
-      KeyLimits limits, Catalog catalog, KeyWindows windows, AlertBook alerts, Shelves shelves) {
-    this.limits = limits;
+      RuleSettings settings,
+      Catalog catalog,
+      KeyWindows windows,
+      AlertBook alerts,
+      Shelves shelves) {
+    this.settings = settings;
     this.catalog = catalog;
     this.windows = windows;
     this.alerts = alerts;
     this.profiles = shelves.openMirrored("profile", Status.Key.class);
+    this.growths = shelves.open("growth", Growth.class);
   }
 
-  void judge(long now, ClusterShape shape, ClusterLoad recent) {
-    if (now % limits.stepSeconds() != 0) {
+  void judge(Moment moment) {
+    if (moment.now() % settings.keys().stepSeconds() != 0) {
       return;
     }
-    Map<String, KeyRules> rules = profile(now, shape);
-    RULES.forEach(
-        (kind, rule) -> {
-          Set<String> subjects = new TreeSet<>(rules.keySet());
-          subjects.addAll(alerts.subjects(kind));
-          for (String namespace : subjects) {
-            KeyRules key = rules.get(namespace);
-            alerts.observe(
-                kind,
-                namespace,
-                now,
-                scale -> {
-                  Verdict verdict =
-                      key == null ? Verdict.Not.TOO_FEW_WRITES : rule.apply(key, scale);
-                  return verdict instanceof Verdict.Not && recent.hasBlindSpot(namespace)
-                      ? Verdict.Not.UNKNOWN
-                      : verdict;
-                });
-          }
+    Set<String> unjudged = new TreeSet<>();
+    KINDS.forEach(kind -> unjudged.addAll(alerts.subjects(kind)));
+    profile(
+        moment,
+        key -> {
+          unjudged.remove(key.namespace());
+          observe(AlertKind.HOT_KEY, key.namespace(), moment, key::hotKey);
+          observe(AlertKind.MONOTONIC_KEY, key.namespace(), moment, key::monotonicKey);
+          observe(AlertKind.LOW_CARDINALITY, key.namespace(), moment, key::lowCardinality);
+          observe(
+              AlertKind.JUMBO_FORECAST,
+              key.namespace(),
+              moment,
+              new JumboRule(
+                      key,
+                      grow(key.namespace(), moment.now()),
+                      key.advisor().layout().storage(),
+                      moment.now())
+                  ::judge);
         });
+    unjudged.forEach(
+        namespace ->
+            KINDS.forEach(
+                kind -> observe(kind, namespace, moment, scale -> Verdict.Not.TOO_FEW_WRITES)));
   }
 
-  Map<String, KeyRules> profile(long now, ClusterShape shape) {
-    windows.expire(now);
-    Map<String, KeyProfile> profiled = new TreeMap<>();
-    double clusterRate = 0;
+  /** One collection at a time, so that only one window's sketches are on the heap. */
+  void profile(Moment moment, Consumer<KeyRules> then) {
+    long seconds = settings.keys().windowSeconds();
+    windows.expire(moment.now());
+    double averageShardRate =
+        windows.namespaces().stream()
+                .mapToDouble(namespace -> sum(windows.rates(namespace, moment.now(), seconds)))
+                .sum()
+            / Math.max(1, moment.shape().shards().size());
+    Set<String> stale = new TreeSet<>(profiles.keys(""));
     for (String namespace : windows.namespaces()) {
-      KeyWindows.Window window = windows.window(namespace, now, limits.windowSeconds());
-      clusterRate += window.rate();
-      if (!window.sketches().isEmpty()) {
-        profiled.put(namespace, KeyProfile.of(window.sketches(), window.rate()));
-      }
-    }
-    profiles.keys("").stream()
-        .filter(namespace -> !profiled.containsKey(namespace))
-        .forEach(profiles::delete);
-    double averageShardRate = clusterRate / Math.max(1, shape.shards().size());
-    Map<String, KeyRules> rules = new TreeMap<>();
-    profiled.forEach(
-        (namespace, profile) -> {
-          var key =
-              new KeyRules(
-                  limits,
-                  namespace,
-                  profile,
-                  shardsAvailable(namespace, now, shape),
-                  averageShardRate);
-          rules.put(namespace, key);
-          profiles.put(
+      rulesOver(
+              seconds,
               namespace,
-              new Status.Key(
-                  namespace, profile, key.hasEnoughWrites(1), profile.direction(key.maxShare())));
-        });
-    return rules;
+              moment,
+              windows.rates(namespace, moment.now(), seconds),
+              averageShardRate)
+          .ifPresent(
+              key -> {
+                stale.remove(namespace);
+                profiles.put(
+                    namespace,
+                    new Status.Key(
+                        namespace,
+                        key.profile(),
+                        key.hasEnoughWrites(1),
+                        key.profile().direction(key.maxShare())));
+                then.accept(key);
+              });
+    }
+    stale.forEach(profiles::delete);
   }
 
-  /** Reads the cause of an excess from the collection's last {@code seconds} of writes. */
-  Diagnosis diagnose(
-      String shard, String namespace, double excess, long now, long seconds, ClusterShape shape) {
-    KeyWindows.Window recent = windows.window(namespace, now, seconds);
-    if (recent.sketches().isEmpty()) {
-      CatalogEntry.Layout layout = catalog.layoutAt(namespace, ClusterTime.of(now, 0));
-      return layout != null && layout.sharded()
-          ? Diagnosis.hotRange(namespace)
-          : Diagnosis.unsharded(namespace);
+  /** Reads the cause of an excess from the writes of the shard window. */
+  Diagnosis diagnose(Diagnosis.Excess excess, Moment moment) {
+    String namespace = excess.namespace();
+    Map<String, Double> shardRates = moment.load().ratesByShard();
+    KeyRules recent =
+        rulesOver(moment.load().seconds(), namespace, moment, shardRates, 0).orElse(null);
+    if (recent != null) {
+      Status.Key stored = profiles.get(namespace);
+      boolean sameKey =
+          stored != null && stored.profile().pattern().equals(recent.profile().pattern());
+      return Diagnosis.ofKey(
+          excess,
+          recent,
+          stored == null || !sameKey
+              ? recent
+              : new KeyRules(
+                  recent.limits(),
+                  namespace,
+                  stored.profile(),
+                  recent.shards(),
+                  0,
+                  recent.advisor()));
     }
-    int shards = shardsAvailable(namespace, now, shape);
-    KeyProfile profile = KeyProfile.of(recent.sketches(), recent.rate());
-    Status.Key stored = profiles.get(namespace);
-    KeyProfile longer =
-        stored == null || !stored.profile().pattern().equals(profile.pattern())
-            ? profile
-            : stored.profile();
-    return Diagnosis.ofKey(
-        shard,
-        excess,
-        new KeyRules(limits, namespace, profile, shards, 0),
-        new KeyRules(limits, namespace, longer, shards, 0));
+    CatalogEntry.Layout layout = catalog.layoutAt(namespace, moment.time());
+    return layout != null && layout.sharded()
+        ? Diagnosis.hotRange(
+            namespace,
+            Remedy.advice(
+                "Move part of its busy ranges to a cooler shard. The ranges follow as soon as its"
+                    + " keys have been sampled."))
+        : Diagnosis.unsharded(
+            namespace,
+            UnshardedAdvisor.of(
+                namespace,
+                moment.load().rateOf(namespace, excess.shard()),
+                excess.shard(),
+                shardRates,
+                moment.shape()));
   }
 
   List<Status.Key> statuses() {
     return profiles.values("");
   }
 
-  private int shardsAvailable(String namespace, long now, ClusterShape shape) {
-    CatalogEntry.Layout layout = catalog.layoutAt(namespace, ClusterTime.of(now, 0));
-    return layout == null ? Math.max(1, shape.shards().size()) : shape.shardsAvailableTo(layout);
+  /** Empty unless the collection is sharded, and has had writes under its present key. */
+  private Optional<KeyRules> rulesOver(
+      long seconds,
+      String namespace,
+      Moment moment,
+      Map<String, Double> ratesToLevel,
+      double averageShardRate) {
+    CatalogEntry.Layout layout = catalog.layoutAt(namespace, moment.time());
+    if (layout == null || !layout.sharded()) {
+      return Optional.empty();
+    }
+    List<KeySketch> steps =
+        KeySketch.ofNewestKey(windows.sketches(namespace, moment.now(), seconds));
+    if (steps.isEmpty() || !steps.get(0).pattern().equals(layout.pattern())) {
+      return Optional.empty();
+    }
+    double rate = sum(windows.rates(namespace, moment.now(), seconds));
+    KeySketch merged = KeySketch.merge(steps);
+    var advisor =
+        new Advisor(
+            layout,
+            moment.shape(),
+            ratesToLevel,
+            SampledWrite.in(merged, rate),
+            position -> catalog.ownedRangeAround(layout, position, moment.time()));
+    return Optional.of(
+        new KeyRules(
+            settings.keysOf(namespace),
+            namespace,
+            KeyProfile.of(merged, steps, rate),
+            moment.shape().shardsAvailableTo(layout),
+            averageShardRate,
+            advisor));
+  }
+
+  private Growth grow(String namespace, long now) {
+    long stepSeconds = settings.keys().stepSeconds();
+    Growth growth = requireNonNullElse(growths.get(namespace), Growth.NONE);
+    for (KeySketch step : windows.sketches(namespace, now, stepSeconds)) {
+      growth = growth.plus(step, now, stepSeconds);
+      growths.put(namespace, growth);
+    }
+    return growth;
+  }
+
+  private void observe(AlertKind kind, String namespace, Moment moment, AlertBook.Rule rule) {
+    alerts.observe(
+        kind,
+        namespace,
+        moment.now(),
+        scale -> {
+          Verdict verdict = rule.judge(scale);
+          return verdict instanceof Verdict.Not && moment.load().hasBlindSpot(namespace)
+              ? Verdict.Not.UNKNOWN
+              : settings.unlessMuted(kind, moment.now(), verdict);
+        });
+  }
+
+  private static double sum(Map<String, Double> rates) {
+    return rates.values().stream().mapToDouble(Double::doubleValue).sum();
   }
 }

@@ -1,88 +1,111 @@
 package io.shardwatch.model.judge;
 
-import static java.util.Objects.requireNonNull;
-
 import io.shardwatch.model.Slices;
+import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.rules.KeyLimits;
 import io.shardwatch.model.sketch.KeySketch;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.stream.LongStream;
+import java.util.TreeMap;
 
 /** Each collection's counts and sketches over the key window, merged into steps on disk. */
 final class KeyWindows {
 
-  /** The steps of one collection that overlap a stretch of time, oldest first. */
-  record Window(List<KeySketch> sketches, double rate) {}
+  /**
+   * @param firstSlice the first slice in the step that had writes
+   */
+  record Step(long start, long firstSlice, ShardCounts counts) {}
 
-  private final Shelf<Summary.Writes> steps;
+  /**
+   * A collection's steps, oldest first. Kept on the heap, so that only sketches are read from disk.
+   */
+  record Index(List<Step> steps) {}
 
-  /** Which steps exist, so that no scan has to step over deleted ones. */
-  private final Shelf<long[]> index;
-
+  private final Shelf<KeySketch> sketches;
+  private final Shelf<Index> indexes;
   private final KeyLimits limits;
 
   KeyWindows(Shelves shelves, KeyLimits limits) {
-    this.steps = shelves.open("step", Summary.Writes.class);
-    this.index = shelves.openMirrored("step-index", long[].class);
+    this.sketches = shelves.open("sketch", KeySketch.class);
+    this.indexes = shelves.openMirrored("step", Index.class);
     this.limits = limits;
   }
 
   void add(Summary.Writes writes) {
-    long step = writes.slice() - writes.slice() % limits.stepSeconds();
-    steps.merge(key(writes.namespace(), step), writes, Summary.Writes::plus);
-    if (stepsOf(writes.namespace()).noneMatch(known -> known == step)) {
-      index.put(
-          writes.namespace(),
-          LongStream.concat(stepsOf(writes.namespace()), LongStream.of(step)).sorted().toArray());
+    long start = writes.slice() - writes.slice() % limits.stepSeconds();
+    NavigableMap<Long, Step> steps = new TreeMap<>();
+    stepsOf(writes.namespace()).forEach(step -> steps.put(step.start, step));
+    steps.merge(
+        start,
+        new Step(start, writes.slice(), writes.counts()),
+        (a, b) -> new Step(start, Math.min(a.firstSlice, b.firstSlice), a.counts.plus(b.counts)));
+    indexes.put(writes.namespace(), new Index(List.copyOf(steps.values())));
+    if (writes.sketch() != null) {
+      sketches.merge(
+          key(writes.namespace(), start),
+          writes.sketch(),
+          (a, b) -> KeySketch.merge(List.of(a, b)).trimmed());
     }
   }
 
   List<String> namespaces() {
-    return index.keys("");
+    return indexes.keys("");
   }
 
-  Window window(String namespace, long now, long seconds) {
-    List<Summary.Writes> parts =
-        stepsOf(namespace)
-            .filter(step -> overlaps(step, now - seconds))
-            .mapToObj(step -> requireNonNull(steps.get(key(namespace, step))))
-            .toList();
-    if (parts.isEmpty()) {
-      return new Window(List.of(), 0);
+  /** Of the steps that overlap the last seconds, oldest first. */
+  List<KeySketch> sketches(String namespace, long now, long seconds) {
+    return overlapping(namespace, now - seconds).stream()
+        .map(step -> sketches.get(key(namespace, step.start)))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /** Each shard's writes per second over the same steps, counted from the first write in them. */
+  Map<String, Double> rates(String namespace, long now, long seconds) {
+    List<Step> steps = overlapping(namespace, now - seconds);
+    Map<String, Double> rates = new TreeMap<>();
+    for (Step step : steps) {
+      step.counts
+          .byShard()
+          .forEach(
+              (shard, counts) ->
+                  rates.merge(
+                      shard,
+                      (double) counts.total()
+                          / Math.max(Slices.SECONDS, now - steps.get(0).firstSlice),
+                      Double::sum));
     }
-    long writes = parts.stream().mapToLong(part -> part.counts().routed()).sum();
-    return new Window(
-        parts.stream().map(Summary.Writes::sketch).filter(Objects::nonNull).toList(),
-        (double) writes / Math.max(Slices.SECONDS, now - parts.get(0).slice()));
+    return rates;
   }
 
   void expire(long now) {
-    long from = now - limits.windowSeconds();
     for (String namespace : namespaces()) {
-      long[] kept = stepsOf(namespace).filter(step -> overlaps(step, from)).toArray();
-      stepsOf(namespace)
-          .filter(step -> !overlaps(step, from))
-          .forEach(step -> steps.delete(key(namespace, step)));
-      if (kept.length == 0) {
-        index.delete(namespace);
+      List<Step> kept = overlapping(namespace, now - limits.windowSeconds());
+      List<Step> all = stepsOf(namespace);
+      all.subList(0, all.size() - kept.size())
+          .forEach(step -> sketches.delete(key(namespace, step.start)));
+      if (kept.isEmpty()) {
+        indexes.delete(namespace);
       } else {
-        index.put(namespace, kept);
+        indexes.put(namespace, new Index(kept));
       }
     }
   }
 
-  private boolean overlaps(long step, long from) {
-    return step + limits.stepSeconds() > from;
+  private List<Step> overlapping(String namespace, long from) {
+    return stepsOf(namespace).stream()
+        .filter(step -> step.start + limits.stepSeconds() > from)
+        .toList();
   }
 
-  private LongStream stepsOf(String namespace) {
-    long[] known = index.get(namespace);
-    return known == null ? LongStream.empty() : Arrays.stream(known);
+  private List<Step> stepsOf(String namespace) {
+    Index index = indexes.get(namespace);
+    return index == null ? List.of() : index.steps;
   }
 
   private static String key(String namespace, long step) {

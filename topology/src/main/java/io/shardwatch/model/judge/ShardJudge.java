@@ -3,70 +3,97 @@ package io.shardwatch.model.judge;
 import io.shardwatch.model.alert.AlertBook;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.alert.Verdict;
-import io.shardwatch.model.routing.ClusterShape;
+import io.shardwatch.model.forecast.LoadHistory;
 import io.shardwatch.model.rules.ClusterLoad;
 import io.shardwatch.model.rules.Diagnosis;
+import io.shardwatch.model.rules.ForecastRule;
 import io.shardwatch.model.rules.HotShardRule;
+import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.model.rules.ShardLoad;
+import io.shardwatch.model.state.Shelves;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 
-/** Applies the hot shard rule to every shard, once a slice. */
+/** Judges every shard's level once a slice, and its trend once a minute. */
 final class ShardJudge {
+  private final RuleSettings settings;
   private final ShardLimits limits;
   private final KeyJudge keys;
   private final AlertBook alerts;
+  private final Histories histories;
 
-  ShardJudge(ShardLimits limits, KeyJudge keys, AlertBook alerts) {
-    this.limits = limits;
+  ShardJudge(RuleSettings settings, KeyJudge keys, AlertBook alerts, Shelves shelves) {
+    this.settings = settings;
+    this.limits = settings.shards();
     this.keys = keys;
     this.alerts = alerts;
+    this.histories = new Histories(shelves);
   }
 
-  void judge(long now, ClusterShape shape, ClusterLoad load) {
-    if (load.seconds() < limits.windowSeconds()) {
+  void judge(Moment moment) {
+    if (moment.load().seconds() < limits.windowSeconds()) {
       return;
     }
-    HotShardRule.Diagnoser diagnoser =
-        (shard, overPeers) ->
-            Diagnosis.largestExcess(shard, load, overPeers)
-                .map(
-                    excess ->
-                        keys.diagnose(
-                            shard.shard(),
-                            excess.getKey(),
-                            excess.getValue(),
-                            now,
-                            limits.windowSeconds(),
-                            shape));
-    var rule = new HotShardRule(limits);
-    Set<String> removed = new TreeSet<>(alerts.subjects(AlertKind.HOT_SHARD));
-    for (ShardLoad shard : ShardLoad.of(shape, load.ratesByShard())) {
-      removed.remove(shard.shard());
+    List<ShardLoad> loads = ShardLoad.of(moment.shape(), moment.load().ratesByShard());
+    loads.forEach(load -> histories.notePeak(load, moment.now()));
+    Diagnosis.Source diagnoses = excess -> keys.diagnose(excess, moment);
+    observe(
+        AlertKind.HOT_SHARD,
+        moment,
+        loads,
+        new HotShardRule(limits, moment.load(), diagnoses)::judge);
+    if (moment.now() % LoadHistory.SAMPLE_SECONDS == 0) {
+      var rule =
+          new ForecastRule(
+              settings, moment.load(), histories.add(moment, loads), diagnoses, moment.now());
+      observe(
+          AlertKind.HOT_SHARD_FORECAST,
+          moment,
+          loads,
+          (load, scale) ->
+              rule.judge(
+                  load,
+                  moment.shape().newcomers().contains(load.shard()),
+                  alerts.isFiring(AlertKind.HOT_SHARD, load.shard()),
+                  scale));
+    }
+  }
+
+  private void observe(
+      AlertKind kind,
+      Moment moment,
+      List<ShardLoad> loads,
+      BiFunction<ShardLoad, Double, Verdict> rule) {
+    boolean blind = moment.load().hasBlindSpot();
+    Set<String> removed = new TreeSet<>(alerts.subjects(kind));
+    for (ShardLoad load : loads) {
+      removed.remove(load.shard());
       alerts.observe(
-          AlertKind.HOT_SHARD,
-          shard.shard(),
-          now,
+          kind,
+          load.shard(),
+          moment.now(),
           scale -> {
-            Verdict verdict = rule.judge(shard, scale, diagnoser);
-            return verdict instanceof Verdict.Not && load.hasBlindSpot()
+            Verdict verdict = rule.apply(load, scale);
+            return verdict instanceof Verdict.Not && blind
                 ? Verdict.Not.UNKNOWN
-                : verdict;
+                : settings.unlessMuted(kind, moment.now(), verdict);
           });
     }
     removed.forEach(
         shard ->
             alerts.observe(
-                AlertKind.HOT_SHARD,
+                kind,
                 shard,
-                now,
-                scale -> shape.shards().isEmpty() ? Verdict.Not.UNKNOWN : Verdict.Not.CLEAR));
+                moment.now(),
+                scale -> loads.isEmpty() ? Verdict.Not.UNKNOWN : Verdict.Not.CLEAR));
   }
 
-  Status.State stateOf(ClusterShape shape, ClusterLoad load) {
-    if (load.seconds() < limits.windowSeconds() || shape.shards().isEmpty()) {
+  Status.State stateOf(Moment moment) {
+    ClusterLoad load = moment.load();
+    if (load.seconds() < limits.windowSeconds() || moment.shape().shards().isEmpty()) {
       return Status.State.WARMING_UP;
     }
     if (load.hasBlindSpot()) {
@@ -77,9 +104,16 @@ final class ShardJudge {
         : Status.State.WATCHING;
   }
 
-  List<Status.ShardRate> statuses(ClusterShape shape, ClusterLoad load) {
-    return ShardLoad.of(shape, load.ratesByShard()).stream()
-        .map(shard -> new Status.ShardRate(shard.shard(), shard.rate(), shard.hotLine(limits)))
+  List<Status.ShardRate> statuses(Moment moment) {
+    return ShardLoad.of(moment.shape(), moment.load().ratesByShard()).stream()
+        .map(
+            shard ->
+                new Status.ShardRate(
+                    shard.shard(),
+                    shard.rate(),
+                    shard.hotLine(limits),
+                    histories.peakOf(shard.shard()),
+                    limits.capacityOf(shard.shard())))
         .toList();
   }
 }

@@ -8,6 +8,7 @@ import io.shardwatch.model.rules.KeyProfile;
 import io.shardwatch.model.trend.Direction;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything the judge knows at one moment, for display.
@@ -47,8 +48,12 @@ public record Status(
     }
   }
 
-  /** In writes per second. The hot line is infinite where none applies. */
-  public record ShardRate(String shard, double rate, double hotLine) {}
+  /**
+   * In writes per second. The hot line is infinite where none applies; the peak is of the last 30
+   * days.
+   */
+  public record ShardRate(
+      String shard, double rate, double hotLine, double peak, @Nullable Double capacity) {}
 
   /**
    * @param judged false while it has too few writes for the key rules

@@ -60,6 +60,12 @@ public final class KeyValue implements Comparable<KeyValue> {
     return length >= fields.length ? this : new KeyValue(Arrays.copyOf(fields, length));
   }
 
+  public KeyValue append(BsonValue value) {
+    BsonValue[] longer = Arrays.copyOf(fields, fields.length + 1);
+    longer[fields.length] = value;
+    return new KeyValue(longer);
+  }
+
   KeyValue with(int index, BsonValue value) {
     BsonValue[] changed = fields.clone();
     changed[index] = value;

@@ -1,6 +1,7 @@
 package io.shardwatch.model.routing;
 
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.routing.CatalogEntry.Layout;
 import io.shardwatch.model.routing.CatalogEntry.Membership;
 import io.shardwatch.model.routing.CatalogEntry.Ownership;
@@ -122,6 +123,13 @@ public final class Catalog {
     return membership == null
         ? ClusterShape.UNKNOWN
         : ClusterShape.of(membership, memberships.of(CLUSTER), time);
+  }
+
+  public KeyRange ownedRangeAround(Layout layout, KeyValue position, ClusterTime time) {
+    ChunkMap chunks = chunkMaps.get(layout.uuid());
+    return chunks == null
+        ? new KeyRange(position, position)
+        : chunks.ownedRangeAround(position, time);
   }
 
   @Nullable ChunkMap chunksOf(UUID uuid) {

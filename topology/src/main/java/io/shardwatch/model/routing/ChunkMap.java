@@ -11,8 +11,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bson.BsonMaxKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +66,23 @@ final class ChunkMap {
   @Nullable String oldestOwner(KeyValue position) {
     List<Owner> owners = ownersOf(position);
     return owners.isEmpty() ? null : owners.get(owners.size() - 1).shard();
+  }
+
+  /** As far as the key space on both sides of a position has the same owner. */
+  KeyRange ownedRangeAround(KeyValue position, ClusterTime time) {
+    String owner = ownerAt(position, time);
+    Predicate<KeyValue> same = bound -> Objects.equals(owner, ownerAt(bound, time));
+    KeyValue min =
+        pieces.headMap(position, true).descendingKeySet().stream()
+            .takeWhile(same)
+            .reduce((higher, lower) -> lower)
+            .orElse(position);
+    return new KeyRange(
+        min,
+        pieces.tailMap(position, false).keySet().stream()
+            .filter(same.negate())
+            .findFirst()
+            .orElse(KeyValue.of(new BsonMaxKey())));
   }
 
   /** The shard that held all the data when it was sharded; null if it was spread from the start. */

@@ -1,25 +1,14 @@
 package io.shardwatch.model.rules;
 
-import io.shardwatch.model.Figures;
-import io.shardwatch.model.alert.Finding;
 import io.shardwatch.model.alert.Severity;
 import io.shardwatch.model.alert.Verdict;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 
 /** A shard is hot at a multiple of its peers' mean write rate, or above its capacity. */
-public record HotShardRule(ShardLimits limits) {
+public record HotShardRule(ShardLimits limits, ClusterLoad cluster, Diagnosis.Source diagnoses) {
+  /** Closer to its peers than this, a shard has no excess to speak of, only a load. */
+  private static final double SKEWED_FROM = 1.1;
 
-  /** Explains a hot shard. It is asked only then, since it reads sketches. */
-  public interface Diagnoser {
-    /**
-     * @param overPeers whether to explain the excess over the peers, or else the whole load
-     */
-    Optional<Diagnosis> diagnose(ShardLoad shard, boolean overPeers);
-  }
-
-  public Verdict judge(ShardLoad load, double limitScale, Diagnoser diagnoser) {
+  public Verdict judge(ShardLoad load, double limitScale) {
     Double capacity = limits.capacityOf(load.shard());
     boolean skewed = load.rate() >= load.skewLine(limits) * limitScale;
     if (!skewed && (capacity == null || load.rate() <= capacity * limitScale)) {
@@ -27,55 +16,16 @@ public record HotShardRule(ShardLimits limits) {
     }
     boolean critical =
         capacity == null ? load.rate() >= limits.criticalRate() : load.rate() > capacity;
-    Map<String, Double> figures =
-        new TreeMap<>(
-            Map.of(
-                "writesPerSecond",
-                load.rate(),
-                "peerWritesPerSecond",
-                load.peerRate(),
-                "limit",
-                load.hotLine(limits)));
-    var summary =
-        new StringBuilder(load.shard())
-            .append(" takes ")
-            .append(Figures.rate(load.rate()))
-            .append(againstPeers(load));
-    if (capacity != null) {
-      figures.put("capacity", capacity);
-      summary
-          .append(" and ")
-          .append(Figures.percent(load.rate() / capacity))
-          .append(" of its capacity of ")
-          .append(Figures.count(capacity));
-    }
     Diagnosis diagnosis =
-        diagnoser.diagnose(load, load.rate() > 1.1 * load.peerRate()).orElse(null);
-    Severity severity = critical ? Severity.CRITICAL : Severity.WARNING;
-    if (diagnosis == null) {
-      return Verdict.Not.UNKNOWN;
-    }
-    summary.append(", because ").append(diagnosis.explanation()).append('.');
+        diagnoses.of(
+            Diagnosis.Excess.largest(load, cluster, load.rate() > SKEWED_FROM * load.peerRate())
+                .orElseThrow());
     return new Verdict.Holds(
-        new Finding(
-            severity,
+        diagnosis.toFinding(
+            critical ? Severity.CRITICAL : Severity.WARNING,
             load.shard(),
-            diagnosis.namespace(),
-            diagnosis.cause(),
-            summary.toString(),
-            Remedies.of(diagnosis.cause(), diagnosis.namespace()),
-            figures,
-            diagnosis.keyValues()));
-  }
-
-  private static String againstPeers(ShardLoad load) {
-    if (load.peers().isEmpty()) {
-      return "";
-    }
-    return load.peerRate() == 0
-        ? " while its peers take none"
-        : ", %s× its peers' mean of %s"
-            .formatted(
-                Figures.amount(load.rate() / load.peerRate()), Figures.amount(load.peerRate()));
+            load.describe(limits),
+            load.figures(limits),
+            null));
   }
 }

@@ -16,8 +16,10 @@ public record KeyLimits(
     double minRate,
     @Nullable Double fixedShare,
     double valuesPerShard,
-    double warningLoad) {
-  public static final KeyLimits DEFAULT = new KeyLimits(300, 300, 1, null, 10, 0.1);
+    double warningLoad,
+    JumboLimits jumbo) {
+  public static final KeyLimits DEFAULT =
+      new KeyLimits(300, 300, 1, null, 10, 0.1, JumboLimits.DEFAULT);
   private static final int STEPS_PER_WINDOW = 10;
 
   /** On N shards this share doubles one shard's load, even if all else is spread evenly. */

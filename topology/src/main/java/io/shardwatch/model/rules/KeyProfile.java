@@ -45,10 +45,8 @@ public record KeyProfile(
    */
   public record Inserts(long count, long values, @Nullable Long newValues, @Nullable Edge edge) {}
 
-  /** From at least one step, oldest first. */
-  public static KeyProfile of(List<KeySketch> allSteps, double rate) {
-    List<KeySketch> steps = KeySketch.ofNewestKey(allSteps);
-    KeySketch merged = KeySketch.merge(steps);
+  /** From steps of one key, oldest first, and their merged sketch. */
+  public static KeyProfile of(KeySketch merged, List<KeySketch> steps, double rate) {
     List<Row> newestFirst =
         Stream.concat(merged.insertSample().rows().stream(), merged.otherSample().rows().stream())
             .sorted(Comparator.comparing(Row::time).reversed())

@@ -2,10 +2,11 @@ package io.shardwatch.model.rules;
 
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.alert.Cause;
 import io.shardwatch.model.alert.Finding;
+import io.shardwatch.model.alert.Remedy;
 import io.shardwatch.model.alert.Severity;
 import io.shardwatch.model.alert.Verdict;
+import io.shardwatch.model.remedy.Advisor;
 import io.shardwatch.model.trend.Edge;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param averageShardRate an average shard's writes per second, over all collections
  */
 public record KeyRules(
-    KeyLimits limits, String namespace, KeyProfile profile, int shards, double averageShardRate) {
+    KeyLimits limits,
+    String namespace,
+    KeyProfile profile,
+    int shards,
+    double averageShardRate,
+    Advisor advisor) {
   /** New values have all but stopped when this few of all values are new. */
   private static final double MAX_NEW_VALUES = 0.1;
 
@@ -47,7 +53,7 @@ public record KeyRules(
                 Figures.plural(shards, "shard"),
                 Figures.percent(maxShare()));
     return holds(
-        Cause.HOT_KEY,
+        advisor.forHeavyValue(top.key()),
         top.shard(),
         rate,
         summary,
@@ -78,7 +84,7 @@ public record KeyRules(
                 within,
                 edge.shard());
     return holds(
-        Cause.MONOTONIC_KEY,
+        remedyFor(edge),
         edge.shard(),
         rate,
         summary,
@@ -111,7 +117,7 @@ public record KeyRules(
                 Figures.plural(shards, "shard"),
                 Figures.count(needed));
     return holds(
-        Cause.LOW_CARDINALITY,
+        advisor.forFewValues(),
         null,
         profile.insertRate(),
         summary,
@@ -129,29 +135,43 @@ public record KeyRules(
     return limits.maxShare(shards);
   }
 
+  Remedy remedyFor(Edge edge) {
+    // The values that the edge passes through in a minute are too few to cover the shards.
+    boolean valuesRepeat =
+        profile.inserts().values() * edge.share()
+                < limits.valuesPerShard() * shards * limits.windowSeconds() / 60.0
+            && profile.inserts().count() > 2 * profile.inserts().values();
+    return advisor.forEdge(edge.prefix().size(), valuesRepeat);
+  }
+
+  Severity severityAt(double offendingRate) {
+    return offendingRate >= limits.warningLoad() * averageShardRate
+        ? Severity.WARNING
+        : Severity.INFO;
+  }
+
   private boolean hasEnoughInserts(double limitScale) {
     return hasEnoughWrites(limitScale)
         && profile.inserts().count() >= KeyProfile.MIN_INSERTS * limitScale;
   }
 
   private Verdict holds(
-      Cause cause,
+      Remedy remedy,
       @Nullable String shard,
       double offendingRate,
       String summary,
       Map<String, Double> figures,
       List<String> keyValues) {
-    Severity severity =
-        offendingRate >= limits.warningLoad() * averageShardRate ? Severity.WARNING : Severity.INFO;
     return new Verdict.Holds(
         new Finding(
-            severity,
+            severityAt(offendingRate),
             shard,
             namespace,
             null,
             summary,
-            Remedies.of(cause, namespace),
+            remedy,
             figures,
-            keyValues));
+            keyValues,
+            null));
   }
 }

@@ -1,9 +1,61 @@
 package io.shardwatch.model.rules;
 
+import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.alert.Debounce;
+import io.shardwatch.model.alert.Verdict;
+import io.shardwatch.model.forecast.ForecastLimits;
+import java.util.List;
+import java.util.Map;
 
-/** Every number that decides an alert. */
-public record RuleSettings(Debounce debounce, ShardLimits shards, KeyLimits keys) {
+/**
+ * Every number that decides an alert.
+ *
+ * @param overrides applied in order, so that a later one wins
+ */
+public record RuleSettings(
+    Debounce debounce,
+    ShardLimits shards,
+    ForecastLimits forecast,
+    KeyLimits keys,
+    List<CollectionOverride> overrides) {
   public static final RuleSettings DEFAULT =
-      new RuleSettings(Debounce.DEFAULT, ShardLimits.DEFAULT, KeyLimits.DEFAULT);
+      new RuleSettings(
+          Debounce.DEFAULT,
+          ShardLimits.DEFAULT,
+          ForecastLimits.DEFAULT,
+          KeyLimits.DEFAULT,
+          List.of());
+
+  public RuleSettings withCapacities(Map<String, Double> capacities) {
+    return new RuleSettings(
+        debounce,
+        new ShardLimits(
+            shards.windowSeconds(),
+            shards.hotRatio(),
+            shards.minRate(),
+            shards.criticalRate(),
+            capacities),
+        forecast,
+        keys,
+        overrides);
+  }
+
+  public KeyLimits keysOf(String namespace) {
+    KeyLimits limits = keys;
+    for (CollectionOverride override : overrides) {
+      if (override.collections().matches(namespace)) {
+        limits = override.limits().apply(limits);
+      }
+    }
+    return limits;
+  }
+
+  /** A finding about a muted collection counts as clear. */
+  public Verdict unlessMuted(AlertKind kind, long now, Verdict verdict) {
+    String namespace = verdict instanceof Verdict.Holds holds ? holds.finding().namespace() : null;
+    return namespace != null
+            && overrides.stream().anyMatch(override -> override.mutes(kind, namespace, now))
+        ? Verdict.Not.CLEAR
+        : verdict;
+  }
 }

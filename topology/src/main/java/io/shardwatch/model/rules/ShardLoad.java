@@ -2,6 +2,7 @@ package io.shardwatch.model.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.model.Figures;
 import io.shardwatch.model.routing.ClusterShape;
 import java.util.List;
 import java.util.Map;
@@ -36,5 +37,29 @@ public record ShardLoad(String shard, double rate, List<String> peers, double pe
     return peers.isEmpty()
         ? Double.POSITIVE_INFINITY
         : Math.max(limits.minRate(), limits.hotRatio() * peerRate);
+  }
+
+  /** The start of a sentence. */
+  String describe(ShardLimits limits) {
+    var text = new StringBuilder(shard).append(" takes ").append(Figures.rate(rate));
+    if (!peers.isEmpty()) {
+      text.append(
+          peerRate == 0
+              ? " while its peers take none"
+              : ", %s× its peers' mean of %s"
+                  .formatted(Figures.amount(rate / peerRate), Figures.amount(peerRate)));
+    }
+    Double capacity = limits.capacityOf(shard);
+    if (capacity != null) {
+      text.append(
+          ", which is %s of its capacity of %s"
+              .formatted(Figures.percent(rate / capacity), Figures.count(capacity)));
+    }
+    return text.toString();
+  }
+
+  Map<String, Double> figures(ShardLimits limits) {
+    return Map.of(
+        "writesPerSecond", rate, "peerWritesPerSecond", peerRate, "limit", hotLine(limits));
   }
 }

@@ -21,6 +21,9 @@ import java.util.Map;
 public record FrequentValues(long total, long floor, List<Value> values) {
   public static final int CAPACITY = 128;
 
+  /** Counting in more room than is stored keeps a value of 0.2% in sight among countless others. */
+  private static final int WORKING_CAPACITY = 512;
+
   /** Inserts, deletes and bytes are those among the {@code writes} that were seen. */
   public record Value(
       long id,
@@ -58,7 +61,7 @@ public record FrequentValues(long total, long floor, List<Value> values) {
     return (double) value.writes / total;
   }
 
-  /** Counts in at most twice the capacity. */
+  /** Counts in at most twice the working capacity. */
   public static final class Builder {
     private static final Comparator<Counter> MOST_POSSIBLE_FIRST =
         Comparator.<Counter>comparingLong(counter -> -counter.atMost())
@@ -71,8 +74,8 @@ public record FrequentValues(long total, long floor, List<Value> values) {
     public void add(long id, KeyValue key, Operation operation, int bytes) {
       Counter counter = counters.get(id);
       if (counter == null) {
-        if (counters.size() >= 2 * CAPACITY) {
-          evict();
+        if (counters.size() >= 2 * WORKING_CAPACITY) {
+          evictTo(WORKING_CAPACITY);
         }
         counter = new Counter(id, Abbreviation.of(key), floor);
         counters.put(id, counter);
@@ -88,7 +91,7 @@ public record FrequentValues(long total, long floor, List<Value> values) {
     }
 
     public FrequentValues build() {
-      evict();
+      evictTo(CAPACITY);
       return new FrequentValues(
           total,
           floor,
@@ -100,12 +103,12 @@ public record FrequentValues(long total, long floor, List<Value> values) {
               .toList());
     }
 
-    private void evict() {
-      if (counters.size() > CAPACITY) {
+    private void evictTo(int size) {
+      if (counters.size() > size) {
         List<Counter> ranked = new ArrayList<>(counters.values());
         ranked.sort(MOST_POSSIBLE_FIRST);
-        floor = Math.max(floor, ranked.get(CAPACITY).atMost());
-        ranked.subList(CAPACITY, ranked.size()).forEach(counter -> counters.remove(counter.id));
+        floor = Math.max(floor, ranked.get(size).atMost());
+        ranked.subList(size, ranked.size()).forEach(counter -> counters.remove(counter.id));
       }
     }
   }

@@ -68,9 +68,10 @@ class AlertBookTest {
             null,
             null,
             Double.toString(ofLimit),
-            "",
+            Remedy.advice(""),
             Map.of(),
-            List.of());
+            List.of(),
+            null);
     observe(seconds, scale -> ofLimit >= scale ? new Verdict.Holds(finding) : Verdict.Not.CLEAR);
   }
 

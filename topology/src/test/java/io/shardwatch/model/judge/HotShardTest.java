@@ -6,15 +6,12 @@ import io.shardwatch.model.Fixtures;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.alert.Cause;
-import io.shardwatch.model.alert.Debounce;
 import io.shardwatch.model.alert.Finding;
 import io.shardwatch.model.alert.Severity;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.NamespaceFilter;
 import io.shardwatch.model.fold.Skipped;
-import io.shardwatch.model.rules.KeyLimits;
 import io.shardwatch.model.rules.RuleSettings;
-import io.shardwatch.model.rules.ShardLimits;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -71,11 +68,7 @@ class HotShardTest {
 
   @Test
   void aShardAboveItsCapacityIsCriticalEvenWithoutSkew() {
-    var settings =
-        new RuleSettings(
-            Debounce.DEFAULT,
-            new ShardLimits(60, 2, 50, 1000, Map.of("*", 100.0, "shard2", 30.0)),
-            KeyLimits.DEFAULT);
+    RuleSettings settings = RuleSettings.DEFAULT.withCapacities(Map.of("*", 100.0, "shard2", 30.0));
     Played played = Played.of(Played.scenario("{k: 1}", "5m", EVEN), settings, write -> write);
     assertThat(played.alerts())
         .singleElement()

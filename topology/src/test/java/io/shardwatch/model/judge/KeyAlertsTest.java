@@ -95,7 +95,7 @@ class KeyAlertsTest {
                     "{rate: 10, fields: {k: between 0 99999}}",
                     "{rate: " + rate + ", fields: {k: between 200000 299999}}")
                 .changes())
-        .isEmpty();
+        .doesNotContain("monotonic_key fired");
   }
 
   @Test

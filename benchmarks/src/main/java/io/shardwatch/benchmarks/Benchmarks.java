@@ -1,0 +1,19 @@
+package io.shardwatch.benchmarks;
+
+import io.shardwatch.benchmarks.alerts.AlertQuality;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "benchmarks/run",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    showDefaultValues = true,
+    subcommands = AlertQuality.class)
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new Benchmarks()).execute(args));
+  }
+}

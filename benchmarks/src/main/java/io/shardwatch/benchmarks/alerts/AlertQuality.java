@@ -1,0 +1,117 @@
+package io.shardwatch.benchmarks.alerts;
+
+import io.shardwatch.model.Slices;
+import io.shardwatch.simulation.Scenario;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "alerts",
+    description = "Alert quality on simulated workloads, beside two plain rules.")
+public final class AlertQuality implements Callable<Integer> {
+  /** A run of this many simulated writes, or slices for each shard, costs about a second. */
+  private static final double WRITES_PER_UNIT = 400_000;
+
+  private static final double SHARD_SLICES_PER_UNIT = 150_000;
+
+  @Option(
+      names = "--scenarios",
+      defaultValue = "benchmarks/scenarios",
+      description = "The directory of scenario files.")
+  private Path directory;
+
+  @Option(
+      names = "--only",
+      defaultValue = ".*",
+      description = "The scenarios to run, as a regular expression.")
+  private Pattern only;
+
+  @Option(
+      names = "--shards",
+      split = ",",
+      defaultValue = "2,4,40",
+      description = "The cluster sizes.")
+  private List<Integer> sizes;
+
+  @Option(
+      names = "--seeds",
+      defaultValue = "20",
+      description = "Seeds for each scenario and size. Costly ones get fewer, down to one.")
+  private int seeds;
+
+  @Option(names = "--first-seed", defaultValue = "1", description = "Where the seeds start.")
+  private long firstSeed;
+
+  @Option(names = "--list-false", description = "Also print each false warning.")
+  private boolean listFalse;
+
+  @Spec private CommandSpec command;
+
+  @Override
+  public Integer call() throws IOException {
+    List<Case> cases =
+        Case.readAll(directory).stream()
+            .filter(test -> only.matcher(test.name()).matches())
+            .toList();
+    var report = new Report(run(cases, sizes, firstSeed, seeds), command.commandLine().getOut());
+    if (listFalse) {
+      report.printFalseWarnings();
+    }
+    report.printScenarios();
+    report.printSummary();
+    return 0;
+  }
+
+  static Scores run(List<Case> cases, List<Integer> sizes, long firstSeed, int seeds) {
+    List<CompletableFuture<Outcome>> runs = new ArrayList<>();
+    ExecutorService workers =
+        Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+    try {
+      for (Case test : cases) {
+        sizes.stream()
+            .filter(test.expect().on()::contains)
+            .forEach(
+                shards ->
+                    LongStream.range(firstSeed, firstSeed + affordable(seeds, test, shards))
+                        .forEach(
+                            seed ->
+                                runs.add(
+                                    CompletableFuture.supplyAsync(
+                                        () -> Trial.run(test, shards, seed), workers))));
+      }
+      return new Scores(runs.stream().map(CompletableFuture::join).toList());
+    } finally {
+      workers.shutdownNow();
+    }
+  }
+
+  private static long affordable(int seeds, Case test, int shards) {
+    Scenario scenario = test.scenario();
+    double seconds = (double) scenario.duration().toSeconds();
+    double rate =
+        scenario.collections().stream()
+            .flatMap(collection -> collection.writes().stream())
+            .mapToDouble(
+                flow ->
+                    flow.rate().at(0)
+                        * (flow.perShard() || flow.onShards().contains(-1) ? shards : 1))
+            .sum();
+    double units =
+        test.countsOnly()
+            ? shards * seconds / Slices.SECONDS / SHARD_SLICES_PER_UNIT
+            : rate * seconds / WRITES_PER_UNIT;
+    return Math.max(1, Math.round(seeds / Math.max(1, units)));
+  }
+}

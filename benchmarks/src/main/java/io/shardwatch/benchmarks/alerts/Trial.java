@@ -1,0 +1,130 @@
+package io.shardwatch.benchmarks.alerts;
+
+import io.shardwatch.model.Slices;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.AlertKind;
+import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.fold.Fold;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.judge.Judge;
+import io.shardwatch.model.key.Fingerprints;
+import io.shardwatch.model.state.Shelves;
+import io.shardwatch.simulation.Simulation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+
+/** Plays one scenario with one seed through the real fold and judge, with default settings. */
+final class Trial {
+  /** Midnight, UTC. */
+  private static final long EPOCH = 1_800_057_600;
+
+  private final Case test;
+  private final long from;
+  private final Simulation simulation;
+  private final Referee referee;
+  private final Judge judge;
+  private final Fold fold;
+  private final List<Alert> alerts = new ArrayList<>();
+  private Map<String, Long> counts = new HashMap<>();
+  private boolean judging = true;
+  private long offset;
+
+  private Trial(Case test, int shards, long seed, long start) {
+    this.test = test;
+    from = start + test.expect().from().toSeconds();
+    simulation =
+        new Simulation(
+            test.scenario().withShards(shards),
+            start,
+            Fingerprints.combine(Fingerprints.of(test.name()), 100 * seed + shards));
+    referee = new Referee(simulation.catalog(), test.settings().shards());
+    judge = new Judge(test.settings(), simulation.catalog(), Shelves.onHeap(), this::note);
+    fold =
+        new Fold(
+            "trial", simulation.catalog(), NamespaceFilter.ALL, Shelves.onHeap(), this::accept);
+  }
+
+  static Outcome run(Case test, int shards, long seed) {
+    // Each seed starts at another point of the judge's minutes and hours.
+    long start = EPOCH + Slices.SECONDS * new SplittableRandom(seed).nextLong(720);
+    long end = start + test.scenario().duration().toSeconds();
+    var trial = new Trial(test, shards, seed, start);
+    for (long slice = start; slice < end && !trial.isDecided(); slice += Slices.SECONDS) {
+      trial.play(slice);
+    }
+    return new Outcome(
+        test,
+        shards,
+        seed,
+        trial.from,
+        end,
+        List.copyOf(trial.alerts),
+        trial.referee.hotAt(),
+        trial.referee.warnings());
+  }
+
+  private void play(long slice) {
+    long end = slice + Slices.SECONDS;
+    if (test.countsOnly() || !judging) {
+      simulation.countsAt(slice).forEach(this::accept);
+    } else {
+      LongStream.range(slice, end)
+          .forEach(
+              second -> simulation.writesAt(second).forEach(write -> fold.accept(write, offset++)));
+      fold.drain();
+    }
+    if (judging) {
+      judge.advanceFully(end);
+    }
+    referee.add(end, counts);
+    counts = new HashMap<>();
+  }
+
+  private void accept(Summary summary) {
+    if (summary instanceof Summary.Writes writes) {
+      writes
+          .counts()
+          .byShard()
+          .forEach((shard, written) -> counts.merge(shard, written.total(), Long::sum));
+    }
+    if (judging) {
+      judge.accept(summary);
+    }
+  }
+
+  private void note(Alert alert) {
+    if (alert.change() != Alert.Change.RESOLVED) {
+      alerts.add(alert);
+    }
+    // Once the awaited alert has come, only the referee's counts still matter.
+    judging &= alert.at() < from || !isAwaited(alert);
+  }
+
+  private boolean isAwaited(Alert alert) {
+    return switch (test.expect().group()) {
+      // Where all shards may grow, any of them may be the first to cross.
+      case LINEAR, EXPONENTIAL, OTHER_RAMP ->
+          test.capacity() == null && alert.finding().cause() != null;
+      case STEP ->
+          alert.kind() == AlertKind.HOT_SHARD
+              && referee.hotAt().keySet().stream()
+                  .allMatch(
+                      shard ->
+                          alerts.stream()
+                              .anyMatch(
+                                  fired ->
+                                      fired.kind() == AlertKind.HOT_SHARD
+                                          && fired.subject().equals(shard)));
+      case KEY, JUMBO -> alert.kind() == test.expect().alert();
+      case QUIET -> false;
+    };
+  }
+
+  private boolean isDecided() {
+    return !judging && test.expect().alert() != null;
+  }
+}

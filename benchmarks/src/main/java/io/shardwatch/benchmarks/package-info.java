@@ -1,0 +1,5 @@
+/** The benchmarks' entry point. */
+@NullMarked
+package io.shardwatch.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

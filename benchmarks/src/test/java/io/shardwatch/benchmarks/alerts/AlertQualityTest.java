@@ -1,0 +1,57 @@
+package io.shardwatch.benchmarks.alerts;
+
+import static io.shardwatch.benchmarks.alerts.Detector.SHARDWATCH;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.shardwatch.benchmarks.alerts.Case.Group;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Every scenario on four shards with a few seeds, held to the project's targets. */
+@Tag("slow")
+class AlertQualityTest {
+  private static Scores scores;
+
+  @BeforeAll
+  static void run() throws IOException {
+    scores = AlertQuality.run(Case.readAll(Path.of("scenarios")), List.of(4), 1000, 2);
+  }
+
+  @Test
+  void linearRampsAreForeseenEarlyAndDatedWell() {
+    Scores ramps = scores.of(Group.LINEAR);
+    assertThat(ramps.lead(0, SHARDWATCH)).isGreaterThanOrEqualTo(0.25);
+    assertThat(ramps.lead(0.5, SHARDWATCH)).isGreaterThanOrEqualTo(0.5);
+    assertThat(ramps.forecastWithinAFactorOfTwo()).isGreaterThanOrEqualTo(0.8);
+  }
+
+  @Test
+  void otherRampsAreForeseenToo() {
+    assertThat(scores.of(Group.EXPONENTIAL).lead(0.5, SHARDWATCH)).isGreaterThanOrEqualTo(0.2);
+    assertThat(scores.of(Group.OTHER_RAMP).recall(SHARDWATCH)).isEqualTo(1);
+  }
+
+  @Test
+  void stepsAndBadKeysAreCaughtInMinutes() {
+    assertThat(scores.of(Group.STEP).quantile(1, Outcome::delay)).isLessThanOrEqualTo(240);
+    assertThat(scores.of(Group.KEY).quantile(1, Outcome::delay)).isLessThanOrEqualTo(300);
+    assertThat(scores.of(Group.JUMBO).quantile(1, Outcome::delay)).isLessThanOrEqualTo(3600);
+  }
+
+  @Test
+  void theFirstAlertNamesTheRightCause() {
+    assertThat(scores.withACause().share(Outcome::diagnosedRightly)).isGreaterThanOrEqualTo(0.95);
+  }
+
+  @Test
+  void quietWorkloadsRaiseAtMostOneWarningAWeekWhereThePlainRulesRaiseMany() {
+    Scores quiet = scores.of(Group.QUIET);
+    assertThat(quiet.falseWarnings(SHARDWATCH) / quiet.weeks()).isLessThanOrEqualTo(1);
+    assertThat(quiet.where(run -> !run.test().countsOnly()).falseWarnings(SHARDWATCH)).isZero();
+    assertThat(quiet.falseWarnings(Detector.THRESHOLD) / quiet.weeks()).isGreaterThan(10);
+  }
+}

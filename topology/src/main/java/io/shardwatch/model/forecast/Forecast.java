@@ -1,0 +1,12 @@
+package io.shardwatch.model.forecast;
+
+import io.shardwatch.model.alert.Expectation;
+
+/**
+ * A trend that will take a shard to a line.
+ *
+ * @param fromPressure the shard's rate as a share of the line before the trend
+ * @param pressure the same now, by the fitted trend
+ */
+public record Forecast(
+    Line line, Expectation expectation, long trendSeconds, double fromPressure, double pressure) {}

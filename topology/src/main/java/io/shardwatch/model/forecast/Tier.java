@@ -1,0 +1,73 @@
+package io.shardwatch.model.forecast;
+
+import java.util.Arrays;
+
+/**
+ * One shard's mean write rate, and that of its peers, in the latest buckets of one length.
+ *
+ * @param end when the last bucket ends
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never changed, and a tenth of the size of boxed lists.
+public record Tier(long bucketSeconds, int capacity, long end, float[] rates, float[] peerRates) {
+
+  static Tier empty(long bucketSeconds, int capacity) {
+    return new Tier(bucketSeconds, capacity, 0, new float[0], new float[0]);
+  }
+
+  int size() {
+    return rates.length;
+  }
+
+  /** Buckets that were skipped had no writes. */
+  Tier plus(long bucketEnd, double rate, double peerRate) {
+    int added =
+        size() == 0 ? 1 : (int) Math.max(1, Math.min(capacity, (bucketEnd - end) / bucketSeconds));
+    return new Tier(
+        bucketSeconds,
+        capacity,
+        bucketEnd,
+        extended(rates, added, rate),
+        extended(peerRates, added, peerRate));
+  }
+
+  /** At most {@code limit} longer buckets, counted back from the end. */
+  Tier coarsened(long seconds, int limit) {
+    int width = (int) (seconds / bucketSeconds);
+    int count = Math.min(limit, size() / width);
+    return new Tier(
+        seconds, limit, end, means(rates, width, count), means(peerRates, width, count));
+  }
+
+  double recentRate(int buckets) {
+    return mean(rates, Math.max(0, size() - buckets), size());
+  }
+
+  double recentPeerRate(int buckets) {
+    return mean(peerRates, Math.max(0, size() - buckets), size());
+  }
+
+  private float[] extended(float[] values, int added, double last) {
+    float[] longer =
+        Arrays.copyOfRange(
+            values, Math.max(0, values.length + added - capacity), values.length + added);
+    longer[longer.length - 1] = (float) last;
+    return longer;
+  }
+
+  private static float[] means(float[] values, int width, int count) {
+    var means = new float[count];
+    for (int i = 0; i < count; i++) {
+      int from = values.length - (count - i) * width;
+      means[i] = (float) mean(values, from, from + width);
+    }
+    return means;
+  }
+
+  private static double mean(float[] values, int from, int to) {
+    double sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += values[i];
+    }
+    return sum / Math.max(1, to - from);
+  }
+}
