@@ -82,7 +82,7 @@ class OwnTopicsIT {
     try (var broker = new EmbeddedBroker(directory.resolve("kafka"));
         var connect = new EmbeddedConnect(broker.access(), directory.resolve("offsets"))) {
       KafkaAccess kafka = broker.access();
-      TopicSetup.ensure(kafka, topics, false);
+      TopicSetup.ensure(kafka, topics, List.of());
       Kafkas.createTopic(kafka, "own.heartbeats", 1);
       connect.start(ConnectorConfig.catalog(cluster.uri(), topics.catalog()));
       BsonTimestamp from = cluster.now();

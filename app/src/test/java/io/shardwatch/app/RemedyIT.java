@@ -68,6 +68,8 @@ class RemedyIT {
                 cluster.uri(),
                 "--port=0",
                 "--include=fix",
+                "--min-shard-rate=15",
+                "--min-key-writes=100",
                 "--shard-window=20s",
                 "--key-window=60s",
                 "--fire-after=20s",
@@ -113,13 +115,13 @@ class RemedyIT {
                     () ->
                         new UpdateOneModel<Document>(
                             Filters.eq("k", 1000 + random.nextInt(1000)), Updates.inc("n", 1)))
-                .limit(130)
+                .limit(80)
                 .toList(),
             new BulkWriteOptions().ordered(false));
     cluster
         .collection("fix.tenants")
         .insertMany(
-            Load.documents(20, i -> new Document("tenant", i < 14 ? 5 : random.nextInt(3000))));
-    cluster.collection("fix.clicks").insertMany(Load.documents(12, i -> new Document()));
+            Load.documents(6, i -> new Document("tenant", i < 4 ? 5 : random.nextInt(3000))));
+    cluster.collection("fix.clicks").insertMany(Load.documents(4, i -> new Document()));
   }
 }

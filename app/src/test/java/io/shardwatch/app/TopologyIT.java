@@ -148,7 +148,7 @@ class TopologyIT {
   private static Topics prepare(String name, int partitions) throws Exception {
     var topics = new Topics(name);
     Kafkas.createTopic(broker.access(), topics.changes(), partitions);
-    TopicSetup.ensure(broker.access(), topics, true);
+    TopicSetup.ensure(broker.access(), topics, List.of());
     Kafkas.publishCatalog(broker.access(), topics, simulation.snapshots());
     return topics;
   }

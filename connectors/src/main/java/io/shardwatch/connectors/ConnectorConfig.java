@@ -3,7 +3,9 @@ package io.shardwatch.connectors;
 import io.shardwatch.connectors.catalog.CatalogConnector;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.streams.Topics;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.bson.BsonDocument;
@@ -13,7 +15,7 @@ import org.bson.BsonString;
 public record ConnectorConfig(String name, Map<String, String> config) {
 
   /** The official MongoDB source connector, set to send small, exact events to one topic. */
-  public static ConnectorConfig changes(String uri, String topic, NamespaceFilter filter) {
+  private static ConnectorConfig changes(String uri, String topic, NamespaceFilter filter) {
     Map<String, String> config = common("com.mongodb.kafka.connect.MongoSourceConnector", uri);
     config.put(
         "pipeline",
@@ -34,6 +36,22 @@ public record ConnectorConfig(String name, Map<String, String> config) {
     return new ConnectorConfig(topic, config);
   }
 
+  /**
+   * One official connector for each database, or with none given, one for the whole cluster. Each
+   * is named after its topic.
+   */
+  public static List<ConnectorConfig> changes(
+      String uri, Topics topics, NamespaceFilter filter, List<String> databases) {
+    if (databases.isEmpty()) {
+      return List.of(changes(uri, topics.changes(), filter));
+    }
+    return databases.stream()
+        .map(
+            database ->
+                changes(uri, topics.changesOf(database), filter).with(Map.of("database", database)))
+        .toList();
+  }
+
   public static ConnectorConfig catalog(String uri, String topic) {
     Map<String, String> config = common(CatalogConnector.class.getName(), uri);
     config.put(CatalogConnector.TOPIC, topic);
@@ -43,12 +61,23 @@ public record ConnectorConfig(String name, Map<String, String> config) {
 
   /** Where the change stream starts while the connector has no offset of its own. */
   public ConnectorConfig startingAt(ClusterTime time) {
+    String timestamp =
+        "{\"$timestamp\": {\"t\": "
+            + time.seconds()
+            + ", \"i\": "
+            + time.toTimestamp().getInc()
+            + "}}";
+    return with(
+        Map.of(
+            "startup.mode",
+            "timestamp",
+            "startup.mode.timestamp.start.at.operation.time",
+            timestamp));
+  }
+
+  private ConnectorConfig with(Map<String, String> more) {
     Map<String, String> changed = new LinkedHashMap<>(config);
-    changed.put("startup.mode", "timestamp");
-    changed.put(
-        "startup.mode.timestamp.start.at.operation.time",
-        "{\"$timestamp\": {\"t\": %d, \"i\": %d}}"
-            .formatted(time.seconds(), time.toTimestamp().getInc()));
+    changed.putAll(more);
     return new ConnectorConfig(name, changed);
   }
 

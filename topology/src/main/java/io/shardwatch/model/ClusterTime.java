@@ -41,4 +41,8 @@ public record ClusterTime(@JsonValue long packed) implements Comparable<ClusterT
   public int compareTo(ClusterTime other) {
     return Long.compare(packed, other.packed);
   }
+
+  public ClusterTime max(ClusterTime other) {
+    return isAfter(other) ? this : other;
+  }
 }

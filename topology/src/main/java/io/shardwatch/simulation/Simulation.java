@@ -117,7 +117,11 @@ public final class Simulation {
         .map(
             counts ->
                 new Summary.Writes(
-                    slice, counts.getKey(), new ShardCounts(counts.getValue(), 0), null))
+                    slice,
+                    counts.getKey(),
+                    new ShardCounts(counts.getValue(), 0),
+                    ClusterTime.of(slice, 0),
+                    null))
         .toList();
   }
 

@@ -50,7 +50,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     Catalog catalog = CatalogStore.catalogIn(context);
     var shelves = new StoreShelves(context.getStateStore(MonitorTopology.JUDGE_STORE));
     judge = new Judge(config.rules(), catalog, shelves, this::publish);
-    frontiers = new Frontiers(shelves);
+    frontiers = new Frontiers(shelves, config.topics()::feedOf);
     listener.judged(judge.status(), catalog.completeAsOf());
     context.schedule(ADVANCE_EVERY, PunctuationType.WALL_CLOCK_TIME, this::advance);
     context.schedule(
@@ -88,6 +88,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   private void expire(Catalog catalog) {
     long cutoff = judge.time() - config.history().toSeconds();
     if (cutoff > 0) {
+      judge.forgetDroppedBefore(ClusterTime.of(cutoff, 0));
       catalog
           .expired(ClusterTime.of(cutoff, 0))
           .forEach(key -> send(key, null, MonitorTopology.CATALOG_EXPIRY_SINK));

@@ -47,7 +47,23 @@ public record Topics(String cluster) {
             + ")");
   }
 
-  public Pattern changesOnly() {
-    return Pattern.compile(Pattern.quote(changes()));
+  /** The topic of a connector that watches one database. */
+  public String changesOf(String database) {
+    String safe = database.replaceAll("[^A-Za-z0-9_-]", "_");
+    return changes()
+        + '.'
+        + safe
+        + (safe.equals(database) ? "" : "-" + Integer.toHexString(database.hashCode()));
+  }
+
+  /** Each of our own changes topics has a connector to itself. Users' topics count as one feed. */
+  String feedOf(String partition) {
+    return partition.startsWith(changes())
+        ? partition.substring(0, partition.lastIndexOf('-'))
+        : "";
+  }
+
+  public Pattern allChanges() {
+    return Pattern.compile(Pattern.quote(changes()) + "(\\..+)?");
   }
 }

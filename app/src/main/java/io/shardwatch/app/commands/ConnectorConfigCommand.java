@@ -1,6 +1,5 @@
 package io.shardwatch.app.commands;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.app.output.Terminal;
@@ -9,7 +8,9 @@ import io.shardwatch.app.settings.CommonOptions;
 import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.settings.UriOptions;
 import io.shardwatch.connectors.ConnectorConfig;
+import io.shardwatch.model.BadInputException;
 import io.shardwatch.streams.Topics;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,12 @@ public final class ConnectorConfigCommand implements Callable<Integer> {
 
   @Mixin private ClusterOptions cluster;
   @Mixin private ScopeOptions scope;
+
+  @Option(
+      names = "--per-database",
+      description = "Give each included database a connector of its own.")
+  private boolean perDatabase;
+
   @Mixin CommonOptions common;
 
   @Override
@@ -59,16 +66,19 @@ public final class ConnectorConfigCommand implements Callable<Integer> {
               + " config.providers.env.class=org.apache.kafka.common.config.provider.EnvVarConfigProvider.");
     }
     Topics topics = cluster.topics();
-    JsonNode both =
-        new ObjectMapper()
-            .valueToTree(
-                List.of(
-                    ConnectorConfig.changes(uri, topics.changes(), scope.filter()),
-                    ConnectorConfig.catalog(uri, topics.catalog())));
-    terminal
-        .out()
-        .println(
-            (only == null ? both : both.get(only == Connector.CHANGES ? 0 : 1)).toPrettyString());
+    List<ConnectorConfig> connectors =
+        new ArrayList<>(
+            ConnectorConfig.changes(uri, topics, scope.filter(), scope.databases(perDatabase)));
+    if (only == Connector.CHANGES && connectors.size() > 1) {
+      throw new BadInputException(
+          "--only changes prints one connector, so --include one database at a time");
+    }
+    connectors.add(ConnectorConfig.catalog(uri, topics.catalog()));
+    Object shown =
+        only == null
+            ? connectors
+            : connectors.get(only == Connector.CHANGES ? 0 : connectors.size() - 1);
+    terminal.out().println(new ObjectMapper().valueToTree(shown).toPrettyString());
     return 0;
   }
 }

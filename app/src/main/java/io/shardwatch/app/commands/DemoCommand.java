@@ -5,7 +5,7 @@ import io.shardwatch.app.kafka.TopicSetup;
 import io.shardwatch.app.monitor.Monitor;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.settings.CommonOptions;
-import io.shardwatch.app.settings.HttpOptions;
+import io.shardwatch.app.settings.OutputOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.model.Durations;
@@ -16,6 +16,7 @@ import io.shardwatch.streams.Topics;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
@@ -30,7 +31,7 @@ public final class DemoCommand implements Callable<Integer> {
   private static final Topics TOPICS = new Topics("demo");
 
   @Spec private CommandSpec command;
-  @Mixin private HttpOptions http;
+  @Mixin private OutputOptions output;
   @Mixin private RuleOptions rules;
   @Mixin CommonOptions common;
 
@@ -38,7 +39,7 @@ public final class DemoCommand implements Callable<Integer> {
   public Integer call() throws Exception {
     Terminal terminal = Terminal.of(command, true);
     try (var monitor =
-        new Monitor(TOPICS, NamespaceFilter.ALL, rules.settings(), http.address(), terminal)) {
+        new Monitor(TOPICS, NamespaceFilter.ALL, rules.settings(), output.outputs(), terminal)) {
       Scenario shop = DemoFeed.shop();
       terminal.note(
           "Simulating a shop on %s: its last %s at %d× speed, then live."
@@ -49,9 +50,9 @@ public final class DemoCommand implements Callable<Integer> {
       Path directory = Files.createTempDirectory("shardwatch-demo");
       try (var data = DataDirectory.open(directory);
           var broker = new EmbeddedBroker(data.resolve("kafka"))) {
-        TopicSetup.ensure(broker.access(), TOPICS, true);
+        TopicSetup.ensure(broker.access(), TOPICS, List.of(TOPICS.changes()));
         try (var feed = new DemoFeed(shop, broker.access(), TOPICS)) {
-          monitor.run(broker.access(), TOPICS.changesOnly(), Duration.ofDays(1), data, () -> {});
+          monitor.run(broker.access(), TOPICS.allChanges(), Duration.ofDays(1), data, () -> {});
         }
       } finally {
         PathUtils.deleteDirectory(directory);

@@ -52,7 +52,11 @@ public final class RecordCommand implements Callable<Integer> {
   public Integer call() {
     MongoUri uri = uriOptions.required();
     Terminal terminal = Terminal.of(command, false);
-    Preflight checked = Preflight.check(uri, scope.filter());
+    Preflight checked = Preflight.check(uri, scope.filter(), false);
+    if (checked.databases().size() > 1) {
+      throw new Failure(
+          "a recording is one stream; grant the user readAnyDatabase, or --include one database");
+    }
     StopSignal stop = StopSignal.install();
     Instant end = duration == null ? Instant.MAX : Instant.now().plus(duration);
     long events;
@@ -64,7 +68,7 @@ public final class RecordCommand implements Callable<Integer> {
           Recorder.record(
               uri,
               scope.filter(),
-              checked.snapshot().at(),
+              checked,
               recording,
               count -> {
                 progress.show(() -> Figures.plural(count, "event"));

@@ -7,8 +7,8 @@ import io.shardwatch.app.monitor.Monitor;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.settings.ClusterOptions;
 import io.shardwatch.app.settings.CommonOptions;
-import io.shardwatch.app.settings.HttpOptions;
 import io.shardwatch.app.settings.KafkaOptions;
+import io.shardwatch.app.settings.OutputOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.support.DataDirectory;
@@ -52,7 +52,7 @@ public final class RunCommand implements Callable<Integer> {
 
   @Mixin private ClusterOptions cluster;
   @Mixin private ScopeOptions scope;
-  @Mixin private HttpOptions http;
+  @Mixin private OutputOptions output;
   @Mixin private RuleOptions rules;
   @Mixin CommonOptions common;
 
@@ -65,12 +65,12 @@ public final class RunCommand implements Callable<Integer> {
                 () -> new BadInputException("run needs your brokers: add --kafka host:port"));
     Topics topics = cluster.topics();
     Pattern inputs =
-        ownTopics == null ? topics.changesOnly() : Topics.inputsMatching(ownTopics.pattern());
+        ownTopics == null ? topics.allChanges() : Topics.inputsMatching(ownTopics.pattern());
     Terminal terminal = Terminal.of(command, logKeyValues || Terminal.isInteractive());
     try (var monitor =
-            new Monitor(topics, scope.filter(), rules.settings(), http.address(), terminal);
+            new Monitor(topics, scope.filter(), rules.settings(), output.outputs(), terminal);
         var data = DataDirectory.open(kafkaOptions.dataDir())) {
-      TopicSetup.ensure(kafka, topics, ownTopics == null);
+      TopicSetup.ensure(kafka, topics, ownTopics == null ? List.of(topics.changes()) : List.of());
       terminal.note(
           "Reading "
               + Figures.plural(checkInputs(kafka, inputs), "partition")

@@ -10,8 +10,8 @@ import io.shardwatch.app.monitor.Monitor;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.settings.ClusterOptions;
 import io.shardwatch.app.settings.CommonOptions;
-import io.shardwatch.app.settings.HttpOptions;
 import io.shardwatch.app.settings.KafkaOptions;
+import io.shardwatch.app.settings.OutputOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.settings.UriOptions;
@@ -19,11 +19,15 @@ import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.connectors.ConnectorConfig;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.streams.Topics;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -35,8 +39,14 @@ public final class WatchCommand implements Callable<Integer> {
   @Mixin private ClusterOptions cluster;
   @Mixin private ScopeOptions scope;
   @Mixin private KafkaOptions kafkaOptions;
-  @Mixin private HttpOptions http;
+  @Mixin private OutputOptions output;
   @Mixin private RuleOptions rules;
+
+  @Option(
+      names = "--per-database",
+      description = "Give each included database a connector of its own.")
+  private boolean perDatabase;
+
   @Mixin CommonOptions common;
 
   @Override
@@ -45,9 +55,13 @@ public final class WatchCommand implements Callable<Integer> {
     Topics topics = cluster.topics();
     Terminal terminal = Terminal.of(command, true);
     RuleSettings settings = rules.settings();
-    Preflight checked = Preflight.check(uri, scope.filter());
+    Preflight checked =
+        Preflight.check(uri, scope.filter(), !scope.databases(perDatabase).isEmpty());
+    List<ConnectorConfig> sources =
+        ConnectorConfig.changes(uri.withSecrets(), topics, scope.filter(), checked.databases());
+    List<String> inputs = sources.stream().map(ConnectorConfig::name).toList();
     Optional<KafkaAccess> ownKafka = kafkaOptions.access();
-    try (var monitor = new Monitor(topics, scope.filter(), settings, http.address(), terminal);
+    try (var monitor = new Monitor(topics, scope.filter(), settings, output.outputs(), terminal);
         var data = DataDirectory.open(kafkaOptions.dataDir())) {
       data.bind(
           topics.cluster() + ".mongodb",
@@ -56,14 +70,18 @@ public final class WatchCommand implements Callable<Integer> {
       checked.describe(uri, scope.filter()).forEach(terminal::note);
       try (var broker = ownKafka.isPresent() ? null : new EmbeddedBroker(data.resolve("kafka"))) {
         KafkaAccess kafka = broker == null ? ownKafka.orElseThrow() : broker.access();
-        TopicSetup.ensure(kafka, topics, true);
+        TopicSetup.ensure(kafka, topics, inputs);
         try (var connect = new EmbeddedConnect(kafka, data.resolve("connect.offsets"))) {
           connect.start(ConnectorConfig.catalog(uri.withSecrets(), topics.catalog()));
-          connect.start(
-              ConnectorConfig.changes(uri.withSecrets(), topics.changes(), scope.filter())
-                  .startingAt(checked.snapshot().at()));
+          for (ConnectorConfig source : sources) {
+            connect.start(source.startingAt(checked.snapshot().at()));
+          }
           monitor.run(
-              kafka, topics.changesOnly(), kafkaOptions.history(), data, connect::requireRunning);
+              kafka,
+              Pattern.compile(inputs.stream().map(Pattern::quote).collect(Collectors.joining("|"))),
+              kafkaOptions.history(),
+              data,
+              connect::requireRunning);
         }
       }
     }

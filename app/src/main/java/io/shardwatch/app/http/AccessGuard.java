@@ -8,6 +8,7 @@ import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.Handler;
 import io.javalin.http.UnauthorizedResponse;
 import io.javalin.security.BasicAuthCredentials;
+import java.net.URI;
 import java.security.MessageDigest;
 import java.util.regex.Pattern;
 
@@ -15,22 +16,19 @@ import java.util.regex.Pattern;
 record AccessGuard(HttpServer.Address address) implements Handler {
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|(0:){7}1)])(:\\d+)?");
-  private static final Pattern WITHOUT_KEY_VALUES = Pattern.compile("/metrics|/health(/\\w+)?");
+  private static final Pattern WITHOUT_KEY_VALUES = Pattern.compile("/runbook|/health(/\\w+)?");
   private static final String BEARER = "Bearer ";
 
   @Override
   public void handle(Context context) {
     context.header("X-Content-Type-Options", "nosniff");
     boolean loopback = address.bind().isLoopbackAddress();
-    if (loopback
-        && !LOOPBACK_HOST
-            .matcher(requireNonNullElse(context.header("Host"), "localhost"))
-            .matches()) {
+    if (loopback && !isOwnName(requireNonNullElse(context.header("Host"), "localhost"))) {
       throw new ForbiddenResponse(
           "shardwatch listens on loopback, and answers only to localhost and loopback addresses");
     }
     String token = address.token();
-    if (WITHOUT_KEY_VALUES.matcher(context.path()).matches() || (loopback && token == null)) {
+    if (!showsKeyValues(context.path()) || (loopback && token == null)) {
       return;
     }
     if (token == null) {
@@ -43,6 +41,21 @@ record AccessGuard(HttpServer.Address address) implements Handler {
       throw new UnauthorizedResponse(
           "send the token as 'Authorization: Bearer', or as the password with any user name");
     }
+  }
+
+  /** A proxy on this machine passes on the external name, which is only safe behind the token. */
+  private boolean isOwnName(String host) {
+    URI external = address.external();
+    return LOOPBACK_HOST.matcher(host).matches()
+        || (external != null
+            && address.token() != null
+            && host.equalsIgnoreCase(external.getAuthority()));
+  }
+
+  private boolean showsKeyValues(String path) {
+    return path.equals("/metrics")
+        ? address.keyValuesInMetrics()
+        : !WITHOUT_KEY_VALUES.matcher(path).matches();
   }
 
   private static String presented(Context context) {

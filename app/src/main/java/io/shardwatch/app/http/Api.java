@@ -5,47 +5,64 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.monitor.Health;
 import io.shardwatch.app.output.StatusJson;
+import io.shardwatch.model.alert.AlertJson;
 import io.shardwatch.model.judge.Status;
-import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The JSON endpoints. */
-public record Api(
-    String cluster, boolean partial, Supplier<Health> source, Supplier<List<ObjectNode>> history) {
+record Api(View view) {
   private static final int OK = 200;
   private static final int UNAVAILABLE = 503;
 
   record Reply(int status, JsonNode body) {}
 
-  Reply health() {
-    Health health = source.get();
-    return new Reply(
-        OK,
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("state", health.state())
-            .put("feedStale", health.feedStale())
-            .put("catalogStale", health.catalogStale())
-            .put("lagSeconds", health.lagSeconds()));
+  /** A monitor whose topology has failed exits, so any answer means that it is alive. */
+  Reply alive() {
+    return new Reply(OK, describe(view.health()));
+  }
+
+  Reply ready() {
+    Health health = view.health();
+    return new Reply(health.isReady() ? OK : UNAVAILABLE, describe(health));
   }
 
   Reply status() {
-    Health health = source.get();
+    Health health = view.health();
     return fromJudge(
-        health, status -> StatusJson.of(status, cluster, partial).put("state", health.state()));
+        health,
+        status ->
+            StatusJson.of(status, view.cluster(), view.partial()).put("state", health.state()));
   }
 
   Reply alerts() {
-    return fromJudge(source.get(), status -> StatusJson.alerts(status.firing(), cluster));
+    return fromJudge(
+        view.health(),
+        status ->
+            linked(status.firing().stream().map(alert -> AlertJson.of(alert, view.cluster()))));
   }
 
   Reply alertHistory() {
-    return new Reply(OK, JsonNodeFactory.instance.arrayNode().addAll(history.get()));
+    return new Reply(OK, linked(view.alertHistory().stream()));
+  }
+
+  private JsonNode linked(Stream<ObjectNode> alerts) {
+    return JsonNodeFactory.instance.arrayNode().addAll(alerts.map(view.links()::addTo).toList());
+  }
+
+  private static JsonNode describe(Health health) {
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("alive", true)
+        .put("ready", health.isReady())
+        .put("state", health.state())
+        .put("feedStale", health.feedStale())
+        .put("catalogStale", health.catalogStale())
+        .put("lagSeconds", health.lagSeconds());
   }
 
   /** An empty answer would read as a healthy cluster, so not knowing is an error. */
-  private static Reply fromJudge(Health health, Function<Status, JsonNode> view) {
+  private static Reply fromJudge(Health health, Function<Status, JsonNode> body) {
     Status status = health.status();
     return status == null
         ? new Reply(
@@ -54,6 +71,6 @@ public record Api(
                 .objectNode()
                 .put("error", "the judge is still starting, or runs on another instance")
                 .put("state", health.state()))
-        : new Reply(OK, view.apply(status));
+        : new Reply(OK, body.apply(status));
   }
 }

@@ -5,64 +5,87 @@ import static java.util.Objects.requireNonNullElse;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.shardwatch.app.monitor.Health;
+import io.shardwatch.app.notify.Notifier;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.alert.Expectation;
 import io.shardwatch.model.alert.Finding;
-import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.judge.Status;
-import io.shardwatch.model.rules.KeyProfile;
-import io.shardwatch.model.trend.Edge;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.streams.KafkaStreams;
 
-/** The Prometheus metrics. No key value is ever a label. */
-public final class Metrics {
-  private static final int RANKS = 5;
-
+/** The Prometheus metrics, worked out anew for each scrape. */
+public final class Metrics implements AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final Series series = new Series(registry);
-  private final boolean partial;
-  private final Supplier<Health> source;
+  private final ProcessMetrics process;
+  private final View view;
+  private final boolean withKeyValues;
 
-  public Metrics(String cluster, boolean partial, Supplier<Health> source) {
-    this.partial = partial;
-    this.source = source;
-    registry.config().commonTags("cluster", cluster);
+  public Metrics(View view, boolean withKeyValues) {
+    this.view = view;
+    this.withKeyValues = withKeyValues;
+    registry.config().commonTags("cluster", view.cluster());
+    process = new ProcessMetrics(registry);
+  }
+
+  public AutoCloseable follow(KafkaStreams streams) {
+    return process.follow(streams);
   }
 
   public synchronized String scrape() {
-    Health health = source.get();
+    Health health = view.health();
     series.gauge(
         "shardwatch_state", "1 for the monitor's current state.", 1, "state", health.state());
     Status status = health.status();
     if (status != null) {
-      addMonitor(health, status);
-      addLoad(status);
-      status.keys().forEach(this::addKey);
-      status.firing().forEach(this::addAlert);
+      // Alert rules keep this label, and make their links from it.
+      String[] link = {"monitor_url", view.links().base()};
+      addMonitor(health, status, link);
+      status.firing().forEach(alert -> addAlert(alert, status.time(), link));
+      view.deliveries().ifPresent(deliveries -> addWebhook(deliveries, link));
+      new LoadMetrics(series, status, health.isCurrent(), withKeyValues).add();
     }
     series.sweep();
     return registry.scrape();
   }
 
-  private void addMonitor(Health health, Status status) {
+  private void addMonitor(Health health, Status status, String... link) {
+    series.gauge(
+        "shardwatch_event_time_timestamp_seconds",
+        "The end of the last judged slice.",
+        (double) status.time(),
+        link);
     series.flag(
         "shardwatch_feed_stale",
         "1 when event time has stood still for a minute.",
-        health.feedStale());
+        health.feedStale(),
+        link);
     series.flag(
         "shardwatch_catalog_stale",
         "1 when the catalog has not advanced for 30 s.",
-        health.catalogStale());
-    series.flag("shardwatch_partial", "1 when shard totals leave some namespaces out.", partial);
+        health.catalogStale(),
+        link);
+    series.flag(
+        "shardwatch_partial", "1 when shard totals leave some namespaces out.", view.partial());
     series.gauge(
         "shardwatch_stream_lag_seconds",
         "From the last judged slice to the wall clock.",
-        (double) health.lagSeconds());
+        (double) health.lagSeconds(),
+        link);
+    series.counter(
+        "shardwatch_feed_gaps_total",
+        "Stretches of time whose events were lost.",
+        status.gaps().count(),
+        link);
+    series.gauge(
+        "shardwatch_feed_gap_end_timestamp_seconds",
+        "When the last gap ended; 0 if there was none.",
+        (double) status.gaps().lastUntil(),
+        link);
     Status.Events events = status.events();
     Map.of(
             "counted",
@@ -81,121 +104,49 @@ public final class Metrics {
                     "shardwatch_events_total",
                     "Change events read, by outcome.",
                     count,
-                    "outcome",
-                    outcome));
+                    with(link, "outcome", outcome)));
     series.counter(
         "shardwatch_late_writes_total",
         "Writes that came after their slice was judged.",
         events.late());
   }
 
-  private void addLoad(Status status) {
-    status
-        .writes()
+  private void addWebhook(Notifier.Deliveries deliveries, String... link) {
+    Map.of("delivered", deliveries.delivered(), "failed", deliveries.failed())
         .forEach(
-            (namespace, counts) ->
-                counts
-                    .byShard()
-                    .forEach(
-                        (shard, writes) -> {
-                          for (Operation operation : Operation.values()) {
-                            series.counter(
-                                "shardwatch_writes_total",
-                                "Writes, exactly.",
-                                writes.count(operation),
-                                "namespace",
-                                namespace,
-                                "shard",
-                                shard,
-                                "operation",
-                                Labels.of(operation));
-                          }
-                        }));
-    for (Status.ShardRate shard : status.shards()) {
-      series.gauge(
-          "shardwatch_shard_write_rate",
-          "Writes per second over the shard window, in event time.",
-          shard.rate(),
-          "shard",
-          shard.shard());
-      series.gauge(
-          "shardwatch_shard_peak_write_rate",
-          "The highest write rate of the last 30 days.",
-          shard.peak(),
-          "shard",
-          shard.shard());
-      if (shard.capacity() != null) {
-        series.gauge(
-            "shardwatch_shard_capacity_write_rate",
-            "The configured capacity.",
-            shard.capacity(),
-            "shard",
-            shard.shard());
-      }
-      if (Double.isFinite(shard.hotLine())) {
-        series.gauge(
-            "shardwatch_shard_hot_write_rate",
-            "The writes per second from which the shard is hot.",
-            shard.hotLine(),
-            "shard",
-            shard.shard());
-      }
-    }
+            (outcome, count) ->
+                series.counter(
+                    "shardwatch_webhook_attempts_total",
+                    "Attempts to send an alert, by outcome.",
+                    count,
+                    with(link, "outcome", outcome)));
+    series.gauge(
+        "shardwatch_webhook_waiting_alerts",
+        "Alerts not yet delivered.",
+        deliveries.waiting(),
+        link);
   }
 
-  private void addKey(Status.Key key) {
-    KeyProfile profile = key.profile();
-    String namespace = key.namespace();
-    series.gauge(
-        "shardwatch_key_distinct_values",
-        "Distinct key values written in the key window.",
-        (double) profile.wholeKey().distinct(),
-        "namespace",
-        namespace);
-    series.gauge(
-        "shardwatch_key_direction",
-        "1 for the direction of the whole key's inserts.",
-        1,
-        "namespace",
-        namespace,
-        "direction",
-        Labels.of(key.direction()));
-    Edge edge = profile.inserts().edge();
-    series.gauge(
-        "shardwatch_key_edge_ratio",
-        "The share of inserts that follow the busiest edge.",
-        edge == null ? 0 : edge.share(),
-        "namespace",
-        namespace);
-    List<KeyProfile.TopValue> top = profile.wholeKey().top();
-    for (int rank = 1; rank <= Math.min(RANKS, top.size()); rank++) {
-      series.gauge(
-          "shardwatch_key_top_value_ratio",
-          "The share of writes that the key value of this rank takes.",
-          top.get(rank - 1).share(),
-          "namespace",
-          namespace,
-          "rank",
-          Integer.toString(rank));
-    }
-  }
-
-  private void addAlert(Alert alert) {
+  private void addAlert(Alert alert, long time, String... link) {
     Finding finding = alert.finding();
+    String[] labels = {
+      "kind",
+      Labels.of(alert.kind()),
+      "severity",
+      Labels.of(finding.severity()),
+      "shard",
+      requireNonNullElse(finding.shard(), ""),
+      "namespace",
+      requireNonNullElse(finding.namespace(), ""),
+      "cause",
+      finding.cause() == null ? "" : Labels.of(finding.cause())
+    };
+    series.gauge("shardwatch_alert_firing", "1 while an alert fires.", 1, labels);
     series.gauge(
-        "shardwatch_alert_firing",
-        "1 while an alert fires.",
-        1,
-        "kind",
-        Labels.of(alert.kind()),
-        "severity",
-        Labels.of(finding.severity()),
-        "shard",
-        requireNonNullElse(finding.shard(), ""),
-        "namespace",
-        requireNonNullElse(finding.namespace(), ""),
-        "cause",
-        finding.cause() == null ? "" : Labels.of(finding.cause()));
+        "shardwatch_alert_seen_timestamp_seconds",
+        "The latest event time at which the alert was firing.",
+        (double) time,
+        with(link, labels));
     Expectation expected = finding.expectation();
     if (expected != null && alert.kind() == AlertKind.HOT_SHARD_FORECAST) {
       series.gauge(
@@ -205,5 +156,14 @@ public final class Metrics {
           "shard",
           alert.subject());
     }
+  }
+
+  private static String[] with(String[] labels, String... more) {
+    return Stream.concat(Stream.of(labels), Stream.of(more)).toArray(String[]::new);
+  }
+
+  @Override
+  public void close() {
+    process.close();
   }
 }

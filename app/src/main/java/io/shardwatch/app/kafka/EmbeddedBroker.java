@@ -30,6 +30,13 @@ public final class EmbeddedBroker implements AutoCloseable {
   private final KafkaAccess access;
 
   public EmbeddedBroker(Path directory) throws Exception {
+    this(directory, Map.of());
+  }
+
+  /**
+   * @param overrides broker settings in place of ours
+   */
+  public EmbeddedBroker(Path directory, Map<String, String> overrides) throws Exception {
     String logs = directory.toAbsolutePath().toString();
     if (logs.contains(",")) {
       throw new BadInputException(
@@ -61,6 +68,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     config.put("listeners", "PLAINTEXT://" + clients + ',' + CONTROLLER + "://" + controller);
     config.put("controller.listener.names", CONTROLLER);
     config.put("controller.quorum.voters", NODE_ID + "@" + controller);
+    config.putAll(overrides);
     server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
     server.startup();
     access = new KafkaAccess(clients, Map.of());

@@ -22,7 +22,13 @@ public record KafkaAccess(String servers, Map<String, String> passed) {
     return settings;
   }
 
-  /** Belongs to no group, and sees only what was committed. */
+  public KafkaAccess with(Map<String, String> more) {
+    Map<String, String> all = new HashMap<>(passed);
+    all.putAll(more);
+    return new KafkaAccess(servers, all);
+  }
+
+  /** Sees only what was committed. */
   public KafkaConsumer<byte[], byte[]> reader() {
     Map<String, Object> settings = settings();
     settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");

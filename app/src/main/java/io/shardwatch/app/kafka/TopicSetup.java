@@ -24,19 +24,20 @@ public final class TopicSetup {
   private TopicSetup() {}
 
   /**
-   * @param withChanges false where the events are in the user's own topics
+   * @param inputs our own changes topics; none where the events are in the user's
    */
-  public static void ensure(KafkaAccess kafka, Topics topics, boolean withChanges)
+  public static void ensure(KafkaAccess kafka, Topics topics, List<String> inputs)
       throws InterruptedException {
     Map<String, Object> settings = kafka.settings();
     settings.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
     settings.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
     try (Admin admin = Admin.create(settings)) {
       Set<String> existing = admin.listTopics().names().get();
-      for (NewTopic topic : wanted(topics, withChanges)) {
+      for (NewTopic topic : wanted(topics, inputs)) {
         if (!existing.contains(topic.name())) {
           create(admin, topic);
-        } else if (Set.of(topics.catalog(), topics.summaries()).contains(topic.name())) {
+        } else if (Set.of(topics.catalog(), topics.summaries(), topics.alerts())
+            .contains(topic.name())) {
           requireOnePartition(admin, topic.name());
         }
       }
@@ -53,7 +54,7 @@ public final class TopicSetup {
     }
   }
 
-  private static List<NewTopic> wanted(Topics topics, boolean withChanges) {
+  private static List<NewTopic> wanted(Topics topics, List<String> inputs) {
     List<NewTopic> wanted =
         new ArrayList<>(
             List.of(
@@ -71,9 +72,7 @@ public final class TopicSetup {
                         TopicConfig.RETENTION_MS_CONFIG,
                         Long.toString(Duration.ofDays(30).toMillis()))),
                 topic(topics.deadLetters(), Map.of())));
-    if (withChanges) {
-      wanted.add(topic(topics.changes(), Map.of()));
-    }
+    inputs.forEach(input -> wanted.add(topic(input, Map.of())));
     return wanted;
   }
 

@@ -1,5 +1,7 @@
 package io.shardwatch.app.mongo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoConfigurationException;
 import com.mongodb.client.MongoClient;
@@ -7,6 +9,9 @@ import com.mongodb.client.MongoClients;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.connectors.catalog.CatalogReader;
 import io.shardwatch.model.BadInputException;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +74,12 @@ public final class MongoUri {
   }
 
   MongoClient connect() {
+    if (option("tlsCertificateKeyFile").isPresent()) {
+      throw new BadInputException(
+          "Java takes a client certificate from a key store, not from tlsCertificateKeyFile; see"
+              + " docs/deployment.md");
+    }
+    option("tlsCAFile").map(Path::of).ifPresent(TrustedCertificates::add);
     return MongoClients.create(CatalogReader.clientSettings(parsed));
   }
 
@@ -80,5 +91,13 @@ public final class MongoUri {
   @Override
   public String toString() {
     return String.join(",", parsed.getHosts());
+  }
+
+  private Optional<String> option(String name) {
+    return Pattern.compile("(?i)[?&]" + name + "=([^&]+)")
+        .matcher(text)
+        .results()
+        .findFirst()
+        .map(found -> URLDecoder.decode(found.group(1), UTF_8));
   }
 }

@@ -6,6 +6,7 @@ import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoServerException;
 import com.mongodb.MongoSocketException;
 import com.mongodb.MongoTimeoutException;
+import com.mongodb.client.ChangeStreamIterable;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.model.Filters;
 import io.shardwatch.app.support.Failure;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
+import org.bson.Document;
 
 /**
  * Tries everything that the connectors will do. They retry for ever without a word, so this is
@@ -34,15 +36,18 @@ import org.bson.BsonString;
  * @param identity tells this cluster from any other
  * @param snapshot its routing table at the time of the check
  * @param timeSeries the sharded time-series collections, which change streams do not show
+ * @param databases those that need a change stream each; empty where one covers the cluster
  */
-public record Preflight(String identity, Snapshot snapshot, List<String> timeSeries) {
+public record Preflight(
+    String identity, Snapshot snapshot, List<String> timeSeries, List<String> databases) {
   private static final int MIN_MAJOR_VERSION = 6;
   private static final int UNAUTHORIZED = 13;
   private static final int ATLAS_ERROR = 8000;
   private static final int MAX_TORN_READS = 20;
+  private static final String CLUSTER_MONITOR = "clusterMonitor on the admin database";
   private static final String BUCKETS = ".system.buckets.";
 
-  public static Preflight check(MongoUri uri, NamespaceFilter filter) {
+  public static Preflight check(MongoUri uri, NamespaceFilter filter, boolean perDatabase) {
     try (MongoClient client = uri.connect()) {
       BsonDocument hello = command(client, "isMaster");
       boolean sharded = new BsonString("isdbgrid").equals(hello.get("msg"));
@@ -55,7 +60,7 @@ public record Preflight(String identity, Snapshot snapshot, List<String> timeSer
       String version =
           needing(
                   uri,
-                  "clusterMonitor",
+                  CLUSTER_MONITOR,
                   "read the server's version",
                   () -> command(client, "buildInfo"))
               .getString("version")
@@ -67,25 +72,17 @@ public record Preflight(String identity, Snapshot snapshot, List<String> timeSer
                 + version
                 + ", whose change events may lack the shard key; upgrade to 6.0 or later");
       }
-      needing(
-          uri,
-          "readAnyDatabase",
-          "open a change stream",
-          () -> {
-            try (var stream =
-                client.watch(ChangePipeline.of(filter)).showExpandedEvents(true).cursor()) {
-              return stream.available();
-            }
-          });
+      List<String> databases = streamsNeeded(client, uri, filter, perDatabase);
       return needing(
           uri,
-          "clusterMonitor",
+          CLUSTER_MONITOR,
           "read the config database",
           () ->
               new Preflight(
                   sharded ? clusterId(client) : hello.getString("setName").getValue(),
                   firstSnapshot(new CatalogReader(client)),
-                  sharded ? timeSeries(client) : List.of()));
+                  sharded ? timeSeries(client) : List.of(),
+                  databases));
     } catch (MongoException e) {
       throw explain(uri, e);
     }
@@ -171,6 +168,41 @@ public record Preflight(String identity, Snapshot snapshot, List<String> timeSer
         failure);
   }
 
+  /** A user who may read only the included databases gets a stream for each. */
+  private static List<String> streamsNeeded(
+      MongoClient client, MongoUri uri, NamespaceFilter filter, boolean perDatabase) {
+    if (!perDatabase) {
+      try {
+        needing(
+            uri,
+            "readAnyDatabase on the admin database, or --include the databases that it may read",
+            "open a change stream",
+            () -> open(client.watch(ChangePipeline.of(filter))));
+        return List.of();
+      } catch (Failure refused) {
+        if (filter.databases().isEmpty()) {
+          throw refused;
+        }
+      }
+    }
+    filter
+        .databases()
+        .forEach(
+            database ->
+                needing(
+                    uri,
+                    "read on the database " + database,
+                    "watch " + database,
+                    () -> open(client.getDatabase(database).watch(ChangePipeline.of(filter)))));
+    return filter.databases();
+  }
+
+  private static int open(ChangeStreamIterable<Document> changes) {
+    try (var stream = changes.showExpandedEvents(true).cursor()) {
+      return stream.available();
+    }
+  }
+
   private static <T> T needing(MongoUri uri, String role, String action, Supplier<T> attempt) {
     try {
       return attempt.get();
@@ -183,13 +215,7 @@ public record Preflight(String identity, Snapshot snapshot, List<String> timeSer
               ? uri
                   + " requires authentication; put a user with the roles readAnyDatabase and"
                   + " clusterMonitor in the URI"
-              : "the user "
-                  + uri.user()
-                  + " may not "
-                  + action
-                  + "; grant it the role "
-                  + role
-                  + " on the admin database",
+              : "the user " + uri.user() + " may not " + action + "; grant it the role " + role,
           e);
     }
   }

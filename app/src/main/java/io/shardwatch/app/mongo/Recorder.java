@@ -6,7 +6,6 @@ import com.mongodb.client.MongoCursor;
 import io.shardwatch.app.files.Recording;
 import io.shardwatch.connectors.ChangePipeline;
 import io.shardwatch.connectors.catalog.CatalogReader;
-import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.NamespaceFilter;
 import io.shardwatch.model.routing.CatalogDiff;
 import java.io.IOException;
@@ -36,16 +35,19 @@ public final class Recorder {
   public static long record(
       MongoUri uri,
       NamespaceFilter filter,
-      ClusterTime from,
+      Preflight checked,
       Recording recording,
       LongPredicate goOn)
       throws IOException {
     try (MongoClient client = uri.connect();
         var stream =
-            client
-                .watch(ChangePipeline.of(filter))
+            (checked.databases().isEmpty()
+                    ? client.watch(ChangePipeline.of(filter))
+                    : client
+                        .getDatabase(checked.databases().get(0))
+                        .watch(ChangePipeline.of(filter)))
                 .showExpandedEvents(true)
-                .startAtOperationTime(from.toTimestamp())
+                .startAtOperationTime(checked.snapshot().at().toTimestamp())
                 .maxAwaitTime(AWAIT_MILLIS, TimeUnit.MILLISECONDS)
                 .withDocumentClass(RawBsonDocument.class)
                 .cursor()) {

@@ -1,11 +1,9 @@
 package io.shardwatch.app.monitor;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.Repeater;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.shardwatch.model.alert.AlertJson;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
@@ -18,7 +16,6 @@ import org.apache.kafka.common.TopicPartition;
 /** Follows the alerts topic, so that only committed alerts are shown, on any instance. */
 public final class AlertFeed implements AutoCloseable {
   private static final int HISTORY = 500;
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Deque<ObjectNode> history = new ConcurrentLinkedDeque<>();
   private final Repeater repeater;
@@ -42,7 +39,7 @@ public final class AlertFeed implements AutoCloseable {
                     .poll(Duration.ofSeconds(1))
                     .forEach(
                         record -> {
-                          ObjectNode alert = parse(record.value());
+                          ObjectNode alert = AlertJson.parse(record.value());
                           history.add(alert);
                           if (history.size() > HISTORY) {
                             history.remove();
@@ -59,14 +56,6 @@ public final class AlertFeed implements AutoCloseable {
   /** The latest changes, oldest first. */
   public List<ObjectNode> history() {
     return List.copyOf(history);
-  }
-
-  private static ObjectNode parse(byte[] json) {
-    try {
-      return JSON.readValue(json, ObjectNode.class);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   @Override

@@ -34,6 +34,20 @@ public record Health(
     if (!feedSeen) {
       return "waiting_for_feed";
     }
-    return lagSeconds > BEHIND_SECONDS ? "catching_up" : Labels.of(status.state());
+    return isCatchingUp() ? "catching_up" : Labels.of(status.state());
+  }
+
+  /** Whether it is doing its work: reading the feed, and if it runs the judge, judging it. */
+  public boolean isReady() {
+    return running && (status == null || (isCurrent() && !catalogStale));
+  }
+
+  /** Whether the status comes from a feed that is moving. */
+  public boolean isCurrent() {
+    return feedSeen && !feedStale;
+  }
+
+  public boolean isCatchingUp() {
+    return !feedStale && lagSeconds > BEHIND_SECONDS;
   }
 }

@@ -1,11 +1,14 @@
 package io.shardwatch.app.monitor;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.shardwatch.app.http.Api;
 import io.shardwatch.app.http.HttpServer;
 import io.shardwatch.app.http.Metrics;
+import io.shardwatch.app.http.View;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.TopicTails;
+import io.shardwatch.app.notify.Notifier;
+import io.shardwatch.app.notify.Webhook;
+import io.shardwatch.app.output.Links;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.app.support.StopSignal;
@@ -18,6 +21,7 @@ import io.shardwatch.streams.Topics;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code demo}, {@code watch} and {@code run} share: serve, judge and report until stopped.
  */
-public final class Monitor implements AutoCloseable {
+public final class Monitor implements View, AutoCloseable {
+
+  /** Where the monitor shows and sends what it finds. */
+  public record Outputs(HttpServer.Address address, @Nullable Webhook webhook) {}
+
   private static final Duration CATALOG_WAIT = Duration.ofSeconds(10);
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final int TICKS_PER_STATUS_LINE = 10;
@@ -36,7 +44,10 @@ public final class Monitor implements AutoCloseable {
   private final Terminal terminal;
   private final StopSignal stop;
   private final Board board = new Board(Clock.systemUTC(), this::showStillFiring);
+  private final @Nullable Webhook webhook;
+  private final Metrics metrics;
   private final HttpServer http;
+  private volatile @Nullable Notifier notifier;
   private volatile @Nullable AlertFeed alerts;
 
   /** Takes the port at once, so that a busy one is reported before anything slow starts. */
@@ -44,17 +55,15 @@ public final class Monitor implements AutoCloseable {
       Topics topics,
       NamespaceFilter filter,
       RuleSettings rules,
-      HttpServer.Address address,
+      Outputs outputs,
       Terminal terminal) {
     this.topics = topics;
     this.filter = filter;
     this.rules = rules;
     this.terminal = terminal;
-    http =
-        new HttpServer(
-            address,
-            new Api(topics.cluster(), filter.isPartial(), board::health, this::alertHistory),
-            new Metrics(topics.cluster(), filter.isPartial(), board::health));
+    webhook = outputs.webhook;
+    metrics = new Metrics(this, outputs.address.keyValuesInMetrics());
+    http = new HttpServer(outputs.address, this, metrics);
     stop = StopSignal.install();
   }
 
@@ -63,15 +72,20 @@ public final class Monitor implements AutoCloseable {
    */
   public void run(
       KafkaAccess kafka, Pattern inputs, Duration history, DataDirectory data, Runnable feedCheck)
-      throws InterruptedException {
-    terminal.note("Serving " + http.url() + "/metrics, /health and /api/alerts. Ctrl-C stops.");
+      throws Exception {
+    terminal.note(
+        "Serving " + http.url() + "/ with /metrics, /health and /api/alerts. Ctrl-C stops.");
     if (!awaitCatalog(kafka, feedCheck)) {
       return;
     }
     var config = new MonitorConfig(topics, inputs, filter, rules, history, CATALOG_WAIT);
     try (var feed = new AlertFeed(kafka, topics.alerts(), terminal::alert);
-        var topology = new RunningTopology(kafka, config, data.resolve("streams"), board)) {
+        var topology = new RunningTopology(kafka, config, data.resolve("streams"), board);
+        var streamsMetrics = metrics.follow(topology.streams());
+        var sender =
+            webhook == null ? null : new Notifier(webhook, kafka, topics, links(), board::health)) {
       alerts = feed;
+      notifier = sender;
 
       for (int tick = 1; stop.pause(TICK); tick++) {
         topology.requireRunning();
@@ -114,7 +128,33 @@ public final class Monitor implements AutoCloseable {
     return true;
   }
 
-  private List<ObjectNode> alertHistory() {
+  @Override
+  public String cluster() {
+    return topics.cluster();
+  }
+
+  @Override
+  public boolean partial() {
+    return filter.isPartial();
+  }
+
+  @Override
+  public Links links() {
+    return new Links(http.externalUrl());
+  }
+
+  @Override
+  public Health health() {
+    return board.health();
+  }
+
+  @Override
+  public Optional<Notifier.Deliveries> deliveries() {
+    return Optional.ofNullable(notifier).map(Notifier::deliveries);
+  }
+
+  @Override
+  public List<ObjectNode> alertHistory() {
     AlertFeed feed = alerts;
     return feed == null ? List.of() : feed.history();
   }
@@ -122,5 +162,6 @@ public final class Monitor implements AutoCloseable {
   @Override
   public void close() {
     http.close();
+    metrics.close();
   }
 }

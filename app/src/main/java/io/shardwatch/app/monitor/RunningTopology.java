@@ -37,6 +37,10 @@ public final class RunningTopology implements AutoCloseable {
     streams.start();
   }
 
+  KafkaStreams streams() {
+    return streams;
+  }
+
   public void requireRunning() {
     Throwable cause = failure;
     if (cause != null) {

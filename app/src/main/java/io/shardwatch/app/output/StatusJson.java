@@ -43,6 +43,13 @@ public final class StatusJson {
         .put("unrouted", events.unrouted())
         .put("ignored", events.skipped().ignored())
         .put("late", events.late());
+    Status.Gaps gaps = status.gaps();
+    if (gaps.count() > 0) {
+      json.putObject("gaps")
+          .put("count", gaps.count())
+          .put("lastFrom", Instant.ofEpochSecond(gaps.lastFrom()).toString())
+          .put("lastUntil", Instant.ofEpochSecond(gaps.lastUntil()).toString());
+    }
     ObjectNode writes = json.putObject("writes");
     status
         .writes()

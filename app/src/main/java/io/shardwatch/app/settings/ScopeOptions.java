@@ -1,5 +1,6 @@
 package io.shardwatch.app.settings;
 
+import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.event.NamespaceFilter;
 import io.shardwatch.model.event.NamespaceGlob;
 import java.util.ArrayList;
@@ -21,6 +22,14 @@ public final class ScopeOptions {
       split = ",",
       description = "Leave these out. Shard totals are then partial.")
   private List<NamespaceGlob> exclude = new ArrayList<>();
+
+  /** The databases that each get a connector, where the user asked for that. */
+  public List<String> databases(boolean perDatabase) {
+    if (perDatabase && filter().databases().isEmpty()) {
+      throw new BadInputException("--per-database needs --include to name each database in full");
+    }
+    return perDatabase ? filter().databases() : List.of();
+  }
 
   public NamespaceFilter filter() {
     return new NamespaceFilter(List.copyOf(include), List.copyOf(exclude));

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.shardwatch.app.files.TextFiles;
 import io.shardwatch.model.BadInputException;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
@@ -25,6 +27,9 @@ import picocli.CommandLine.ParseResult;
  */
 public final class Settings {
   private static final String VARIABLE_PREFIX = "SHARDWATCH_";
+  private static final Pattern SECRET =
+      Pattern.compile("--(token|webhook(-header)?|kafka-option|mongodb-uri)=");
+  private static final String FILE_SUFFIX = "-file";
   private static final String FILE_SETTING = "config";
 
   /** The values of one setting, and where they were found. */
@@ -46,7 +51,8 @@ public final class Settings {
         parsed.matchedOptionValue(
             "--" + FILE_SETTING, fileVariable == null ? null : Path.of(fileVariable.values.get(0)));
     Map<String, Given> settings = file == null ? new TreeMap<>() : fromFile(file);
-    settings.putAll(variables);
+    settings = withFilesRead(settings);
+    settings.putAll(withFilesRead(variables));
 
     List<String> completed = new ArrayList<>(args);
     settings.forEach(
@@ -115,6 +121,33 @@ public final class Settings {
     return settings;
   }
 
+  /** Any setting {@code x} can be given as {@code x-file}, a file with one value a line. */
+  private static Map<String, Given> withFilesRead(Map<String, Given> settings) {
+    Map<String, Given> read = new TreeMap<>();
+    settings.forEach(
+        (name, given) -> {
+          if (!name.endsWith(FILE_SUFFIX)) {
+            read.put(name, given);
+            return;
+          }
+          List<String> lines = new ArrayList<>();
+          for (String path : given.values) {
+            try (BufferedReader text = TextFiles.open(Path.of(path))) {
+              text.lines().map(String::strip).filter(line -> !line.isEmpty()).forEach(lines::add);
+            } catch (IOException e) {
+              throw TextFiles.unreadable(Path.of(path), e);
+            }
+          }
+          if (lines.isEmpty()) {
+            throw new BadInputException(given.source + " names an empty file");
+          }
+          read.put(
+              name.substring(0, name.length() - FILE_SUFFIX.length()),
+              new Given(lines, given.source));
+        });
+    return read;
+  }
+
   /** A list repeats the flag, and a map repeats it with {@code key=value}. */
   private static List<String> flatten(JsonNode value) {
     if (value.isObject()) {
@@ -147,7 +180,13 @@ public final class Settings {
     try {
       parser.parseArgs(trial.toArray(String[]::new));
     } catch (CommandLine.ParameterException e) {
-      throw new BadInputException(given.source + ": " + e.getMessage(), e);
+      throw new BadInputException(
+          given.source
+              + ": "
+              + (SECRET.matcher(flags.get(0)).lookingAt()
+                  ? "give one value, or for a map, KEY=VALUE on each line"
+                  : e.getMessage()),
+          e);
     }
   }
 }

@@ -31,7 +31,7 @@ class AccessGuardTest {
     var guard =
         new AccessGuard(
             new HttpServer.Address(
-                InetAddress.getByName(loopback ? "127.0.0.1" : "0.0.0.0"), 0, token));
+                InetAddress.getByName(loopback ? "127.0.0.1" : "0.0.0.0"), 0, token, null, false));
     Javalin server =
         Javalin.create(
                 config -> config.routes.before(guard).get("/*", context -> context.result("ok")))

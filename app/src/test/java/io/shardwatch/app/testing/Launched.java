@@ -7,14 +7,11 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,25 +19,32 @@ import java.util.stream.Stream;
 /** shardwatch as a separate process, started through the launcher. */
 public final class Launched implements AutoCloseable {
   private static final Pattern SERVING = Pattern.compile("Serving (http://[^/]+)/");
-  private static final HttpClient HTTP = HttpClient.newHttpClient();
 
   private final Process process;
   private final Path out;
   private final Path err;
 
-  public Launched(Path directory, Object... args) throws IOException {
+  public Launched(Path directory, String command, Object... args) throws IOException {
+    this(
+        Cli.ROOT.resolve("shardwatch"),
+        directory,
+        Map.of(),
+        Stream.concat(Stream.of(command), Stream.of(args)).toArray());
+  }
+
+  public Launched(Path launcher, Path directory, Map<String, String> environment, Object... args)
+      throws IOException {
     out = Files.createTempFile(directory, "shardwatch", ".out");
     err = Files.createTempFile(directory, "shardwatch", ".err");
     List<String> command =
-        Stream.concat(Stream.of(Cli.ROOT.resolve("shardwatch")), Stream.of(args))
-            .map(String::valueOf)
-            .toList();
+        Stream.concat(Stream.of(launcher), Stream.of(args)).map(String::valueOf).toList();
     var builder =
         new ProcessBuilder(command)
             .directory(directory.toFile())
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().putAll(environment);
     process = builder.start();
   }
 
@@ -73,12 +77,7 @@ public final class Launched implements AutoCloseable {
   }
 
   public String get(String path) throws IOException, InterruptedException {
-    HttpResponse<String> response =
-        HTTP.send(
-            HttpRequest.newBuilder(URI.create(url() + path)).build(),
-            HttpResponse.BodyHandlers.ofString());
-    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-    return response.body();
+    return Http.get(url() + path);
   }
 
   public JsonNode json(String path) throws IOException, InterruptedException {

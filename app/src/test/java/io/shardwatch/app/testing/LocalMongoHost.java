@@ -7,18 +7,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs conda-forge's MongoDB, which is built for x86-64 only and so is emulated elsewhere. */
 final class LocalMongoHost implements MongoHost {
-  private static final String VERSION = "8.0.23";
-  private static final boolean EMULATED =
-      !Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
-
-  private final Path installed =
-      Tools.fromConda(
-          "mongodb-" + VERSION, "bin/mongos", "mongodb=" + VERSION, "sysroot_linux-64=2.28");
   private final Path work = Files.createTempDirectory(Cli.ROOT.resolve("app/target"), "mongodb");
   private final Map<Integer, Process> servers = new ConcurrentHashMap<>();
 
@@ -52,24 +44,9 @@ final class LocalMongoHost implements MongoHost {
 
   @Override
   public void start(int port, String program, List<String> args) throws IOException {
-    List<String> command = new ArrayList<>();
-    if (EMULATED) {
-      command.addAll(
-          List.of(
-              Tools.fromDebian("qemu-x86_64", "qemu-user"),
-              "-cpu",
-              "max",
-              "-L",
-              installed.resolve("x86_64-conda-linux-gnu/sysroot").toString()));
-    }
+    List<String> command = new ArrayList<>(Tools.fromConda(program, "mongodb=8.0.23"));
     command.addAll(
-        List.of(
-            installed.resolve("bin").resolve(program).toString(),
-            "--bind_ip",
-            "127.0.0.1",
-            "--port",
-            Integer.toString(port),
-            "--nounixsocket"));
+        List.of("--bind_ip", "127.0.0.1", "--port", Integer.toString(port), "--nounixsocket"));
     command.addAll(args);
     servers.put(
         port,

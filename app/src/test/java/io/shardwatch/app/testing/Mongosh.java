@@ -2,44 +2,45 @@ package io.shardwatch.app.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The real MongoDB shell, from its makers' npm package. */
 public final class Mongosh {
   private Mongosh() {}
 
-  /** Types the lines at the shell's prompt, as a paste would, and fails on any error. */
-  public static void paste(String uri, String lines, Path home) throws Exception {
-    Path output = Files.createTempFile(home, "mongosh", ".out");
-    Path shell = Tools.fromNpm("mongosh", "2.12.0").resolve("node_modules/.bin/mongosh");
-    // Without this, the shell reports usage and looks for updates.
-    Path config = Files.createDirectories(home.resolve(".mongodb/mongosh"));
+  public static ProcessBuilder command(String uri, Path home, String... args) throws IOException {
+    // Without these, the shell reports its use and looks for updates.
     Files.writeString(
-        config.resolve("config"),
-        "{\"enableTelemetry\": false, \"disableGreetingMessage\": true, \"updateURL\": \"\","
-            + " \"snippetAutoload\": false, \"snippetIndexSourceURLs\": \"\"}");
-    var builder =
-        new ProcessBuilder(shell.toString(), uri, "--quiet")
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .redirectInput(
-                Files.writeString(
-                        Files.createTempFile(home, "mongosh", ".js"),
-                        lines + "\nprint('paste', 'done')\n")
-                    .toFile());
+        Files.createDirectories(home.resolve(".mongodb/mongosh")).resolve("config"),
+        """
+        {"enableTelemetry": false, "updateURL": "", "snippetAutoload": false, "snippetIndexSourceURLs": ""}\
+        """);
+    ProcessBuilder builder =
+        Program.command(
+            Stream.concat(
+                    Stream.of(
+                        Tools.fromNpm("mongosh@2.12.0").resolve(".bin/mongosh"), uri, "--quiet"),
+                    Stream.of(args))
+                .toArray());
     builder
         .environment()
         .putAll(
             Map.of("HOME", home.toString(), "MONGOSH_FORCE_DISABLE_TELEMETRY_FOR_TESTING", "1"));
-    Process process = builder.start();
-    try {
-      assertThat(process.waitFor(5, TimeUnit.MINUTES)).as(lines).isTrue();
-    } finally {
-      process.destroyForcibly();
-    }
-    assertThat(Files.readString(output)).as(lines).doesNotContain("Error").contains("paste done");
+    return builder;
+  }
+
+  /** Types the lines at the shell's prompt, as a paste would, and fails on any error. */
+  public static void paste(String uri, String lines, Path home) throws IOException {
+    Path typed =
+        Files.writeString(
+            Files.createTempFile(home, "typed", ".js"), lines + "\nprint('paste', 'done')\n");
+    assertThat(Program.run(command(uri, home).redirectInput(typed.toFile())))
+        .as(lines)
+        .doesNotContain("Error")
+        .contains("paste done");
   }
 }

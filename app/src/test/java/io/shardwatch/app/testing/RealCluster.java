@@ -11,6 +11,8 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
 import io.shardwatch.model.event.ResumeTokens;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,6 +39,7 @@ public final class RealCluster {
 
   private final MongoHost host = MongoHost.find();
   private final String keyFile = host.privateFile("key", KEY);
+  private final Path certificate = Cli.ROOT.resolve("app/target/test-certificate.pem");
   private final Map<String, Integer> ports = new LinkedHashMap<>();
   private final Map<String, MongoClient> clients = new HashMap<>();
   private final Map<String, Callable<Void>> starters = new HashMap<>();
@@ -59,10 +62,42 @@ public final class RealCluster {
       initiate(set);
     }
     patiently(() -> createUser("config", "root", "'root'"));
+    Path privateKey = certificate.resolveSibling("test-key.pem");
+    Program.run(
+        Program.command(
+            Tools.fromDebian("openssl", "openssl"),
+            "req",
+            "-x509",
+            "-newkey",
+            "rsa:2048",
+            "-nodes",
+            "-days",
+            "2",
+            "-subj",
+            "/CN=localhost",
+            "-addext",
+            "subjectAltName=DNS:localhost,IP:127.0.0.1",
+            "-keyout",
+            privateKey,
+            "-out",
+            certificate));
+    String pem =
+        host.privateFile("tls.pem", Files.readString(privateKey) + Files.readString(certificate));
     start(
         "mongos",
         "mongos",
-        List.of("--keyFile", keyFile, "--configdb", "config/127.0.0.1:" + ports.get("config")));
+        List.of(
+            "--tlsMode",
+            "allowTLS",
+            "--tlsCertificateKeyFile",
+            pem,
+            "--tlsCAFile",
+            pem,
+            "--tlsAllowConnectionsWithoutCertificates",
+            "--keyFile",
+            keyFile,
+            "--configdb",
+            "config/127.0.0.1:" + ports.get("config")));
     for (String shard : SHARDS) {
       patiently(
           () -> admin("{addShard: '%s/127.0.0.1:%d', name: '%s'}", shard, ports.get(shard), shard));
@@ -86,6 +121,11 @@ public final class RealCluster {
         + (user == null ? "" : user + ':' + password + '@')
         + host.addressOf(ports.get(server))
         + (server.equals("mongos") ? "" : "/?directConnection=true");
+  }
+
+  /** Self-signed, for mongos, which takes connections with and without TLS. */
+  public Path certificate() {
+    return certificate;
   }
 
   public MongoClient client() {

@@ -1,8 +1,5 @@
 package io.shardwatch.app.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,12 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Installs the programs that tests need. If it cannot, the test fails and says what to install. */
 public final class Tools {
   private static final Path CACHE =
       Path.of(System.getProperty("user.home"), ".cache", "shardwatch");
+  private static final boolean EMULATED =
+      !Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
 
   private Tools() {}
 
@@ -28,18 +28,20 @@ public final class Tools {
           System.getProperty("user.name").equals("root")
               ? List.of("apt-get")
               : List.of("sudo", "-n", "apt-get");
-      install(debianPackage, apt, "update");
-      install(debianPackage, apt, "install", "-y", "--no-install-recommends", debianPackage);
+      install(apt, "update");
+      install(apt, "install", "-y", "--no-install-recommends", debianPackage);
     }
     return program;
   }
 
-  /** Returns the directory that holds conda-forge's x86-64 build of the packages. */
-  public static synchronized Path fromConda(String name, String lastFile, String... packages) {
-    Path directory = CACHE.resolve(name);
-    if (!Files.exists(directory.resolve(lastFile))) {
+  /**
+   * The command that runs conda-forge's x86-64 build of a program, emulated on other processors.
+   */
+  public static synchronized List<String> fromConda(String program, String condaPackage) {
+    Path directory = CACHE.resolve(condaPackage.replace('=', '-'));
+    Path binary = directory.resolve("bin").resolve(program);
+    if (!Files.exists(binary)) {
       install(
-          name,
           List.of(
               "micromamba",
               "create",
@@ -51,17 +53,25 @@ public final class Tools {
               "--override-channels",
               "-c",
               "conda-forge"),
-          packages);
+          condaPackage,
+          "sysroot_linux-64=2.28");
     }
-    return directory;
+    return EMULATED
+        ? List.of(
+            fromDebian("qemu-x86_64", "qemu-user"),
+            "-cpu",
+            "max",
+            "-L",
+            directory.resolve("x86_64-conda-linux-gnu/sysroot").toString(),
+            binary.toString())
+        : List.of(binary.toString());
   }
 
-  /** Returns the directory that holds the package's {@code node_modules}. */
-  public static synchronized Path fromNpm(String name, String version) {
-    Path directory = CACHE.resolve(name.replace('/', '-') + '-' + version);
+  /** Returns the {@code node_modules} that holds the packages. */
+  public static synchronized Path fromNpm(String... packages) {
+    Path directory = CACHE.resolve(String.join("+", packages).replace('/', '-'));
     if (!Files.exists(directory.resolve("package-lock.json"))) {
       install(
-          name,
           List.of(
               fromDebian("npm", "npm"),
               "install",
@@ -71,9 +81,21 @@ public final class Tools {
               "--ignore-scripts",
               "--no-audit",
               "--no-fund"),
-          name + '@' + version);
+          packages);
     }
-    return directory;
+    return directory.resolve("node_modules");
+  }
+
+  /** Unpacks one of the build's archives, and returns the directory. */
+  public static Path unpack(String archive, Path into) throws IOException {
+    Program.run(
+        Program.command(
+            "tar",
+            "-xzf",
+            "app/target/shardwatch-" + archive + ".tar.gz",
+            "-C",
+            Files.createDirectories(into)));
+    return into;
   }
 
   public static int freePort() throws IOException {
@@ -82,22 +104,17 @@ public final class Tools {
     }
   }
 
-  private static void install(String what, List<String> installer, String... args) {
-    var builder =
-        new ProcessBuilder(Stream.concat(installer.stream(), Stream.of(args)).toList())
-            .redirectErrorStream(true);
+  private static void install(List<String> installer, String... args) {
+    ProcessBuilder builder =
+        Program.command(Stream.concat(installer.stream(), Stream.of(args)).toArray());
     builder
         .environment()
         .putAll(Map.of("CONDA_OVERRIDE_GLIBC", "2.28", "DEBIAN_FRONTEND", "noninteractive"));
     try {
-      Process process = builder.start();
-      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-      assertThat(process.onExit().join().exitValue())
-          .as("installing %s:%n%s", what, output)
-          .isZero();
+      Program.run(builder);
     } catch (IOException e) {
       throw new AssertionError(
-          "the tests need " + what + ", and " + installer.get(0) + " to install it", e);
+          "the tests need " + installer.get(0) + ", to run " + builder.command(), e);
     }
   }
 }

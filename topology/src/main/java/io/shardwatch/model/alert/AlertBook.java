@@ -1,5 +1,6 @@
 package io.shardwatch.model.alert;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.Labels;
@@ -67,6 +68,14 @@ public final class AlertBook {
         .toList();
   }
 
+  /** After a gap, no condition has held or been clear without a break. */
+  public void interrupt() {
+    for (String key : entries.keys("")) {
+      Entry entry = requireNonNull(entries.get(key));
+      entries.put(key, new Entry(null, entry.published, entry.current));
+    }
+  }
+
   public boolean isFiring(AlertKind kind, String subject) {
     Entry entry = entries.get(prefix(kind) + subject);
     return entry != null && entry.published != null;
@@ -112,10 +121,13 @@ public final class AlertBook {
               current.since(),
               finding);
       boolean worse = finding.severity().compareTo(published.finding().severity()) > 0;
-      boolean due =
-          now - published.at() >= debounce.holdSeconds()
-              && finding.isNewsAfter(published.finding());
-      return worse || due ? publish(updated) : new Entry(null, published, updated);
+      if (!finding.isNewsAfter(published.finding())) {
+        return new Entry(null, published, updated);
+      }
+      // Causes and severities become labels, so they change no faster than an alert could fire.
+      return worse || now - published.at() >= debounce.holdSeconds()
+          ? publish(updated)
+          : new Entry(null, published, current);
     }
     if (verdict == Verdict.Not.UNKNOWN) {
       return new Entry(null, published, current);

@@ -1,9 +1,12 @@
 package io.shardwatch.model.alert;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Labels;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
@@ -12,6 +15,7 @@ import java.util.stream.Stream;
 /** The public form of an alert, on the alerts topic, in the API and in {@code replay}. */
 public final class AlertJson {
   private static final int FORMAT_VERSION = 1;
+  private static final ObjectMapper JSON = new ObjectMapper();
   private static final String HIDDEN = "<key value>";
 
   private AlertJson() {}
@@ -56,6 +60,14 @@ public final class AlertJson {
         .distinct()
         .forEach(json.putArray("keyValues")::add);
     return json;
+  }
+
+  public static ObjectNode parse(byte[] json) {
+    try {
+      return JSON.readValue(json, ObjectNode.class);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A copy for places where key values, which are often personal data, must not appear. */

@@ -131,7 +131,7 @@ final class ChangeEventReader {
     }
     Operation operation = Operation.ofEventType(type);
     if (operation == null || copied) {
-      return new FeedRecord.Other(time == null || copied ? ClusterTime.BEGINNING : time);
+      return other(type);
     }
     if (time == null) {
       throw new BadInputException("the write has no clusterTime");
@@ -155,6 +155,17 @@ final class ChangeEventReader {
         && key.get("_id") instanceof BsonString id
         && ObjectId.isValid(id.getValue())
         && token.contains("5F69640064" + id.getValue().toUpperCase(Locale.ROOT));
+  }
+
+  private FeedRecord other(String eventType) {
+    if (time == null || copied) {
+      return new FeedRecord.Other(ClusterTime.BEGINNING);
+    }
+    boolean ends =
+        (eventType.equals("drop") || eventType.equals("rename"))
+            && database != null
+            && collection != null;
+    return ends ? new FeedRecord.Drop(time, namespace()) : new FeedRecord.Other(time);
   }
 
   private String namespace() {

@@ -28,6 +28,9 @@ public sealed interface FeedRecord {
   /** A valid event that is no live write: DDL, a tombstone, or a copy of an existing document. */
   record Other(ClusterTime time) implements FeedRecord {}
 
+  /** A collection was dropped, or renamed away. */
+  record Drop(ClusterTime time, String namespace) implements FeedRecord {}
+
   /** The reason never quotes the record, so it is safe to log. */
   record Malformed(String reason) implements FeedRecord {}
 }

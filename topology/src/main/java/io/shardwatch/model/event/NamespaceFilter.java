@@ -20,4 +20,10 @@ public record NamespaceFilter(List<NamespaceGlob> include, List<NamespaceGlob> e
   public boolean isPartial() {
     return !include.isEmpty() || !exclude.isEmpty();
   }
+
+  /** The included databases; empty unless each is named in full. */
+  public List<String> databases() {
+    List<String> names = include.stream().map(NamespaceGlob::database).distinct().toList();
+    return names.stream().anyMatch(name -> name.contains("*")) ? List.of() : names;
+  }
 }

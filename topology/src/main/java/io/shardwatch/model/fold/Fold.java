@@ -40,12 +40,17 @@ public final class Fold {
       String shard,
       WriteCounts counts,
       String token,
-      long second,
+      ClusterTime time,
       long nextOffset) {}
 
   /** What is known of the partition apart from its open cells. */
   record Position(
-      long second, long nextOffset, long frontier, long drainedOffset, Skipped skipped) {}
+      long second,
+      long nextOffset,
+      long frontier,
+      long drainedOffset,
+      Skipped skipped,
+      boolean heartbeats) {}
 
   private final String partition;
   private final String keyPrefix;
@@ -64,6 +69,7 @@ public final class Fold {
   private long frontier;
   private long drainedOffset;
   private Skipped skipped = Skipped.NONE;
+  private boolean heartbeats;
 
   /** Resumes from whatever the shelves hold for the partition. */
   public Fold(
@@ -97,7 +103,11 @@ public final class Fold {
     if (record instanceof FeedRecord.Write write) {
       accept(write);
     } else if (record instanceof FeedRecord.Heartbeat heartbeat) {
+      heartbeats = true;
       skip(Skipped.NONE, heartbeat.time());
+    } else if (record instanceof FeedRecord.Drop drop) {
+      output.accept(new Summary.Dropped(drop.namespace(), drop.time()));
+      skip(Skipped.IGNORED, drop.time());
     } else if (record instanceof FeedRecord.Other other) {
       skip(Skipped.IGNORED, other.time());
     } else {
@@ -131,7 +141,8 @@ public final class Fold {
     WriteCounts counts = collectionIn(slice, write.namespace()).add(write, route);
     cells.put(
         cellKey(slice, write.namespace(), route.shard()),
-        new Cell(slice, write.namespace(), route.shard(), counts, highest, second, nextOffset));
+        new Cell(
+            slice, write.namespace(), route.shard(), counts, highest, write.time(), nextOffset));
   }
 
   /** Sends the open slices as they stand, so that a quiet partition holds nobody back. */
@@ -167,13 +178,14 @@ public final class Fold {
                   storedTokens.put(keyPrefix + namespace, highestToken(namespace));
                 }));
     slices.clear();
-    output.accept(new Summary.Mark(partition, frontier, drainedOffset, skipped));
+    output.accept(new Summary.Mark(partition, frontier, drainedOffset, skipped, heartbeats));
     skipped = Skipped.NONE;
     savePosition();
   }
 
   private void savePosition() {
-    positions.put(partition, new Position(second, nextOffset, frontier, drainedOffset, skipped));
+    positions.put(
+        partition, new Position(second, nextOffset, frontier, drainedOffset, skipped, heartbeats));
   }
 
   private void resume() {
@@ -184,10 +196,11 @@ public final class Fold {
       frontier = position.frontier;
       drainedOffset = position.drainedOffset;
       skipped = position.skipped;
+      heartbeats = position.heartbeats;
     }
     for (Cell cell : cells.values(keyPrefix)) {
-      collectionIn(cell.slice, cell.namespace).restore(cell.shard, cell.counts);
-      second = Math.max(second, cell.second);
+      collectionIn(cell.slice, cell.namespace).restore(cell.shard, cell.counts, cell.time);
+      second = Math.max(second, cell.time.seconds());
       nextOffset = Math.max(nextOffset, cell.nextOffset);
       if (cell.token.compareTo(highestToken(cell.namespace)) > 0) {
         highestTokens.put(cell.namespace, cell.token);

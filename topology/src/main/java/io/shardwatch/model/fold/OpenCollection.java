@@ -1,5 +1,6 @@
 package io.shardwatch.model.fold;
 
+import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.routing.Route;
 import io.shardwatch.model.sketch.KeySketch;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One collection's writes in a slice that is still open. */
 final class OpenCollection {
   private final Map<String, WriteCounts> counts = new HashMap<>();
+  private ClusterTime last = ClusterTime.BEGINNING;
   private KeySketch.@Nullable Builder sketch;
 
   /** Returns the new counts of the write's shard. */
@@ -21,11 +23,13 @@ final class OpenCollection {
       }
       sketch.add(write, byKey);
     }
+    last = last.max(write.time());
     return counts.merge(
         route.shard(), WriteCounts.of(write.operation(), 1, write.bytes()), WriteCounts::plus);
   }
 
-  void restore(String shard, WriteCounts stored) {
+  void restore(String shard, WriteCounts stored, ClusterTime time) {
+    last = last.max(time);
     counts.put(shard, stored);
   }
 
@@ -35,6 +39,6 @@ final class OpenCollection {
 
   Summary.Writes summary(long slice, String namespace) {
     return new Summary.Writes(
-        slice, namespace, ShardCounts.of(counts), sketch == null ? null : sketch.build());
+        slice, namespace, ShardCounts.of(counts), last, sketch == null ? null : sketch.build());
   }
 }

@@ -2,6 +2,7 @@ package io.shardwatch.model.fold;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.sketch.KeySketch;
 import java.util.List;
 import java.util.Objects;
@@ -12,16 +13,23 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Summary.Writes.class, name = "writes"),
-  @JsonSubTypes.Type(value = Summary.Mark.class, name = "mark")
+  @JsonSubTypes.Type(value = Summary.Mark.class, name = "mark"),
+  @JsonSubTypes.Type(value = Summary.Dropped.class, name = "dropped")
 })
 public sealed interface Summary {
 
   /**
    * Some or all of one collection's writes in one slice. Parts add up in any order.
    *
+   * @param last the time of the latest of them
    * @param sketch null for an unsharded collection, and after a restart within the slice
    */
-  record Writes(long slice, String namespace, ShardCounts counts, @Nullable KeySketch sketch)
+  record Writes(
+      long slice,
+      String namespace,
+      ShardCounts counts,
+      ClusterTime last,
+      @Nullable KeySketch sketch)
       implements Summary {
 
     public Writes plus(Writes other) {
@@ -30,6 +38,7 @@ public sealed interface Summary {
           Math.min(slice, other.slice),
           namespace,
           counts.plus(other.counts),
+          last.max(other.last),
           sketches.isEmpty() ? null : KeySketch.merge(sketches).trimmed());
     }
   }
@@ -40,7 +49,12 @@ public sealed interface Summary {
    * @param frontier it has sent every slice that starts before this second
    * @param drainedOffset it has sent everything that it read before this offset
    * @param skipped since its previous mark
+   * @param heartbeats whether it has ever had one
    */
-  record Mark(String partition, long frontier, long drainedOffset, Skipped skipped)
+  record Mark(
+      String partition, long frontier, long drainedOffset, Skipped skipped, boolean heartbeats)
       implements Summary {}
+
+  /** A collection was dropped, or renamed away. */
+  record Dropped(String namespace, ClusterTime time) implements Summary {}
 }

@@ -7,6 +7,7 @@ import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +33,16 @@ public final class Frontiers {
   private record Loan(long frontier, long notedAtMillis, @Nullable Long endOffset) {}
 
   private final Shelf<Reached> reached;
+  private final UnaryOperator<String> feedOf;
   private final Map<String, Loan> loans = new HashMap<>();
   private final Map<String, Long> borrowed = new HashMap<>();
 
-  public Frontiers(Shelves shelves) {
+  /**
+   * @param feedOf names the connector that fills a partition. One connector's progress says nothing
+   *     of another's, so a partition borrows only from its own feed
+   */
+  public Frontiers(Shelves shelves, UnaryOperator<String> feedOf) {
+    this.feedOf = feedOf;
     reached = shelves.openMirrored("frontier", Reached.class);
   }
 
@@ -45,11 +52,21 @@ public final class Frontiers {
 
   /** The second before which every slice is complete; 0 if none is yet. */
   public long completeUntil(EndOffsets ends, long nowMillis) {
-    long furthest = reached.values("").stream().mapToLong(Reached::frontier).max().orElse(0);
-    long complete = ends.byPartition.isEmpty() ? 0 : furthest;
+    Map<String, Long> furthestByFeed = new HashMap<>();
+    ends.byPartition.forEach(
+        (partition, end) -> {
+          Reached own = reached.get(partition);
+          if (own != null || end > 0) {
+            furthestByFeed.merge(
+                feedOf.apply(partition), own == null ? 0 : own.frontier, Math::max);
+          }
+        });
+    long complete = furthestByFeed.values().stream().min(Long::compare).orElse(0L);
     loans.keySet().retainAll(ends.byPartition.keySet());
     borrowed.keySet().retainAll(ends.byPartition.keySet());
     for (String partition : ends.byPartition.keySet()) {
+      // A feed that has never had a record holds nobody back.
+      long furthest = furthestByFeed.getOrDefault(feedOf.apply(partition), complete);
       Reached own = requireNonNullElse(reached.get(partition), new Reached(0, 0));
       settleLoan(partition, own, ends);
       long frontier = Math.max(own.frontier, borrowed.getOrDefault(partition, 0L));

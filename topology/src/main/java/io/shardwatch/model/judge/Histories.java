@@ -40,19 +40,11 @@ final class Histories {
     boolean blind = moment.load().hasBlindSpot();
     for (ShardLoad load : loads) {
       String shard = load.shard();
-      LoadHistory empty = LoadHistory.EMPTY;
-      var before =
-          new LoadHistory(
-              requireNonNullElse(minutes.get(shard), empty.minutes()),
-              requireNonNullElse(tenMinutes.get(shard), empty.tenMinutes()),
-              requireNonNullElse(twoHours.get(shard), empty.twoHours()));
       LoadHistory after =
           blind
-              ? before.unchanged(moment.now())
-              : before.plus(moment.now(), load.rate(), load.peerRate());
-      minutes.put(shard, after.minutes());
-      tenMinutes.put(shard, after.tenMinutes());
-      twoHours.put(shard, after.twoHours());
+              ? historyOf(shard).unchanged(moment.now())
+              : historyOf(shard).plus(moment.now(), load.rate(), load.peerRate());
+      store(shard, after);
       all.put(shard, after);
     }
     minutes.keys("").stream()
@@ -62,6 +54,18 @@ final class Histories {
                 List.of(minutes, tenMinutes, twoHours, peaks)
                     .forEach(shelf -> shelf.delete(shard)));
     return all;
+  }
+
+  /** Carries each shard's last rate across a gap, which would otherwise read as no load. */
+  void bridge(long from, long until) {
+    for (String shard : minutes.keys("")) {
+      LoadHistory history = historyOf(shard);
+      long first = Math.max(from, until - PEAK_DAYS * DAY) / LoadHistory.SAMPLE_SECONDS + 1;
+      for (long minute = first; minute * LoadHistory.SAMPLE_SECONDS <= until; minute++) {
+        history = history.unchanged(minute * LoadHistory.SAMPLE_SECONDS);
+      }
+      store(shard, history);
+    }
   }
 
   void notePeak(ShardLoad load, long now) {
@@ -82,5 +86,19 @@ final class Histories {
   private Map<Long, Double> peaksOf(String shard) {
     Peaks known = peaks.get(shard);
     return known == null ? Map.of() : known.byDay;
+  }
+
+  private LoadHistory historyOf(String shard) {
+    LoadHistory empty = LoadHistory.EMPTY;
+    return new LoadHistory(
+        requireNonNullElse(minutes.get(shard), empty.minutes()),
+        requireNonNullElse(tenMinutes.get(shard), empty.tenMinutes()),
+        requireNonNullElse(twoHours.get(shard), empty.twoHours()));
+  }
+
+  private void store(String shard, LoadHistory history) {
+    minutes.put(shard, history.minutes());
+    tenMinutes.put(shard, history.tenMinutes());
+    twoHours.put(shard, history.twoHours());
   }
 }

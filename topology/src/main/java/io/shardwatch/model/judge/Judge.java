@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 public final class Judge {
 
   /**
-   * @param start the first slice judged
+   * @param start the first slice judged, or the first after the last gap
    * @param next the first slice not yet judged
    */
   record Clock(long start, long next) {}
@@ -33,6 +33,7 @@ public final class Judge {
   private final Shelf<Clock> clocks;
   private final Shelf<Summary.Writes> pending;
   private final Totals totals;
+  private final Gaps gaps;
   private final LoadWindow load;
   private final KeyWindows keys;
   private final AlertBook alerts;
@@ -44,6 +45,7 @@ public final class Judge {
     clocks = shelves.openMirrored("clock", Clock.class);
     pending = shelves.open("pending", Summary.Writes.class);
     totals = new Totals(shelves);
+    gaps = new Gaps(shelves);
     load = new LoadWindow(shelves, settings.shards().windowSeconds());
     keys = new KeyWindows(shelves, settings.keys());
     alerts = new AlertBook(shelves, settings.debounce(), output);
@@ -65,7 +67,10 @@ public final class Judge {
       }
     } else if (summary instanceof Summary.Mark mark) {
       totals.add(mark.skipped());
+      gaps.accept(mark);
       load.addUnreadable(mark.frontier(), mark.skipped().rejected());
+    } else if (summary instanceof Summary.Dropped dropped) {
+      totals.add(dropped);
     }
   }
 
@@ -83,6 +88,9 @@ public final class Judge {
     if (clock.next + Slices.SECONDS > completeUntil) {
       return false;
     }
+    if (skipsAGap(clock, completeUntil)) {
+      return true;
+    }
     long slice =
         isAtRest()
             ? Math.max(clock.next, firstPendingOr(completeUntil - Slices.SECONDS))
@@ -90,7 +98,7 @@ public final class Judge {
     admit(Slices.key(slice));
     long now = slice + Slices.SECONDS;
     clocks.put(CLOCK, new Clock(clock.start, now));
-    var moment = new Moment(now, shapeAt(now), load.slideTo(now, clock.start));
+    var moment = new Moment(now, shapeAt(now), load.slideTo(now, clock.start), now - clock.start);
     keyJudge.judge(moment);
     shardJudge.judge(moment);
     return true;
@@ -101,7 +109,7 @@ public final class Judge {
     advanceFully(completeUntil);
     admit("");
     long end = completeUntil + Slices.SECONDS;
-    keyJudge.profile(new Moment(end, shapeAt(end), load.endingAt(end, end)), key -> {});
+    keyJudge.profile(new Moment(end, shapeAt(end), load.endingAt(end, end), 0), key -> {});
   }
 
   public void advanceFully(long completeUntil) {
@@ -117,20 +125,47 @@ public final class Judge {
     return clock == null ? 0 : clock.next;
   }
 
+  /** Removes what is left of the collections that were dropped before a time. */
+  public void forgetDroppedBefore(ClusterTime cutoff) {
+    totals.forgetGoneBefore(cutoff).forEach(keyJudge::forget);
+  }
+
   public Status status() {
     Clock clock = requireNonNullElse(clocks.get(CLOCK), new Clock(0, 0));
     var moment =
-        new Moment(clock.next, shapeAt(clock.next), load.endingAt(clock.next, clock.start));
+        new Moment(
+            clock.next,
+            shapeAt(clock.next),
+            load.endingAt(clock.next, clock.start),
+            clock.next - clock.start);
     return new Status(
         clock.next,
         shardJudge.stateOf(moment),
         moment.shape().sharded(),
         totals.events(),
+        gaps.status(),
         totals.writes(),
+        totals.gone(),
         moment.load(),
         shardJudge.statuses(moment),
         keyJudge.statuses(),
         alerts.firing());
+  }
+
+  /** The time in a gap is not judged, and the rules warm up again after it. */
+  private boolean skipsAGap(Clock clock, long completeUntil) {
+    long resume =
+        gaps.resumeAt(
+            clock.next,
+            () -> firstPendingOr(completeUntil),
+            () -> load.endingAt(clock.next, clock.start).rate());
+    if (resume == clock.next) {
+      return false;
+    }
+    alerts.interrupt();
+    shardJudge.bridge(clock.next, resume);
+    clocks.put(CLOCK, new Clock(resume, resume));
+    return true;
   }
 
   private void admit(String keyPrefix) {

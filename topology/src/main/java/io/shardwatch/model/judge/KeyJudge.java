@@ -160,6 +160,10 @@ final class KeyJudge {
                 moment.shape()));
   }
 
+  void forget(String namespace) {
+    growths.delete(namespace);
+  }
+
   List<Status.Key> statuses() {
     return profiles.values("");
   }
@@ -216,7 +220,11 @@ final class KeyJudge {
         moment.now(),
         scale -> {
           Verdict verdict = rule.judge(scale);
-          return verdict instanceof Verdict.Not && moment.load().hasBlindSpot(namespace)
+          boolean tooSoon =
+              verdict == Verdict.Not.TOO_FEW_WRITES
+                  && moment.watchedSeconds() < settings.keys().windowSeconds();
+          return tooSoon
+                  || (verdict instanceof Verdict.Not && moment.load().hasBlindSpot(namespace))
               ? Verdict.Not.UNKNOWN
               : settings.unlessMuted(kind, moment.now(), verdict);
         });

@@ -27,7 +27,8 @@ final class LoadWindow {
   void add(Summary.Writes writes) {
     slices.merge(
         keyOf(writes),
-        new Summary.Writes(writes.slice(), writes.namespace(), writes.counts(), null),
+        new Summary.Writes(
+            writes.slice(), writes.namespace(), writes.counts(), writes.last(), null),
         Summary.Writes::plus);
   }
 

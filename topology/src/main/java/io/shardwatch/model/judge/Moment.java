@@ -8,8 +8,9 @@ import io.shardwatch.model.rules.ClusterLoad;
  * The end of a slice, and the cluster as it was then.
  *
  * @param load the shard window
+ * @param watchedSeconds how long the feed has run without a gap
  */
-record Moment(long now, ClusterShape shape, ClusterLoad load) {
+record Moment(long now, ClusterShape shape, ClusterLoad load, long watchedSeconds) {
 
   ClusterTime time() {
     return ClusterTime.of(now, 0);

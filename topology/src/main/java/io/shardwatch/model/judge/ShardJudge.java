@@ -1,5 +1,6 @@
 package io.shardwatch.model.judge;
 
+import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.AlertBook;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.alert.Verdict;
@@ -60,6 +61,10 @@ final class ShardJudge {
                   alerts.isFiring(AlertKind.HOT_SHARD, load.shard()),
                   scale));
     }
+  }
+
+  void bridge(long from, long until) {
+    histories.bridge(from, until + limits.windowSeconds() - Slices.SECONDS);
   }
 
   private void observe(

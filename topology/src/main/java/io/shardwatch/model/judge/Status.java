@@ -8,6 +8,7 @@ import io.shardwatch.model.rules.KeyProfile;
 import io.shardwatch.model.trend.Direction;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param time the end of the last slice judged, in epoch seconds; 0 before the first
  * @param sharded false for a plain replica set
  * @param writes by collection, since the monitor first started
+ * @param dropped those collections that no longer exist
  * @param recent the shard window
  */
 public record Status(
@@ -23,7 +25,9 @@ public record Status(
     State state,
     boolean sharded,
     Events events,
+    Gaps gaps,
     Map<String, ShardCounts> writes,
+    Set<String> dropped,
     ClusterLoad recent,
     List<ShardRate> shards,
     List<Key> keys,
@@ -43,6 +47,14 @@ public record Status(
    * @param late those of the counted writes that came after their slice was judged
    */
   public record Events(long counted, long unrouted, long late, Skipped skipped) {
+    Events plus(Events other) {
+      return new Events(
+          counted + other.counted,
+          unrouted + other.unrouted,
+          late + other.late,
+          skipped.plus(other.skipped));
+    }
+
     public long read() {
       return counted + unrouted + skipped.duplicates() + skipped.rejected() + skipped.ignored();
     }
@@ -59,4 +71,7 @@ public record Status(
    * @param judged false while it has too few writes for the key rules
    */
   public record Key(String namespace, KeyProfile profile, boolean judged, Direction direction) {}
+
+  /** How often the feed has lost events, and from when until when it last did. */
+  public record Gaps(long count, long lastFrom, long lastUntil) {}
 }

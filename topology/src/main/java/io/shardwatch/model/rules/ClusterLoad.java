@@ -32,6 +32,10 @@ public record ClusterLoad(Map<String, ShardCounts> byCollection, long unreadable
     return rates;
   }
 
+  public double rate() {
+    return (double) routed() / seconds;
+  }
+
   public boolean hasBlindSpot() {
     return isBlind(byCollection.values().stream().mapToLong(ShardCounts::unrouted).sum(), routed());
   }

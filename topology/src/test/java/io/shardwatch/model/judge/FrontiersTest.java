@@ -6,10 +6,12 @@ import io.shardwatch.model.fold.Skipped;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.state.Shelves;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class FrontiersTest {
-  private final Frontiers frontiers = new Frontiers(Shelves.onHeap());
+  private final Frontiers frontiers =
+      new Frontiers(Shelves.onHeap(), partition -> partition.equals("other") ? "second" : "first");
 
   @Test
   void theSlowestPartitionDecides() {
@@ -46,8 +48,22 @@ class FrontiersTest {
     assertThat(completeAt(9000, 70)).isEqualTo(9000);
   }
 
+  @Test
+  void aSlowConnectorIsWaitedForEvenWithoutLag() {
+    mark("busy", 500, 0);
+    mark("other", 300, 7);
+    LongStream.of(0, 5000, 10_000)
+        .forEach(
+            millis ->
+                assertThat(
+                        frontiers.completeUntil(
+                            new Frontiers.EndOffsets(millis, Map.of("busy", 9L, "other", 7L)),
+                            millis))
+                    .isEqualTo(300));
+  }
+
   private void mark(String partition, long frontier, long drainedOffset) {
-    frontiers.accept(new Summary.Mark(partition, frontier, drainedOffset, Skipped.NONE));
+    frontiers.accept(new Summary.Mark(partition, frontier, drainedOffset, Skipped.NONE, false));
   }
 
   private long completeAt(long millis, long quietEnd) {

@@ -1,0 +1,34 @@
+<!-- One directory for each plugin, to unpack into a worker's plugin.path. -->
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>connect-plugins</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>shardwatch-catalog</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useStrictFiltering>true</useStrictFiltering>
+      <includes>
+        <include>io.shardwatch:shardwatch-connectors</include>
+        <include>io.shardwatch:shardwatch-topology</include>
+        <include>org.mongodb:*</include>
+        <include>com.dynatrace.hash4j:hash4j</include>
+        <include>com.fasterxml.jackson.core:*</include>
+        <include>com.fasterxml.jackson.dataformat:jackson-dataformat-smile</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>mongodb-source</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useStrictFiltering>true</useStrictFiltering>
+      <includes>
+        <include>org.mongodb.kafka:mongo-kafka-connect</include>
+        <include>org.mongodb:*</include>
+        <include>org.apache.avro:avro</include>
+        <include>com.fasterxml.jackson.core:*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>

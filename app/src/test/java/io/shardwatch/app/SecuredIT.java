@@ -1,0 +1,150 @@
+package io.shardwatch.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.app.kafka.EmbeddedBroker;
+import io.shardwatch.app.testing.Cli;
+import io.shardwatch.app.testing.Kafkas;
+import io.shardwatch.app.testing.Launched;
+import io.shardwatch.app.testing.Load;
+import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.app.testing.Receiver;
+import io.shardwatch.app.testing.Tools;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bson.BsonTimestamp;
+import org.bson.Document;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * {@code watch} from the archive, with TLS, a narrow user, SASL, secrets in files and a webhook.
+ */
+class SecuredIT {
+  private static final String KAFKA_PASSWORD = "kafka-s3cret";
+  private static final String LOGIN =
+      "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"u\" password=\""
+          + KAFKA_PASSWORD
+          + "\"";
+
+  @TempDir Path directory;
+
+  @Test
+  void itWorksWithTheLeastRightsAndLeaksNoSecret() throws Exception {
+    RealCluster cluster = RealCluster.get();
+    cluster.createUser(
+        "mongos",
+        "narrow",
+        "'clusterMonitor', {role: 'read', db: 'one'}, {role: 'read', db: 'two'}");
+    cluster.admin("{shardCollection: 'one.c', key: {tenant: 'hashed'}}");
+    String uri = cluster.uriOf("mongos", "narrow", RealCluster.PASSWORD) + "/?tls=true";
+    assertThat(Cli.run("watch", uri + "&serverSelectionTimeoutMS=2000").refusal(1))
+        .contains("certification path", "TLS");
+    Files.writeString(
+        directory.resolve("uri"), uri + "&tlsCAFile=" + cluster.certificate() + "\r\n");
+    Map<String, String> client =
+        Map.of(
+            "security.protocol",
+            "SASL_PLAINTEXT",
+            "sasl.mechanism",
+            "PLAIN",
+            "sasl.jaas.config",
+            LOGIN + ';');
+    Files.write(
+        directory.resolve("kafka.properties"),
+        client.entrySet().stream().map(Object::toString).toList());
+    Map<String, String> secrets =
+        Map.of(
+            "SHARDWATCH_MONGODB_URI_FILE",
+            "uri",
+            "SHARDWATCH_KAFKA_OPTION_FILE",
+            "kafka.properties",
+            "SHARDWATCH_WEBHOOK_HEADER",
+            "Authorization=Bearer hook-s3cret");
+
+    try (var broker =
+            new EmbeddedBroker(
+                directory.resolve("kafka"),
+                Map.of(
+                    "listener.security.protocol.map",
+                    "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
+                    "inter.broker.listener.name",
+                    "PLAINTEXT",
+                    "sasl.enabled.mechanisms",
+                    "PLAIN",
+                    "sasl.mechanism.inter.broker.protocol",
+                    "PLAIN",
+                    "listener.name.plaintext.plain.sasl.jaas.config",
+                    LOGIN + " user_u=\"" + KAFKA_PASSWORD + "\";"));
+        var receiver = new Receiver(2);
+        var watch =
+            new Launched(
+                Tools.unpack("dist", directory).resolve("shardwatch/bin/shardwatch"),
+                directory,
+                secrets,
+                "watch",
+                "--kafka",
+                broker.access().servers(),
+                "--include=one,two",
+                "--webhook",
+                receiver.url(),
+                "--port=0",
+                "--verbose",
+                "--key-window=20s",
+                "--fire-after=0s")) {
+      watch.url();
+      BsonTimestamp from = cluster.now();
+      cluster.collection("two.c").insertOne(new Document());
+      cluster
+          .collection("one.c")
+          .insertMany(
+              Load.documents(
+                  600, i -> new Document("tenant", i % 2 == 0 ? "a-private-name" : "t" + i)));
+
+      watch.eventually(
+          120, () -> assertThat(receiver.requests()).anyMatch(Receiver.Request::accepted));
+      assertThat(receiver.requests().subList(0, 3))
+          .extracting(Receiver.Request::body)
+          .as("each attempt is the same")
+          .containsOnly(receiver.requests().get(0).body());
+      JsonNode delivered = receiver.requests().get(2).body();
+      assertThat(delivered.path("id").asText()).isEqualTo("default/hot_key/one.c");
+      assertThat(delivered.toString())
+          .contains("deliveryId", "/runbook#hot_key")
+          .doesNotContain("a-private-name");
+      assertThat(receiver.requests().get(2).authorization()).isEqualTo("Bearer hook-s3cret");
+      assertThat(watch.json("/api/status").path("writes"))
+          .isEqualTo(
+              ((ObjectNode) cluster.writesSince(from, "one"))
+                  .setAll((ObjectNode) cluster.writesSince(from, "two")));
+
+      cluster.collection("two.c").drop();
+      watch.eventually(
+          60,
+          () ->
+              assertThat(watch.get("/metrics"))
+                  .contains("namespace=\"one.c\"")
+                  .doesNotContain("namespace=\"two.c\""));
+      Cli ended = watch.stop();
+      String topics =
+          Kafkas.readAll(broker.access().with(client), Pattern.compile("shardwatch.*")).stream()
+              .filter(record -> record.value() != null)
+              .map(record -> new String(record.value(), UTF_8))
+              .collect(Collectors.joining());
+      String logs = Files.readString(directory.resolve("shardwatch-data/shardwatch.log"));
+      assertThat(
+              Stream.of(ended.out(), ended.err(), logs, topics)
+                  .flatMap(String::lines)
+                  .filter(line -> line.contains("s3cret")))
+          .isEmpty();
+      assertThat(logs.contains("a-private-name")).isFalse();
+    }
+  }
+}

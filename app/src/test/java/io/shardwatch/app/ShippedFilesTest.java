@@ -1,0 +1,109 @@
+package io.shardwatch.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.shardwatch.app.pages.Page;
+import io.shardwatch.app.testing.Cli;
+import io.shardwatch.app.testing.Shipped;
+import io.shardwatch.model.Labels;
+import io.shardwatch.model.alert.AlertKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ShippedFilesTest {
+
+  @Test
+  void grafanaHasThePrometheusRulesWithInhibitionAdded() throws IOException {
+    Map<String, JsonNode> prometheus = Shipped.rules("grafana/prometheus/rules.yml", "alert");
+    Map<String, JsonNode> grafana = Shipped.grafanaRules();
+    assertThat(grafana.keySet()).isEqualTo(prometheus.keySet());
+    prometheus.forEach(
+        (name, rule) -> {
+          JsonNode twin = grafana.get(name);
+          Stream.of("for", "labels", "annotations")
+              .forEach(field -> assertThat(twin.path(field)).as(name).isEqualTo(rule.path(field)));
+          assertThat(
+                  twin.at("/data/0/model/expr")
+                      .asText()
+                      .replaceFirst(
+                          "(?s)\nunless on \\(cluster, \\w+\\) [^\n]*kind=\"hot_shard\".*", ""))
+              .isEqualTo(rule.path("expr").asText());
+        });
+  }
+
+  @Test
+  void everyGrafanaRuleHasWhatGrafanaNeedsToStart() throws IOException {
+    String source =
+        Shipped.yaml("grafana/provisioning/datasources/shardwatch.yaml")
+            .at("/datasources/0/uid")
+            .asText();
+    assertThat(Shipped.grafanaRules().values())
+        .allSatisfy(
+            rule -> {
+              assertThat(rule.path("uid").asText()).matches("[\\w-]{1,40}");
+              assertThat(rule.path("data").findValuesAsText("datasourceUid"))
+                  .containsExactly(source, "__expr__");
+              assertThat(rule.path("data"))
+                  .allMatch(
+                      query ->
+                          query.at("/relativeTimeRange/from").isInt()
+                              && query.at("/relativeTimeRange/to").isInt());
+              assertThat(rule.path("condition")).isEqualTo(rule.at("/data/1/refId"));
+              assertThat(rule.at("/data/1/model/expression")).isEqualTo(rule.at("/data/0/refId"));
+              assertThat(rule.path("labels").toString())
+                  .as("provisioning would expand it")
+                  .doesNotContain("$");
+            });
+  }
+
+  @Test
+  void everyAlertHasARuleAndEveryRuleAFourPartRunbookEntry() throws IOException {
+    List<String> anchors =
+        Shipped.grafanaRules().values().stream()
+            .map(rule -> rule.at("/annotations/runbook_url").asText().replaceAll(".*#", ""))
+            .toList();
+    assertThat(anchors).containsAll(Stream.of(AlertKind.values()).map(Labels::of).toList());
+    List<String> entries = List.of(Page.runbook().split("<h2 id=\""));
+    assertThat(anchors)
+        .allSatisfy(
+            anchor ->
+                assertThat(entries)
+                    .filteredOn(entry -> entry.startsWith(anchor + '"'))
+                    .singleElement()
+                    .asString()
+                    .contains("Meaning", "Impact", "Diagnosis", "Mitigation"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"changes", "catalog"})
+  void composeRegistersWhatConnectorConfigPrints(String name) throws IOException {
+    assertThat(
+            Cli.parse(Files.readString(Cli.ROOT.resolve("compose/connectors/" + name + ".json"))))
+        .isEqualTo(Cli.run("connector-config", "--only", name).json());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cluster", "collection"})
+  void everyPanelIsExplainedAndKeepsToOneCluster(String name) throws IOException {
+    assertThat(Shipped.dashboard(name).path("panels"))
+        .isNotEmpty()
+        .allSatisfy(
+            panel -> {
+              assertThat(panel.path("description").asText()).isNotEmpty();
+              assertThat(panel.at("/fieldConfig/defaults/unit").asText()).isNotEmpty();
+              assertThat(panel.findValuesAsText("expr"))
+                  .isNotEmpty()
+                  .allMatch(
+                      query ->
+                          !Pattern.compile("\\{(?!cluster=\"\\$cluster\")").matcher(query).find());
+            });
+  }
+}

@@ -1,0 +1,373 @@
+package io.shardwatch.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.shardwatch.app.kafka.EmbeddedBroker;
+import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.testing.Cli;
+import io.shardwatch.app.testing.Http;
+import io.shardwatch.app.testing.Kafkas;
+import io.shardwatch.app.testing.Launched;
+import io.shardwatch.app.testing.Mongosh;
+import io.shardwatch.app.testing.Program;
+import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.app.testing.Receiver;
+import io.shardwatch.app.testing.Shipped;
+import io.shardwatch.app.testing.Tools;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The compose stack without Docker, from the files that it mounts and the archives that its images
+ * hold. A {@code demo} beside it is a second cluster in the same Prometheus.
+ */
+class StackIT {
+  @TempDir Path directory;
+  private final Deque<AutoCloseable> started = new ArrayDeque<>();
+  private String prometheus;
+  private String alertmanager;
+  private String connect;
+
+  @AfterEach
+  void stopEverything() throws Exception {
+    while (!started.isEmpty()) {
+      started.pop().close();
+    }
+  }
+
+  @Test
+  void aHotShardReachesTheReceiverAndSoDoesADeadFeed() throws Exception {
+    RealCluster cluster = RealCluster.get();
+    Path launcher = Tools.unpack("dist", directory).resolve("shardwatch/bin/shardwatch");
+    Receiver receiver = keep(new Receiver(0));
+    KafkaAccess kafka = keep(new EmbeddedBroker(directory.resolve("kafka"))).access();
+    int port = Tools.freePort();
+    int demoPort = Tools.freePort();
+    startPrometheus(receiver, port, demoPort);
+    startConnect(kafka, cluster.uri());
+    Path settings =
+        Shipped.adapted(
+            "compose/shardwatch.yaml",
+            directory,
+            "kafka:9092",
+            kafka.servers(),
+            "0.0.0.0",
+            "127.0.0.1",
+            "9464",
+            port,
+            "/data",
+            directory);
+    Files.writeString(directory.resolve("token"), "t0ken\n");
+    Launched run =
+        keep(
+            new Launched(
+                launcher,
+                directory,
+                Map.of(),
+                "run",
+                "--config",
+                settings,
+                "--shard-window=20s",
+                "--key-window=60s",
+                "--fire-after=20s"));
+    keep(
+        new Program(
+            Mongosh.command(
+                cluster.uriOf("mongos", "root", RealCluster.PASSWORD),
+                directory,
+                "--file",
+                "compose/load.js")));
+    try (var demo = new Launched(launcher, directory, Map.of(), "demo", "--port=" + demoPort)) {
+      demo.eventually(240, () -> assertThat(demo.out()).contains("RESOLVED hot_shard_forecast"));
+    }
+
+    run.eventually(
+        240,
+        () ->
+            assertThat(notified(receiver))
+                .contains("default ShardwatchHotShard", "default ShardwatchMonotonicKey"));
+    run.eventually(
+        60,
+        () ->
+            assertThat(
+                    Cli.parse(Http.get(alertmanager + "/api/v2/alerts?active=false"))
+                        .findValues("labels"))
+                .anyMatch(labels -> describe(labels).equals("default ShardwatchHotKey")));
+    assertThat(Http.send("GET", run.url() + "/api/alerts").statusCode()).isEqualTo(401);
+    assertThat(Http.get(run.url() + "/api/alerts", "Authorization", "Bearer t0ken"))
+        .contains("merchantId: 1500");
+    String metrics = run.get("/metrics");
+    assertThat(metrics)
+        .contains("kafka_stream_thread_process_total", "jvm_memory_used_bytes")
+        .doesNotContain("merchantId");
+    Program.run(
+        Program.command("promtool", "check", "metrics")
+            .redirectInput(Files.writeString(directory.resolve("metrics"), metrics).toFile()));
+    run.get("/health/ready");
+    checkDashboards();
+    assertThat(firingInGrafana("default"))
+        .containsExactlyInAnyOrder("ShardwatchHotShard", "ShardwatchMonotonicKey");
+
+    try (var producer = kafka.writer()) {
+      producer.send(new ProducerRecord<>("shardwatch.default.changes", "no event".getBytes(UTF_8)));
+    }
+    for (String name : List.of("changes", "catalog")) {
+      assertThat(
+              Http.send("PUT", connect + "/connectors/shardwatch.default." + name + "/stop")
+                  .statusCode())
+          .isEqualTo(204);
+    }
+    run.eventually(
+        180,
+        () ->
+            assertThat(notified(receiver))
+                .contains("default ShardwatchFeedStale", "demo ShardwatchDown"));
+    assertThat(Http.send("GET", run.url() + "/health/ready").statusCode()).isEqualTo(503);
+    run.get("/health/live");
+    assertThat(query("shardwatch_shard_write_rate", ""))
+        .as("a dead feed is a hole in the graph")
+        .isEmpty();
+    assertThat(firingInGrafana("default"))
+        .containsExactlyInAnyOrder(
+            "ShardwatchHotShard",
+            "ShardwatchMonotonicKey",
+            "ShardwatchFeedStale",
+            "ShardwatchCatalogStale",
+            "ShardwatchWritesMissing");
+    assertThat(firingInGrafana("demo"))
+        .containsExactlyInAnyOrder(
+            "ShardwatchDown",
+            "ShardwatchHotShard",
+            "ShardwatchMonotonicKey",
+            "ShardwatchLowCardinality");
+    assertThat(Kafkas.readAll(kafka, Pattern.compile("shardwatch-connect.*")))
+        .isNotEmpty()
+        .noneMatch(
+            record ->
+                record.value() != null
+                    && new String(record.value(), UTF_8).contains(RealCluster.PASSWORD));
+  }
+
+  private void checkDashboards() throws Exception {
+    Map<String, Integer> seriesByPanel = new TreeMap<>();
+    for (String name : List.of("cluster", "collection")) {
+      JsonNode dashboard = Shipped.dashboard(name);
+      for (JsonNode panel : dashboard.path("panels")) {
+        for (JsonNode target : panel.path("targets")) {
+          seriesByPanel.merge(
+              name + ": " + panel.path("title").asText(),
+              query(filledIn(target.path("expr").asText(), "default"), "").size(),
+              Integer::sum);
+        }
+      }
+      for (JsonNode variable : dashboard.at("/templating/list").findParents("refresh")) {
+        Matcher values =
+            Pattern.compile("label_values\\((.*), (\\w+)\\)")
+                .matcher(variable.path("query").asText());
+        assertThat(values.matches()).isTrue();
+        assertThat(
+                query(filledIn(values.group(1), "default"), "").findValuesAsText(values.group(2)))
+            .as(values.group())
+            .isNotEmpty();
+      }
+    }
+    assertThat(seriesByPanel.remove("cluster: Collections behind each shard")).isEqualTo(4);
+    assertThat(seriesByPanel)
+        .containsExactlyInAnyOrderEntriesOf(
+            Stream.of(
+                    "cluster: Monitor=1",
+                    "cluster: Time until hot=0",
+                    "cluster: Active alerts=3",
+                    "cluster: Writes by shard=4",
+                    "cluster: Share of the hot line=3",
+                    "cluster: Peak in 30 days=3",
+                    "cluster: Lag=1",
+                    "cluster: Events read=5",
+                    "cluster: Stream threads busy=1",
+                    "cluster: Heap in use=1",
+                    "collection: Monitor=1",
+                    "collection: Insert direction=1",
+                    "collection: Active alerts=2",
+                    "collection: Shard shares=3",
+                    "collection: Top values by rank=5",
+                    "collection: Distinct values=1",
+                    "collection: Inserts on one edge=1",
+                    "collection: Writes by operation=4")
+                .collect(
+                    Collectors.toMap(
+                        entry -> entry.split("=")[0],
+                        entry -> Integer.parseInt(entry.split("=")[1]))));
+
+    // Only the demo had a forecast, so ask about the moment at which it was first scraped.
+    String then =
+        query(
+                "min_over_time(timestamp(shardwatch_shard_hot_expected_timestamp_seconds)[1h:1s])",
+                "")
+            .at("/0/value/1")
+            .asText();
+    String timeUntilHot = Shipped.dashboard("cluster").at("/panels/1/targets/0/expr").asText();
+    for (String forecast :
+        List.of(
+            filledIn(timeUntilHot, "demo"),
+            Shipped.grafanaRules()
+                .get("ShardwatchHotShardForecast")
+                .at("/data/0/model/expr")
+                .asText())) {
+      assertThat(
+              query(forecast, Double.toString(Double.parseDouble(then) + 0.1))
+                  .findValuesAsText("shard"))
+          .as(forecast)
+          .containsExactly("shard2");
+    }
+  }
+
+  /** The Grafana rules whose query passes their threshold of zero. */
+  private List<String> firingInGrafana(String cluster) throws Exception {
+    List<String> firing = new ArrayList<>();
+    for (var rule : Shipped.grafanaRules().entrySet()) {
+      query(rule.getValue().at("/data/0/model/expr").asText(), "")
+          .valueStream()
+          .filter(
+              series ->
+                  series.at("/metric/cluster").asText().equals(cluster)
+                      && series.at("/value/1").asDouble() > 0)
+          .forEach(series -> firing.add(rule.getKey()));
+    }
+    return firing;
+  }
+
+  private static String filledIn(String query, String cluster) {
+    return query
+        .replace("$cluster", cluster)
+        .replace("$shard", ".*")
+        .replace("$namespace", "demoshop.orders")
+        .replace("$__rate_interval", "1m");
+  }
+
+  private JsonNode query(String query, String time) throws Exception {
+    return Cli.parse(
+            Http.get(
+                prometheus
+                    + "/api/v1/query?time="
+                    + time
+                    + "&query="
+                    + URLEncoder.encode(query, UTF_8)))
+        .at("/data/result");
+  }
+
+  private static List<String> notified(Receiver receiver) {
+    return receiver.requests().stream()
+        .flatMap(request -> request.body().path("alerts").valueStream())
+        .map(alert -> describe(alert.path("labels")))
+        .toList();
+  }
+
+  private static String describe(JsonNode labels) {
+    return labels.path("cluster").asText() + " " + labels.path("alertname").asText();
+  }
+
+  private void startPrometheus(Receiver receiver, int port, int demoPort) throws IOException {
+    String manager = "127.0.0.1:" + Tools.freePort();
+    String server = "127.0.0.1:" + Tools.freePort();
+    alertmanager = "http://" + manager;
+    prometheus = "http://" + server;
+    Path routes =
+        Shipped.adapted(
+            "grafana/alertmanager/alertmanager.yml",
+            directory,
+            "http://host.docker.internal:8080/alerts",
+            receiver.url(),
+            "group_wait: 30s",
+            "group_wait: 2s",
+            "group_interval: 5m",
+            "group_interval: 2s");
+    keep(
+        new Program(
+            Program.command(
+                Tools.fromDebian("prometheus-alertmanager", "prometheus-alertmanager"),
+                "--config.file=" + routes,
+                "--storage.path=" + directory.resolve("alertmanager"),
+                "--web.listen-address=" + manager,
+                "--cluster.listen-address=")));
+    Shipped.adapted("grafana/prometheus/rules.yml", directory);
+    Path config =
+        Shipped.adapted(
+            "grafana/prometheus/prometheus.yml",
+            directory,
+            "alertmanager:9093",
+            manager,
+            "shardwatch:9464",
+            "127.0.0.1:" + port + "\", \"127.0.0.1:" + demoPort,
+            "10s",
+            "2s");
+    keep(
+        new Program(
+            Program.command(
+                Tools.fromDebian("prometheus", "prometheus"),
+                "--config.file=" + config,
+                "--storage.tsdb.path=" + directory.resolve("prometheus"),
+                "--web.listen-address=" + server)));
+  }
+
+  /**
+   * The worker's class path has none of our code and none of MongoDB's, as in Kafka's own image.
+   */
+  private void startConnect(KafkaAccess kafka, String uri) throws IOException {
+    connect = "http://127.0.0.1:" + Tools.freePort();
+    Path properties =
+        Shipped.adapted(
+            "compose/connect.properties",
+            directory,
+            "kafka:9092",
+            kafka.servers(),
+            "http://0.0.0.0:8083",
+            connect,
+            "/opt/plugins",
+            Tools.unpack("connect-plugins", directory.resolve("plugins")));
+    String classPath =
+        Stream.of(Files.readString(Cli.ROOT.resolve("app/target/classpath")).split(":"))
+            .filter(
+                jar ->
+                    !Path.of(jar)
+                        .getFileName()
+                        .toString()
+                        .matches(
+                            "(shardwatch|mongo|bson|avro|hash4j|jackson-dataformat-smile|kafka-streams|kotlin|rocksdb|scala|kafka_).*"))
+            .collect(Collectors.joining(":"));
+    ProcessBuilder worker =
+        Program.command(
+            Path.of(System.getProperty("java.home"), "bin", "java"),
+            "-Dlogback.configurationFile=app/src/main/resources/logback.xml",
+            "-cp",
+            classPath,
+            "org.apache.kafka.connect.cli.ConnectDistributed",
+            properties);
+    worker.environment().put("MONGODB_URI", uri);
+    keep(new Program(worker));
+    Tools.fromDebian("wget", "wget");
+    Program.run(Program.command("sh", "compose/register.sh", connect));
+  }
+
+  private <T extends AutoCloseable> T keep(T resource) {
+    started.push(resource);
+    return resource;
+  }
+}

@@ -1,0 +1,71 @@
+package io.shardwatch.model.judge;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardwatch.model.Slices;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.state.Shelf;
+import io.shardwatch.model.state.Shelves;
+import java.util.List;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
+
+/**
+ * Tells a gap in the feed from a cluster that has gone quiet.
+ *
+ * <p>A connector that sends heartbeats is never silent. So if a busy feed jumps ahead by minutes
+ * with neither writes nor heartbeats, the connector was down and lost what happened meanwhile.
+ */
+final class Gaps {
+  private static final long MIN_SECONDS = 120;
+  private static final double MIN_RATE_BEFORE = 1;
+  private static final String ALL = "all";
+
+  /** The slices in which some partition had a record, from the judge's time on. */
+  private final Shelf<Long> signsOfLife;
+
+  private final Shelf<Boolean> heartbeats;
+  private final Shelf<Status.Gaps> found;
+
+  Gaps(Shelves shelves) {
+    signsOfLife = shelves.openMirrored("sign-of-life", Long.class);
+    heartbeats = shelves.openMirrored("heartbeats", Boolean.class);
+    found = shelves.openMirrored("gaps", Status.Gaps.class);
+  }
+
+  void accept(Summary.Mark mark) {
+    signsOfLife.put(Slices.key(mark.frontier()), mark.frontier());
+    if (mark.heartbeats()) {
+      heartbeats.put(ALL, true);
+    }
+  }
+
+  /**
+   * The slice at which to go on: the given one, unless a gap starts there.
+   *
+   * @param nextWrites gives the first slice from here on that has writes
+   * @param rateBefore gives the cluster's writes per second until now
+   */
+  long resumeAt(long slice, LongSupplier nextWrites, DoubleSupplier rateBefore) {
+    List<String> first = signsOfLife.keys("", 1);
+    while (!first.isEmpty() && first.get(0).compareTo(Slices.key(slice)) < 0) {
+      signsOfLife.delete(first.get(0));
+      first = signsOfLife.keys("", 1);
+    }
+    long nextSign = first.isEmpty() ? slice : requireNonNull(signsOfLife.get(first.get(0)));
+    if (heartbeats.get(ALL) == null || nextSign - slice < MIN_SECONDS) {
+      return slice;
+    }
+    long resume = Math.min(nextSign, nextWrites.getAsLong());
+    if (resume - slice < MIN_SECONDS || rateBefore.getAsDouble() < MIN_RATE_BEFORE) {
+      return slice;
+    }
+    found.put(ALL, new Status.Gaps(status().count() + 1, slice, resume));
+    return resume;
+  }
+
+  Status.Gaps status() {
+    return requireNonNullElse(found.get(ALL), new Status.Gaps(0, 0, 0));
+  }
+}
