@@ -159,6 +159,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>slow</excludedGroups>
+      </properties>
+    </profile>
     <!-- On by default. The launcher and the quick test run pass -Dquick. -->
     <profile>
       <id>checks</id>

@@ -6,8 +6,8 @@ collections:
   - name: shop.orders
     key: '{merchantId: 1}'
     writes:
-      - {rate: 160, wander: 0.02, fields: {merchantId: between 1 20000}}
-      - {rate: {12m: 0, 36m: 90}, fields: {merchantId: one-of 12345}}
+      - {rate: 160, wander: 0.02, fields: {merchantId: between 1 20000, status: one-of new paid sent, createdAt: date}}
+      - {rate: {12m: 0, 36m: 90}, fields: {merchantId: one-of 12345, status: one-of new paid sent, createdAt: date}}
   # Sharded on ObjectId, so every insert goes to the last chunk.
   - name: shop.clicks
     key: '{_id: 1}'

@@ -7,6 +7,7 @@ import io.shardwatch.app.commands.ConnectorConfigCommand;
 import io.shardwatch.app.commands.DemoCommand;
 import io.shardwatch.app.commands.RecordCommand;
 import io.shardwatch.app.commands.ReplayCommand;
+import io.shardwatch.app.commands.ReviewCommand;
 import io.shardwatch.app.commands.RunCommand;
 import io.shardwatch.app.commands.WatchCommand;
 import io.shardwatch.app.mongo.MongoUri;
@@ -37,6 +38,7 @@ import picocli.CommandLine.Command;
     versionProvider = Main.Version.class,
     showDefaultValues = true,
     sortOptions = false,
+    abbreviateSynopsis = true,
     usageHelpWidth = 100,
     subcommands = {
       DemoCommand.class,
@@ -44,7 +46,8 @@ import picocli.CommandLine.Command;
       RunCommand.class,
       ConnectorConfigCommand.class,
       RecordCommand.class,
-      ReplayCommand.class
+      ReplayCommand.class,
+      ReviewCommand.class
     })
 public final class Main {
   private static final int FAILED = 1;

@@ -15,6 +15,7 @@ import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.connectors.ConnectorConfig;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.streams.Topics;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -84,7 +85,7 @@ class OwnTopicsIT {
       KafkaAccess kafka = broker.access();
       TopicSetup.ensure(kafka, topics, List.of());
       Kafkas.createTopic(kafka, "own.heartbeats", 1);
-      connect.start(ConnectorConfig.catalog(cluster.uri(), topics.catalog()));
+      connect.start(ConnectorConfig.catalog(cluster.uri(), topics.catalog(), Scope.ALL));
       BsonTimestamp from = cluster.now();
       for (String form : FORMS.keySet()) {
         cluster.admin("{shardCollection: 'own.%s', key: {at: 'hashed'}}", form);

@@ -69,20 +69,7 @@ class SecuredIT {
             "SHARDWATCH_WEBHOOK_HEADER",
             "Authorization=Bearer hook-s3cret");
 
-    try (var broker =
-            new EmbeddedBroker(
-                directory.resolve("kafka"),
-                Map.of(
-                    "listener.security.protocol.map",
-                    "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
-                    "inter.broker.listener.name",
-                    "PLAINTEXT",
-                    "sasl.enabled.mechanisms",
-                    "PLAIN",
-                    "sasl.mechanism.inter.broker.protocol",
-                    "PLAIN",
-                    "listener.name.plaintext.plain.sasl.jaas.config",
-                    LOGIN + " user_u=\"" + KAFKA_PASSWORD + "\";"));
+    try (var broker = brokerWithSasl();
         var receiver = new Receiver(2);
         var watch =
             new Launched(
@@ -108,22 +95,12 @@ class SecuredIT {
               Load.documents(
                   600, i -> new Document("tenant", i % 2 == 0 ? "a-private-name" : "t" + i)));
 
+      checkTheWebhook(watch, receiver);
+      JsonNode truth =
+          ((ObjectNode) cluster.writesSince(from, "one"))
+              .setAll((ObjectNode) cluster.writesSince(from, "two"));
       watch.eventually(
-          120, () -> assertThat(receiver.requests()).anyMatch(Receiver.Request::accepted));
-      assertThat(receiver.requests().subList(0, 3))
-          .extracting(Receiver.Request::body)
-          .as("each attempt is the same")
-          .containsOnly(receiver.requests().get(0).body());
-      JsonNode delivered = receiver.requests().get(2).body();
-      assertThat(delivered.path("id").asText()).isEqualTo("default/hot_key/one.c");
-      assertThat(delivered.toString())
-          .contains("deliveryId", "/runbook#hot_key")
-          .doesNotContain("a-private-name");
-      assertThat(receiver.requests().get(2).authorization()).isEqualTo("Bearer hook-s3cret");
-      assertThat(watch.json("/api/status").path("writes"))
-          .isEqualTo(
-              ((ObjectNode) cluster.writesSince(from, "one"))
-                  .setAll((ObjectNode) cluster.writesSince(from, "two")));
+          60, () -> assertThat(watch.json("/api/status").path("writes")).isEqualTo(truth));
 
       cluster.collection("two.c").drop();
       watch.eventually(
@@ -146,5 +123,36 @@ class SecuredIT {
           .isEmpty();
       assertThat(logs.contains("a-private-name")).isFalse();
     }
+  }
+
+  private static void checkTheWebhook(Launched watch, Receiver receiver) {
+    watch.eventually(
+        120, () -> assertThat(receiver.requests()).anyMatch(Receiver.Request::accepted));
+    assertThat(receiver.requests().subList(0, 3))
+        .extracting(Receiver.Request::body)
+        .as("each attempt is the same")
+        .containsOnly(receiver.requests().get(0).body());
+    JsonNode delivered = receiver.requests().get(2).body();
+    assertThat(delivered.path("id").asText()).isEqualTo("default/hot_key/one.c");
+    assertThat(delivered.toString())
+        .contains("deliveryId", "/runbook#hot_key")
+        .doesNotContain("a-private-name");
+    assertThat(receiver.requests().get(2).authorization()).isEqualTo("Bearer hook-s3cret");
+  }
+
+  private EmbeddedBroker brokerWithSasl() throws Exception {
+    return new EmbeddedBroker(
+        directory.resolve("kafka"),
+        Map.of(
+            "listener.security.protocol.map",
+            "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
+            "inter.broker.listener.name",
+            "PLAINTEXT",
+            "sasl.enabled.mechanisms",
+            "PLAIN",
+            "sasl.mechanism.inter.broker.protocol",
+            "PLAIN",
+            "listener.name.plaintext.plain.sasl.jaas.config",
+            LOGIN + " user_u=\"" + KAFKA_PASSWORD + "\";"));
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,7 +81,7 @@ class SettingsTest {
   void theFlagsDefaultsAreTheModels() {
     var options = new RuleOptions();
     new CommandLine(options).registerConverter(Duration.class, Durations::parse).parseArgs();
-    assertThat(options.settings()).isEqualTo(RuleSettings.DEFAULT);
+    assertThat(options.settings(List.of())).isEqualTo(RuleSettings.DEFAULT);
   }
 
   @ParameterizedTest

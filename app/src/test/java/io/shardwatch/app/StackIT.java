@@ -126,6 +126,10 @@ class StackIT {
     assertThat(firingInGrafana("default"))
         .containsExactlyInAnyOrder("ShardwatchHotShard", "ShardwatchMonotonicKey");
 
+    checkADeadFeed(run, kafka, receiver);
+  }
+
+  private void checkADeadFeed(Launched run, KafkaAccess kafka, Receiver receiver) throws Exception {
     try (var producer = kafka.writer()) {
       producer.send(new ProducerRecord<>("shardwatch.default.changes", "no event".getBytes(UTF_8)));
     }

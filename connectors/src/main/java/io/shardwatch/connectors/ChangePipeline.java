@@ -1,8 +1,10 @@
 package io.shardwatch.connectors;
 
-import io.shardwatch.model.event.NamespaceFilter;
 import io.shardwatch.model.event.NamespaceGlob;
+import io.shardwatch.model.event.Scope;
 import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Function;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonRegularExpression;
@@ -20,19 +22,100 @@ public final class ChangePipeline {
       "{operationType: 1, clusterTime: 1, ns: 1, collectionUUID: 1, documentKey: 1, documentSize:"
           + " {$bsonSize: '$fullDocument'}}";
 
+  /**
+   * For an update, the names of the key fields that it touches. %s lists the candidates' fields.
+   */
+  private static final String CHANGED_FIELDS =
+      """
+      {$cond: [{$ne: ['$operationType', 'update']}, '$$REMOVE', {$let: {
+        vars: {paths: {$concatArrays: [
+          {$map: {input: {$objectToArray: '$updateDescription.updatedFields'}, in: '$$this.k'}},
+          '$updateDescription.removedFields']}},
+        in: {$filter: {
+          input: {$concatArrays: [{$map: {input: {$objectToArray: '$documentKey'}, in: '$$this.k'}}, %s]},
+          as: 'field',
+          cond: {$anyElementTrue: [{$map: {input: '$$paths', in: {$or: [
+            {$eq: [{$indexOfBytes: [{$concat: ['$$this', '.']}, {$concat: ['$$field', '.']}]}, 0]},
+            {$eq: [{$indexOfBytes: ['$$field', {$concat: ['$$this', '.']}]}, 0]}]}}}]}}}}}]}\
+      """;
+
   private ChangePipeline() {}
 
-  public static List<BsonDocument> of(NamespaceFilter filter) {
+  public static List<BsonDocument> of(Scope scope) {
     BsonDocument match = BsonDocument.parse(EVENT_TYPES);
-    if (!filter.include().isEmpty()) {
-      match.put("$or", matching(filter.include()));
+    if (!scope.include().isEmpty()) {
+      match.put("$or", matching(scope.include()));
     }
-    if (!filter.exclude().isEmpty()) {
-      match.put("$nor", matching(filter.exclude()));
+    if (!scope.exclude().isEmpty()) {
+      match.put("$nor", matching(scope.exclude()));
     }
-    return List.of(
-        new BsonDocument("$match", match),
-        new BsonDocument("$project", BsonDocument.parse(PROJECTION)));
+    BsonDocument projection = BsonDocument.parse(PROJECTION);
+    String candidateFields = "[]";
+    if (!scope.candidates().isEmpty()) {
+      BsonDocument documents =
+          byCollection(scope, ChangePipeline::pick, new BsonString("$$REMOVE"));
+      projection.put(
+          "fullDocument",
+          new BsonDocument(
+              "$cond",
+              new BsonArray(
+                  List.of(
+                      BsonDocument.parse("{$in: ['$operationType', ['insert', 'replace']]}"),
+                      documents,
+                      new BsonString("$$REMOVE")))));
+      candidateFields =
+          byCollection(
+                  scope,
+                  fields -> literal(new BsonArray(fields.stream().map(BsonString::new).toList())),
+                  new BsonArray())
+              .toJson();
+    }
+    projection.put("changedFields", BsonDocument.parse(CHANGED_FIELDS.formatted(candidateFields)));
+    return List.of(new BsonDocument("$match", match), new BsonDocument("$project", projection));
+  }
+
+  /** A field that is a candidate in one collection may be private in another. */
+  private static BsonDocument byCollection(
+      Scope scope, Function<List<String>, BsonValue> forFields, BsonValue otherwise) {
+    List<BsonDocument> branches =
+        new TreeSet<>(scope.candidates().keySet())
+            .stream()
+                .map(
+                    namespace ->
+                        new BsonDocument(
+                                "case",
+                                new BsonDocument(
+                                    "$eq",
+                                    new BsonArray(
+                                        List.of(
+                                            BsonDocument.parse(
+                                                "{$concat: ['$ns.db', '.', '$ns.coll']}"),
+                                            literal(new BsonString(namespace))))))
+                            .append("then", forFields.apply(scope.candidateFieldsOf(namespace))))
+                .toList();
+    return new BsonDocument(
+        "$switch",
+        new BsonDocument("branches", new BsonArray(branches)).append("default", otherwise));
+  }
+
+  private static BsonValue pick(List<String> paths) {
+    var picked = new BsonDocument();
+    for (String path :
+        paths.stream()
+            .filter(path -> paths.stream().noneMatch(other -> path.startsWith(other + '.')))
+            .toList()) {
+      BsonDocument parent = picked;
+      List<String> names = List.of(path.split("\\.", -1));
+      for (String name : names.subList(0, names.size() - 1)) {
+        parent = parent.computeIfAbsent(name, key -> new BsonDocument()).asDocument();
+      }
+      parent.put(names.get(names.size() - 1), new BsonString("$fullDocument." + path));
+    }
+    return picked;
+  }
+
+  private static BsonValue literal(BsonValue value) {
+    return new BsonDocument("$literal", value);
   }
 
   private static BsonArray matching(List<NamespaceGlob> globs) {

@@ -1,8 +1,9 @@
 package io.shardwatch.connectors;
 
 import io.shardwatch.connectors.catalog.CatalogConnector;
+import io.shardwatch.connectors.catalog.ScopeSetting;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.streams.Topics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,11 +16,11 @@ import org.bson.BsonString;
 public record ConnectorConfig(String name, Map<String, String> config) {
 
   /** The official MongoDB source connector, set to send small, exact events to one topic. */
-  private static ConnectorConfig changes(String uri, String topic, NamespaceFilter filter) {
+  private static ConnectorConfig changes(String uri, String topic, Scope scope) {
     Map<String, String> config = common("com.mongodb.kafka.connect.MongoSourceConnector", uri);
     config.put(
         "pipeline",
-        ChangePipeline.of(filter).stream()
+        ChangePipeline.of(scope).stream()
             .map(BsonDocument::toJson)
             .collect(Collectors.joining(", ", "[", "]")));
     config.put("output.format.value", "bson");
@@ -41,20 +42,21 @@ public record ConnectorConfig(String name, Map<String, String> config) {
    * is named after its topic.
    */
   public static List<ConnectorConfig> changes(
-      String uri, Topics topics, NamespaceFilter filter, List<String> databases) {
+      String uri, Topics topics, Scope scope, List<String> databases) {
     if (databases.isEmpty()) {
-      return List.of(changes(uri, topics.changes(), filter));
+      return List.of(changes(uri, topics.changes(), scope));
     }
     return databases.stream()
         .map(
             database ->
-                changes(uri, topics.changesOf(database), filter).with(Map.of("database", database)))
+                changes(uri, topics.changesOf(database), scope).with(Map.of("database", database)))
         .toList();
   }
 
-  public static ConnectorConfig catalog(String uri, String topic) {
+  public static ConnectorConfig catalog(String uri, String topic, Scope scope) {
     Map<String, String> config = common(CatalogConnector.class.getName(), uri);
     config.put(CatalogConnector.TOPIC, topic);
+    config.put(CatalogConnector.SCOPE, ScopeSetting.write(scope));
     config.put("topic.creation.default.cleanup.policy", "compact");
     return new ConnectorConfig(topic, config);
   }

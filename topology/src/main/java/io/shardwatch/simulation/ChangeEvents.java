@@ -28,6 +28,9 @@ public final class ChangeEvents {
                 .append("coll", new BsonString(write.namespace().substring(dot + 1))))
         .append("documentKey", write.documentKey())
         .append("documentSize", new BsonInt32(write.bytes()));
+    if (write.document() != null) {
+      event.put("fullDocument", write.document());
+    }
     return write.collection() == null
         ? event
         : event.append("collectionUUID", new BsonBinary(write.collection()));

@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
 
-/** Makes the {@code documentKey}s of one flow. */
+/** Makes the documents of one flow. */
 final class KeySource {
   private final Map<String, FieldValues> fields = new LinkedHashMap<>();
   private final SplittableRandom random;

@@ -93,7 +93,7 @@ final class SimulatedCluster {
             .toList();
     var bounds =
         new TreeSet<>(
-            List.of(filledWith(pattern, new BsonMinKey()), filledWith(pattern, new BsonMaxKey())));
+            List.of(pattern.filledWith(new BsonMinKey()), pattern.filledWith(new BsonMaxKey())));
     IntStream.range(1, count).forEach(i -> bounds.add(sorted.get(i * samples / count)));
     List<KeyValue> cuts = List.copyOf(bounds);
     List<Chunk> chunks = new ArrayList<>();
@@ -133,10 +133,6 @@ final class SimulatedCluster {
         range,
         List.of(new CatalogEntry.Ownership(uuid, range, since, Scenario.shardName(shard))),
         false);
-  }
-
-  private static KeyValue filledWith(KeyPattern pattern, BsonValue value) {
-    return KeyValue.of(Collections.nCopies(pattern.size(), value).toArray(BsonValue[]::new));
   }
 
   private BsonDocument snapshot(long second) {

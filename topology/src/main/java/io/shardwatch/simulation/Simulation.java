@@ -1,5 +1,7 @@
 package io.shardwatch.simulation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
@@ -8,6 +10,7 @@ import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.fold.WriteCounts;
+import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.Router;
 import io.shardwatch.model.routing.Snapshot;
@@ -19,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -36,6 +40,7 @@ public final class Simulation {
   private record Source(
       Scenario.Collection collection,
       UUID uuid,
+      Set<String> keyFields,
       Scenario.Flow flow,
       @Nullable String shard,
       Intensity intensity,
@@ -150,26 +155,37 @@ public final class Simulation {
 
   private static FeedRecord.Write write(Source source, ClusterTime time, BsonDocument key) {
     Operation operation = source.flow.operation();
+    boolean insert = operation == Operation.INSERT;
+    BsonDocument documentKey = key;
+    if (!source.keyFields.containsAll(key.keySet())) {
+      documentKey = key.clone();
+      documentKey.keySet().retainAll(source.keyFields);
+    }
     return new FeedRecord.Write(
         operation,
         time,
         source.collection.name(),
         source.uuid,
-        key,
+        documentKey,
         ChangeEvents.tokenAt(time),
-        operation == Operation.INSERT ? source.flow.bytes() : 0);
+        insert ? source.flow.bytes() : 0,
+        insert && documentKey.size() < key.size() ? key : null,
+        List.of());
   }
 
   private void addSources(Scenario scenario, Scenario.Collection collection, Scenario.Flow flow) {
     var keys = new KeySource(flow, random.split());
     Map<String, Deque<BsonDocument>> spareKeys = new HashMap<>();
     UUID uuid = SimulatedCluster.uuidOf(collection);
+    Set<String> keyFields =
+        Set.copyOf(requireNonNullElse(collection.pattern(), KeyPattern.ID).withId().fields());
     double scale = flow.perShard() ? scenario.shards() : 1;
     if (flow.onShards().isEmpty()) {
       sources.add(
           new Source(
               collection,
               uuid,
+              keyFields,
               flow,
               null,
               new Intensity(flow, scale, random.split()),
@@ -184,6 +200,7 @@ public final class Simulation {
                     new Source(
                         collection,
                         uuid,
+                        keyFields,
                         flow,
                         Scenario.shardName(shard),
                         new Intensity(flow, scale, random.split()),

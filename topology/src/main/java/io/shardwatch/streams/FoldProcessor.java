@@ -119,7 +119,7 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
       Catalog catalog = CatalogStore.catalogIn(context());
       this.name = name;
       this.gate = new CatalogGate(catalog, config.catalogWait());
-      this.fold = new Fold(name, catalog, config.filter(), shelves(), this::send);
+      this.fold = new Fold(name, catalog, config.scope(), shelves(), this::send);
     }
 
     void tick(long now) {

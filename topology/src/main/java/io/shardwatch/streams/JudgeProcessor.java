@@ -8,18 +8,23 @@ import io.shardwatch.model.alert.AlertJson;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.judge.Frontiers;
 import io.shardwatch.model.judge.Judge;
+import io.shardwatch.model.judge.Reviews;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.state.RecordFormat;
 import java.time.Duration;
 import java.util.function.Supplier;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Feeds the judge, lets it advance as far as all partitions are complete, and sends its alerts. */
 final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
+  private static final Logger LOG = LoggerFactory.getLogger(JudgeProcessor.class);
   private static final Duration ADVANCE_EVERY = Duration.ofMillis(100);
   private static final Duration REPORT_EVERY = Duration.ofSeconds(1);
   private static final Duration EXPIRE_CATALOG_EVERY = Duration.ofHours(1);
@@ -37,6 +42,9 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   @SuppressWarnings("NullAway.Init")
   private Frontiers frontiers;
 
+  @SuppressWarnings("NullAway.Init")
+  private Reviews reviews;
+
   JudgeProcessor(
       MonitorConfig config, Supplier<Frontiers.EndOffsets> endOffsets, MonitorListener listener) {
     this.config = config;
@@ -50,8 +58,11 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     Catalog catalog = CatalogStore.catalogIn(context);
     var shelves = new StoreShelves(context.getStateStore(MonitorTopology.JUDGE_STORE));
     judge = new Judge(config.rules(), catalog, shelves, this::publish);
+    reviews = new Reviews(config.rules(), catalog, shelves);
     frontiers = new Frontiers(shelves, config.topics()::feedOf);
     listener.judged(judge.status(), catalog.completeAsOf());
+    context.schedule(
+        ADVANCE_EVERY, PunctuationType.WALL_CLOCK_TIME, now -> listener.answerQuestions(reviews));
     context.schedule(ADVANCE_EVERY, PunctuationType.WALL_CLOCK_TIME, this::advance);
     context.schedule(
         REPORT_EVERY,
@@ -64,6 +75,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   public void process(Record<byte[], byte[]> record) {
     Summary summary = RecordFormat.read(record.value(), Summary.class);
     judge.accept(summary);
+    reviews.accept(summary);
     if (summary instanceof Summary.Mark mark) {
       frontiers.accept(mark);
       advance(context().currentSystemTimeMs());
@@ -88,7 +100,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   private void expire(Catalog catalog) {
     long cutoff = judge.time() - config.history().toSeconds();
     if (cutoff > 0) {
-      judge.forgetDroppedBefore(ClusterTime.of(cutoff, 0));
+      judge.forgetDroppedBefore(ClusterTime.of(cutoff, 0)).forEach(reviews::forget);
       catalog
           .expired(ClusterTime.of(cutoff, 0))
           .forEach(key -> send(key, null, MonitorTopology.CATALOG_EXPIRY_SINK));
@@ -96,11 +108,25 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   }
 
   private void publish(Alert alert) {
+    if (alert.change() == Alert.Change.FIRED) {
+      saveReview(alert);
+    }
     String cluster = config.topics().cluster();
     send(
         alert.id(cluster),
-        AlertJson.of(alert, cluster).toString().getBytes(UTF_8),
+        config.links().addTo(AlertJson.of(alert, cluster)).toString().getBytes(UTF_8),
         MonitorTopology.ALERTS_SINK);
+  }
+
+  /** The alert matters more than its evidence, and a failure here would recur at every restart. */
+  private void saveReview(Alert alert) {
+    try {
+      reviews.save(alert, config.scope());
+    } catch (KafkaException storeFailed) {
+      throw storeFailed;
+    } catch (RuntimeException e) {
+      LOG.warn("Could not save the review for {}", alert.id(config.topics().cluster()), e);
+    }
   }
 
   private void send(String key, byte @Nullable [] value, String sink) {

@@ -1,6 +1,6 @@
 package io.shardwatch.streams;
 
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.rules.RuleSettings;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 public record MonitorConfig(
     Topics topics,
     Pattern inputs,
-    NamespaceFilter filter,
+    Scope scope,
     RuleSettings rules,
+    Links links,
     Duration history,
     Duration catalogWait) {}

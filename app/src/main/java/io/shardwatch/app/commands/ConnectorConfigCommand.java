@@ -68,12 +68,12 @@ public final class ConnectorConfigCommand implements Callable<Integer> {
     Topics topics = cluster.topics();
     List<ConnectorConfig> connectors =
         new ArrayList<>(
-            ConnectorConfig.changes(uri, topics, scope.filter(), scope.databases(perDatabase)));
+            ConnectorConfig.changes(uri, topics, scope.get(), scope.databases(perDatabase)));
     if (only == Connector.CHANGES && connectors.size() > 1) {
       throw new BadInputException(
           "--only changes prints one connector, so --include one database at a time");
     }
-    connectors.add(ConnectorConfig.catalog(uri, topics.catalog()));
+    connectors.add(ConnectorConfig.catalog(uri, topics.catalog(), scope.get()));
     Object shown =
         only == null
             ? connectors

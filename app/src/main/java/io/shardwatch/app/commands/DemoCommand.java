@@ -10,7 +10,6 @@ import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
-import io.shardwatch.model.event.NamespaceFilter;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.streams.Topics;
 import java.nio.file.Files;
@@ -39,7 +38,8 @@ public final class DemoCommand implements Callable<Integer> {
   public Integer call() throws Exception {
     Terminal terminal = Terminal.of(command, true);
     try (var monitor =
-        new Monitor(TOPICS, NamespaceFilter.ALL, rules.settings(), output.outputs(), terminal)) {
+        new Monitor(
+            TOPICS, DemoFeed.SCOPE, rules.settings(List.of()), output.outputs(), terminal)) {
       Scenario shop = DemoFeed.shop();
       terminal.note(
           "Simulating a shop on %s: its last %s at %d× speed, then live."

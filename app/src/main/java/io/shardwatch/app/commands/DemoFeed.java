@@ -7,7 +7,9 @@ import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.Repeater;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.BsonBytes;
+import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.CatalogDiff;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Snapshot;
@@ -19,6 +21,8 @@ import io.shardwatch.streams.Topics;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.bson.BsonDocument;
@@ -26,6 +30,13 @@ import org.bson.BsonDocument;
 /** Plays the part of both connectors for a simulated cluster. */
 final class DemoFeed implements AutoCloseable {
   static final int SPEED = 40;
+  static final Scope SCOPE =
+      new Scope(
+          List.of(),
+          List.of(),
+          Map.of(
+              "shop.orders",
+              List.of(KeyPattern.parse("{status: 1}"), KeyPattern.parse("{createdAt: 1}"))));
   private static final long SEED = 1;
 
   private final KafkaProducer<byte[], byte[]> producer;

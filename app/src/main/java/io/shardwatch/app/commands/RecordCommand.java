@@ -52,7 +52,7 @@ public final class RecordCommand implements Callable<Integer> {
   public Integer call() {
     MongoUri uri = uriOptions.required();
     Terminal terminal = Terminal.of(command, false);
-    Preflight checked = Preflight.check(uri, scope.filter(), false);
+    Preflight checked = Preflight.check(uri, scope.get(), false);
     if (checked.databases().size() > 1) {
       throw new Failure(
           "a recording is one stream; grant the user readAnyDatabase, or --include one database");
@@ -62,12 +62,12 @@ public final class RecordCommand implements Callable<Integer> {
     long events;
     try (var recording = new Recording(directory);
         var progress = new ProgressLine(terminal.err())) {
-      checked.describe(uri, scope.filter()).forEach(terminal::note);
+      checked.describe(uri, scope.get()).forEach(terminal::note);
       terminal.note("Recording to " + directory + ". Ctrl-C stops.");
       events =
           Recorder.record(
               uri,
-              scope.filter(),
+              scope.get(),
               checked,
               recording,
               count -> {

@@ -66,10 +66,11 @@ public final class ReplayCommand implements Callable<Integer> {
     }
     Terminal terminal = Terminal.of(command, true);
     String name = cluster.topics().cluster();
-    var replay = new Replay(RoutingFile.read(routing), scope.filter(), rules.settings());
+    var replay =
+        new Replay(RoutingFile.read(routing), scope.get(), rules.settings(scope.overrides()));
     var input = new EventInput(events, terminal);
     Status status = input.playInto(replay);
-    boolean partial = scope.filter().isPartial();
+    boolean partial = scope.get().isPartial();
     if (format == Format.TEXT) {
       new ReplayReport(terminal.out())
           .print(

@@ -68,7 +68,12 @@ public final class RunCommand implements Callable<Integer> {
         ownTopics == null ? topics.allChanges() : Topics.inputsMatching(ownTopics.pattern());
     Terminal terminal = Terminal.of(command, logKeyValues || Terminal.isInteractive());
     try (var monitor =
-            new Monitor(topics, scope.filter(), rules.settings(), output.outputs(), terminal);
+            new Monitor(
+                topics,
+                scope.get(),
+                rules.settings(scope.overrides()),
+                output.outputs(),
+                terminal);
         var data = DataDirectory.open(kafkaOptions.dataDir())) {
       TopicSetup.ensure(kafka, topics, ownTopics == null ? List.of(topics.changes()) : List.of());
       terminal.note(

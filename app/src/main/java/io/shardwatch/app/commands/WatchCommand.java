@@ -54,25 +54,24 @@ public final class WatchCommand implements Callable<Integer> {
     MongoUri uri = uriOptions.required();
     Topics topics = cluster.topics();
     Terminal terminal = Terminal.of(command, true);
-    RuleSettings settings = rules.settings();
-    Preflight checked =
-        Preflight.check(uri, scope.filter(), !scope.databases(perDatabase).isEmpty());
+    RuleSettings settings = rules.settings(scope.overrides());
+    Preflight checked = Preflight.check(uri, scope.get(), !scope.databases(perDatabase).isEmpty());
     List<ConnectorConfig> sources =
-        ConnectorConfig.changes(uri.withSecrets(), topics, scope.filter(), checked.databases());
+        ConnectorConfig.changes(uri.withSecrets(), topics, scope.get(), checked.databases());
     List<String> inputs = sources.stream().map(ConnectorConfig::name).toList();
     Optional<KafkaAccess> ownKafka = kafkaOptions.access();
-    try (var monitor = new Monitor(topics, scope.filter(), settings, output.outputs(), terminal);
+    try (var monitor = new Monitor(topics, scope.get(), settings, output.outputs(), terminal);
         var data = DataDirectory.open(kafkaOptions.dataDir())) {
       data.bind(
           topics.cluster() + ".mongodb",
           checked.identity(),
           "holds the state of another MongoDB cluster; name this one with --cluster");
-      checked.describe(uri, scope.filter()).forEach(terminal::note);
+      checked.describe(uri, scope.get()).forEach(terminal::note);
       try (var broker = ownKafka.isPresent() ? null : new EmbeddedBroker(data.resolve("kafka"))) {
         KafkaAccess kafka = broker == null ? ownKafka.orElseThrow() : broker.access();
         TopicSetup.ensure(kafka, topics, inputs);
         try (var connect = new EmbeddedConnect(kafka, data.resolve("connect.offsets"))) {
-          connect.start(ConnectorConfig.catalog(uri.withSecrets(), topics.catalog()));
+          connect.start(ConnectorConfig.catalog(uri.withSecrets(), topics.catalog(), scope.get()));
           for (ConnectorConfig source : sources) {
             connect.start(source.startingAt(checked.snapshot().at()));
           }

@@ -7,8 +7,8 @@ import io.shardwatch.app.monitor.Health;
 import io.shardwatch.app.output.StatusJson;
 import io.shardwatch.model.alert.AlertJson;
 import io.shardwatch.model.judge.Status;
+import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The JSON endpoints. */
 record Api(View view) {
@@ -32,22 +32,26 @@ record Api(View view) {
     return fromJudge(
         health,
         status ->
-            StatusJson.of(status, view.cluster(), view.partial()).put("state", health.state()));
+            StatusJson.of(status, view.cluster(), view.scope().isPartial())
+                .put("state", health.state()));
   }
 
   Reply alerts() {
     return fromJudge(
         view.health(),
         status ->
-            linked(status.firing().stream().map(alert -> AlertJson.of(alert, view.cluster()))));
+            array(
+                status.firing().stream()
+                    .map(alert -> view.links().addTo(AlertJson.of(alert, view.cluster())))
+                    .toList()));
   }
 
   Reply alertHistory() {
-    return new Reply(OK, linked(view.alertHistory().stream()));
+    return new Reply(OK, array(view.alertHistory()));
   }
 
-  private JsonNode linked(Stream<ObjectNode> alerts) {
-    return JsonNodeFactory.instance.arrayNode().addAll(alerts.map(view.links()::addTo).toList());
+  private static JsonNode array(List<ObjectNode> alerts) {
+    return JsonNodeFactory.instance.arrayNode().addAll(alerts);
   }
 
   private static JsonNode describe(Health health) {

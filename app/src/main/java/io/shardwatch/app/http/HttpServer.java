@@ -1,14 +1,23 @@
 package io.shardwatch.app.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinException;
+import io.shardwatch.app.output.ReviewFormat;
 import io.shardwatch.app.pages.Page;
+import io.shardwatch.app.pages.Pages;
 import io.shardwatch.app.support.Failure;
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.event.Scope;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Maps paths to handlers. */
@@ -30,6 +39,7 @@ public final class HttpServer implements AutoCloseable {
 
   public HttpServer(Address address, View view, Metrics metrics) {
     var api = new Api(view);
+    var pages = new Pages(view);
     this.address = address;
     server =
         Javalin.create(
@@ -38,7 +48,25 @@ public final class HttpServer implements AutoCloseable {
               config.startup.showOldJavalinVersionWarning = false;
               config.startup.startupWatcherEnabled = false;
               config.routes.before(new AccessGuard(address));
-              config.routes.get("/", context -> context.redirect("/api/status"));
+              config.routes.exception(
+                  BadInputException.class,
+                  (e, context) -> refuse(context, HttpStatus.BAD_REQUEST, e));
+              config.routes.exception(
+                  Failure.class,
+                  (e, context) -> refuse(context, HttpStatus.SERVICE_UNAVAILABLE, e));
+              config.routes.get("/", context -> sendPage(context, pages.overview()));
+              config.routes.get(
+                  "/collection",
+                  context -> {
+                    String saved = context.queryParam("saved");
+                    sendPage(
+                        context,
+                        saved == null
+                            ? pages.collection(namespaceOf(context))
+                            : pages.savedReview(namespaceOf(context), saved));
+                  });
+              config.routes.get("/api/review", context -> sendReview(context, view));
+              config.routes.post("/api/review", context -> sendReview(context, view));
               config.routes.get(
                   "/metrics",
                   context ->
@@ -76,6 +104,47 @@ public final class HttpServer implements AutoCloseable {
 
   public String externalUrl() {
     return address.external == null ? url() : address.external.toString();
+  }
+
+  private static void sendReview(Context context, View view) {
+    String namespace = namespaceOf(context);
+    ReviewFormat format;
+    ReviewRequest request;
+    try {
+      format =
+          ReviewFormat.valueOf(
+              requireNonNullElse(context.queryParam("format"), "json").toUpperCase(Locale.ROOT));
+      request =
+          new ObjectMapper()
+              .readValue(context.body().isBlank() ? "{}" : context.body(), ReviewRequest.class);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new BadInputException(
+          "format is markdown, html or json, and a body is {keys, queries, shards}", e);
+    }
+    String review =
+        format.render(
+            request.answer(
+                view.ask(reviews -> reviews.subject(namespace)),
+                view.scope().candidatesOf(namespace)));
+    if (format == ReviewFormat.HTML) {
+      sendPage(context, review);
+    } else {
+      context
+          .contentType(
+              format == ReviewFormat.JSON ? "application/json" : "text/plain; charset=utf-8")
+          .result(review.getBytes(UTF_8));
+    }
+  }
+
+  private static String namespaceOf(Context context) {
+    return Scope.requireCollection(requireNonNullElse(context.queryParam("ns"), ""));
+  }
+
+  private static void refuse(Context context, HttpStatus status, Exception reason) {
+    context
+        .status(status)
+        .contentType("text/plain; charset=utf-8")
+        .result(String.valueOf(reason.getMessage()).getBytes(UTF_8));
   }
 
   private static void sendPage(Context context, String html) {

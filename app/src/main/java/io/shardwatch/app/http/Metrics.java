@@ -70,7 +70,9 @@ public final class Metrics implements AutoCloseable {
         health.catalogStale(),
         link);
     series.flag(
-        "shardwatch_partial", "1 when shard totals leave some namespaces out.", view.partial());
+        "shardwatch_partial",
+        "1 when shard totals leave some namespaces out.",
+        view.scope().isPartial());
     series.gauge(
         "shardwatch_stream_lag_seconds",
         "From the last judged slice to the wall clock.",

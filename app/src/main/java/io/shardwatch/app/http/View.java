@@ -3,17 +3,19 @@ package io.shardwatch.app.http;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.monitor.Health;
 import io.shardwatch.app.notify.Notifier;
-import io.shardwatch.app.output.Links;
+import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.judge.Reviews;
+import io.shardwatch.streams.Links;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What the HTTP server can see of a running monitor. */
 public interface View {
 
   String cluster();
 
-  /** Whether some namespaces are left out. */
-  boolean partial();
+  Scope scope();
 
   Links links();
 
@@ -24,4 +26,7 @@ public interface View {
 
   /** Empty without a webhook. */
   Optional<Notifier.Deliveries> deliveries();
+
+  /** Reads from the judge's store. Fails where the judge does not run. */
+  <T> T ask(Function<Reviews, T> read);
 }

@@ -26,9 +26,11 @@ import org.apache.kafka.connect.util.FutureCallback;
 public final class EmbeddedConnect implements AutoCloseable {
   private static final long START_TIMEOUT_SECONDS = 120;
 
+  private final Path offsetsFile;
   private final StandaloneHerder herder;
 
   public EmbeddedConnect(KafkaAccess kafka, Path offsetsFile) {
+    this.offsetsFile = offsetsFile;
     Map<String, String> settings = new HashMap<>(kafka.passed());
     kafka
         .passed()
@@ -86,7 +88,14 @@ public final class EmbeddedConnect implements AutoCloseable {
       for (ConnectorStateInfo.TaskState task : herder.connectorStatus(name).tasks()) {
         if (task.state().equals("FAILED")) {
           throw new Failure(
-              "the connector " + name + " failed: " + task.trace().lines().findFirst().orElse(""));
+              task.trace().contains("ResumeToken not found")
+                  ? "the oplog no longer reaches back to where shardwatch stopped; delete "
+                      + offsetsFile
+                      + " to go on from now, with a gap"
+                  : "the connector "
+                      + name
+                      + " failed: "
+                      + task.trace().lines().findFirst().orElse(""));
         }
       }
     }

@@ -13,7 +13,7 @@ import io.shardwatch.app.support.Failure;
 import io.shardwatch.connectors.ChangePipeline;
 import io.shardwatch.connectors.catalog.CatalogReader;
 import io.shardwatch.model.Figures;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.ConfigFields;
 import io.shardwatch.model.routing.Snapshot;
@@ -47,7 +47,7 @@ public record Preflight(
   private static final String CLUSTER_MONITOR = "clusterMonitor on the admin database";
   private static final String BUCKETS = ".system.buckets.";
 
-  public static Preflight check(MongoUri uri, NamespaceFilter filter, boolean perDatabase) {
+  public static Preflight check(MongoUri uri, Scope scope, boolean perDatabase) {
     try (MongoClient client = uri.connect()) {
       BsonDocument hello = command(client, "isMaster");
       boolean sharded = new BsonString("isdbgrid").equals(hello.get("msg"));
@@ -72,7 +72,7 @@ public record Preflight(
                 + version
                 + ", whose change events may lack the shard key; upgrade to 6.0 or later");
       }
-      List<String> databases = streamsNeeded(client, uri, filter, perDatabase);
+      List<String> databases = streamsNeeded(client, uri, scope, perDatabase);
       return needing(
           uri,
           CLUSTER_MONITOR,
@@ -89,13 +89,13 @@ public record Preflight(
   }
 
   /** What will be watched, in a few lines. */
-  public List<String> describe(MongoUri uri, NamespaceFilter filter) {
+  public List<String> describe(MongoUri uri, Scope scope) {
     CatalogEntry.Membership members = snapshot.membership();
     List<String> lines = new ArrayList<>();
     if (members.sharded()) {
       long collections =
           snapshot.layouts().stream()
-              .filter(layout -> layout.sharded() && filter.accepts(layout.namespace()))
+              .filter(layout -> layout.sharded() && scope.accepts(layout.namespace()))
               .count();
       lines.add(
           "Watching %s: MongoDB %s, %s, %s."
@@ -109,12 +109,12 @@ public record Preflight(
           "Watching %s: MongoDB %s, replica set %s. It is not sharded, so only write rates and candidate keys apply."
               .formatted(uri, members.serverVersion(), identity));
     }
-    if (filter.isPartial()) {
+    if (scope.isPartial()) {
       lines.add(
           "Shard totals are partial: include "
-              + (filter.include().isEmpty() ? "all" : filter.include())
+              + (scope.include().isEmpty() ? "all" : scope.include())
               + ", exclude "
-              + (filter.exclude().isEmpty() ? "none" : filter.exclude())
+              + (scope.exclude().isEmpty() ? "none" : scope.exclude())
               + '.');
     }
     if (!timeSeries.isEmpty()) {
@@ -170,22 +170,22 @@ public record Preflight(
 
   /** A user who may read only the included databases gets a stream for each. */
   private static List<String> streamsNeeded(
-      MongoClient client, MongoUri uri, NamespaceFilter filter, boolean perDatabase) {
+      MongoClient client, MongoUri uri, Scope scope, boolean perDatabase) {
     if (!perDatabase) {
       try {
         needing(
             uri,
             "readAnyDatabase on the admin database, or --include the databases that it may read",
             "open a change stream",
-            () -> open(client.watch(ChangePipeline.of(filter))));
+            () -> open(client.watch(ChangePipeline.of(scope))));
         return List.of();
       } catch (Failure refused) {
-        if (filter.databases().isEmpty()) {
+        if (scope.databases().isEmpty()) {
           throw refused;
         }
       }
     }
-    filter
+    scope
         .databases()
         .forEach(
             database ->
@@ -193,8 +193,8 @@ public record Preflight(
                     uri,
                     "read on the database " + database,
                     "watch " + database,
-                    () -> open(client.getDatabase(database).watch(ChangePipeline.of(filter)))));
-    return filter.databases();
+                    () -> open(client.getDatabase(database).watch(ChangePipeline.of(scope)))));
+    return scope.databases();
   }
 
   private static int open(ChangeStreamIterable<Document> changes) {

@@ -6,7 +6,7 @@ import com.mongodb.client.MongoCursor;
 import io.shardwatch.app.files.Recording;
 import io.shardwatch.connectors.ChangePipeline;
 import io.shardwatch.connectors.catalog.CatalogReader;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.CatalogDiff;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,19 +33,15 @@ public final class Recorder {
    * @return the number of events
    */
   public static long record(
-      MongoUri uri,
-      NamespaceFilter filter,
-      Preflight checked,
-      Recording recording,
-      LongPredicate goOn)
+      MongoUri uri, Scope scope, Preflight checked, Recording recording, LongPredicate goOn)
       throws IOException {
     try (MongoClient client = uri.connect();
         var stream =
             (checked.databases().isEmpty()
-                    ? client.watch(ChangePipeline.of(filter))
+                    ? client.watch(ChangePipeline.of(scope))
                     : client
                         .getDatabase(checked.databases().get(0))
-                        .watch(ChangePipeline.of(filter)))
+                        .watch(ChangePipeline.of(scope)))
                 .showExpandedEvents(true)
                 .startAtOperationTime(checked.snapshot().at().toTimestamp())
                 .maxAwaitTime(AWAIT_MILLIS, TimeUnit.MILLISECONDS)

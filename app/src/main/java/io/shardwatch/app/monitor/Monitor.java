@@ -8,20 +8,22 @@ import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.TopicTails;
 import io.shardwatch.app.notify.Notifier;
 import io.shardwatch.app.notify.Webhook;
-import io.shardwatch.app.output.Links;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.alert.AlertJson;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.judge.Reviews;
 import io.shardwatch.model.judge.Status;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.streams.Links;
 import io.shardwatch.streams.MonitorConfig;
 import io.shardwatch.streams.Topics;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,7 @@ public final class Monitor implements View, AutoCloseable {
   private static final int TICKS_PER_STATUS_LINE = 10;
 
   private final Topics topics;
-  private final NamespaceFilter filter;
+  private final Scope scope;
   private final RuleSettings rules;
   private final Terminal terminal;
   private final StopSignal stop;
@@ -52,13 +54,9 @@ public final class Monitor implements View, AutoCloseable {
 
   /** Takes the port at once, so that a busy one is reported before anything slow starts. */
   public Monitor(
-      Topics topics,
-      NamespaceFilter filter,
-      RuleSettings rules,
-      Outputs outputs,
-      Terminal terminal) {
+      Topics topics, Scope scope, RuleSettings rules, Outputs outputs, Terminal terminal) {
     this.topics = topics;
-    this.filter = filter;
+    this.scope = scope;
     this.rules = rules;
     this.terminal = terminal;
     webhook = outputs.webhook;
@@ -78,12 +76,11 @@ public final class Monitor implements View, AutoCloseable {
     if (!awaitCatalog(kafka, feedCheck)) {
       return;
     }
-    var config = new MonitorConfig(topics, inputs, filter, rules, history, CATALOG_WAIT);
+    var config = new MonitorConfig(topics, inputs, scope, rules, links(), history, CATALOG_WAIT);
     try (var feed = new AlertFeed(kafka, topics.alerts(), terminal::alert);
         var topology = new RunningTopology(kafka, config, data.resolve("streams"), board);
         var streamsMetrics = metrics.follow(topology.streams());
-        var sender =
-            webhook == null ? null : new Notifier(webhook, kafka, topics, links(), board::health)) {
+        var sender = webhook == null ? null : new Notifier(webhook, kafka, topics, board::health)) {
       alerts = feed;
       notifier = sender;
 
@@ -105,7 +102,9 @@ public final class Monitor implements View, AutoCloseable {
         .forEach(
             alert ->
                 terminal.alert(
-                    AlertJson.of(alert, topics.cluster()).put("change", "still firing")));
+                    links()
+                        .addTo(AlertJson.of(alert, topics.cluster()))
+                        .put("change", "still firing")));
   }
 
   /** Without a catalog nothing can be routed, and a backlog that is read now would be wasted. */
@@ -134,8 +133,13 @@ public final class Monitor implements View, AutoCloseable {
   }
 
   @Override
-  public boolean partial() {
-    return filter.isPartial();
+  public Scope scope() {
+    return scope;
+  }
+
+  @Override
+  public <T> T ask(Function<Reviews, T> read) {
+    return board.ask(read);
   }
 
   @Override

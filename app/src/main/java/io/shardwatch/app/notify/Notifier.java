@@ -3,7 +3,6 @@ package io.shardwatch.app.notify;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.Repeater;
 import io.shardwatch.app.monitor.Health;
-import io.shardwatch.app.output.Links;
 import io.shardwatch.model.alert.AlertJson;
 import io.shardwatch.streams.Topics;
 import java.time.Duration;
@@ -33,7 +32,7 @@ public final class Notifier implements AutoCloseable {
   public record Deliveries(long delivered, long failed, int waiting) {}
 
   private final Webhook webhook;
-  private final Links links;
+
   private final Supplier<Health> health;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final TopicPartition partition;
@@ -44,10 +43,9 @@ public final class Notifier implements AutoCloseable {
   private int failuresInARow;
   private Instant retryAt = Instant.EPOCH;
 
-  public Notifier(
-      Webhook webhook, KafkaAccess kafka, Topics topics, Links links, Supplier<Health> health) {
+  public Notifier(Webhook webhook, KafkaAccess kafka, Topics topics, Supplier<Health> health) {
     this.webhook = webhook;
-    this.links = links;
+
     this.health = health;
     consumer =
         kafka
@@ -80,9 +78,7 @@ public final class Notifier implements AutoCloseable {
           consumer.poll(Duration.ofMillis(outbox.size() == 0 || failuresInARow > 0 ? 500 : 100));
       records.forEach(
           record ->
-              outbox.add(
-                  new Outbox.Letter(
-                      record.offset(), links.addTo(AlertJson.parse(record.value())))));
+              outbox.add(new Outbox.Letter(record.offset(), AlertJson.parse(record.value()))));
       if (consumer.currentLag(partition).orElse(1) > 0) {
         // The resolutions of what was just read may still be ahead.
         return;

@@ -34,7 +34,9 @@ final class AlertText {
     }
     Stream<String> body =
         Stream.concat(
-                Stream.of(alert.path("summary").asText()), alert.path("remedy").asText().lines())
+                Stream.of(alert.path("summary").asText()),
+                Stream.concat(
+                    alert.path("remedy").asText().lines(), alert.path("url").asText().lines()))
             .map(line -> "  " + line);
     return Stream.concat(Stream.of(head + " (" + alert.path("severity").asText() + ")"), body)
         .map(ShellSyntax::printable)

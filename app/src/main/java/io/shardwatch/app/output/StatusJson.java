@@ -10,6 +10,7 @@ import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertJson;
 import io.shardwatch.model.judge.Status;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.rules.KeyProfile;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -110,13 +111,15 @@ public final class StatusJson {
     ArrayNode top = json.putArray("topValues");
     level
         .top()
-        .forEach(
-            value ->
-                top.addObject()
-                    .<ObjectNode>set("value", document(pattern.label(value.key())))
-                    .put("share", rounded(value.share()))
-                    .put("margin", rounded(value.margin())));
+        .forEach(value -> top.add(topValue(pattern, value.key(), value.share(), value.margin())));
     return json;
+  }
+
+  static ObjectNode topValue(KeyPattern pattern, KeyValue key, double share, double margin) {
+    return JSON.createObjectNode()
+        .<ObjectNode>set("value", document(pattern.label(key)))
+        .put("share", rounded(share))
+        .put("margin", rounded(margin));
   }
 
   /** As relaxed Extended JSON. */

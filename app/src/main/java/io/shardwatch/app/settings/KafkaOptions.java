@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The user's own brokers, and the state kept beside them. */
@@ -20,7 +21,8 @@ public final class KafkaOptions {
   @Option(
       names = "--kafka-option",
       paramLabel = "KEY=VALUE",
-      description = "A Kafka client or Streams setting, passed through.")
+      description = "A Kafka client or Streams setting, passed through.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
   private Map<String, String> passed = new LinkedHashMap<>();
 
   @Option(

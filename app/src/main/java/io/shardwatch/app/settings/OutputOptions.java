@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** Where a long-running command shows and sends what it finds. */
@@ -57,7 +58,8 @@ public final class OutputOptions {
   @Option(
       names = "--webhook-header",
       paramLabel = "NAME=VALUE",
-      description = "A header for the webhook, such as Authorization.")
+      description = "A header for the webhook, such as Authorization.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
   private Map<String, String> webhookHeaders = new LinkedHashMap<>();
 
   @Option(names = "--webhook-key-values", description = "Let the webhook see key values.")

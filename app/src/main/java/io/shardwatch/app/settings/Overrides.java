@@ -32,8 +32,8 @@ final class Overrides {
   private static final String MUTE = "mute";
   private static final String MUTE_UNTIL = "mute-until";
   private static final String SETTINGS =
-      "mute, mute-until, key-share, values-per-shard, min-key-writes, min-key-rate, warning-load,"
-          + " jumbo-share and jumbo-horizon";
+      "keys, mute, mute-until, key-share, values-per-shard, min-key-writes, min-key-rate,"
+          + " warning-load, jumbo-share and jumbo-horizon";
 
   private Overrides() {}
 

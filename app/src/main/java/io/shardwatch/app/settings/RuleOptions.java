@@ -4,6 +4,7 @@ import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Debounce;
 import io.shardwatch.model.forecast.ForecastLimits;
+import io.shardwatch.model.rules.CollectionOverride;
 import io.shardwatch.model.rules.JumboLimits;
 import io.shardwatch.model.rules.KeyLimits;
 import io.shardwatch.model.rules.RuleSettings;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The numbers that decide alerts. */
@@ -24,7 +26,8 @@ public final class RuleOptions {
       names = "--capacity",
       paramLabel = "[SHARD=]RATE",
       split = ",",
-      description = "The writes/s that every shard, or one shard, can take.")
+      description = "The writes/s that every shard, or one shard, can take.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
   private List<String> capacities = new ArrayList<>();
 
   @Option(
@@ -132,12 +135,6 @@ public final class RuleOptions {
   private double significance;
 
   @Option(
-      names = {"--collection", "--collections"},
-      paramLabel = "NS=SETTING=VALUE",
-      description = "Overrides or mutes for some collections, as in logs.audit=mute=monotonic_key.")
-  private List<String> overrides = new ArrayList<>();
-
-  @Option(
       names = "--fire-after",
       paramLabel = "TIME",
       defaultValue = "2m",
@@ -158,7 +155,7 @@ public final class RuleOptions {
       description = "Clearly over means below this share of the limit.")
   private double clearRatio;
 
-  public RuleSettings settings() {
+  public RuleSettings settings(List<CollectionOverride> overrides) {
     return new RuleSettings(
         new Debounce(
             fireAfter.toSeconds(),
@@ -182,7 +179,7 @@ public final class RuleOptions {
             Ranges.above("values-per-shard", valuesPerShard, 0),
             Ranges.above("warning-load", warningLoad, 0),
             new JumboLimits(Ranges.share("jumbo-share", jumboShare), jumboHorizon.toSeconds())),
-        Overrides.parse(overrides));
+        overrides);
   }
 
   private Map<String, Double> capacities() {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
@@ -154,7 +155,10 @@ public final class Settings {
       return value.properties().stream()
           .flatMap(
               entry ->
-                  flatten(entry.getValue()).stream().map(inner -> entry.getKey() + '=' + inner))
+                  (entry.getKey().equals("keys")
+                          ? keys(entry.getValue())
+                          : flatten(entry.getValue()))
+                      .stream().map(inner -> entry.getKey() + '=' + inner))
           .toList();
     }
     if (value.isArray()) {
@@ -171,6 +175,13 @@ public final class Settings {
           given.source
               + " is not a setting; the settings are the flags in 'shardwatch watch --help'");
     }
+  }
+
+  /** A shard key is itself a map, which must stay whole and in order. */
+  private static List<String> keys(JsonNode value) {
+    return (value.isArray() ? value.valueStream() : Stream.of(value))
+        .map(key -> key.isTextual() ? key.asText() : key.toString())
+        .toList();
   }
 
   private static void requireValid(

@@ -33,6 +33,9 @@ public final class Logs {
     LoggerContext context = context();
     var own = context.getLogger("io.shardwatch");
     var root = context.getLogger(Logger.ROOT_LOGGER_NAME);
+    if (own.getLevel().equals(Level.DEBUG)) {
+      return;
+    }
     root.addAppender(own.getAppender("stderr"));
     root.setLevel(Level.INFO);
     own.detachAppender("stderr");

@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.http.View;
 import io.shardwatch.app.monitor.Health;
 import io.shardwatch.app.notify.Notifier;
-import io.shardwatch.app.output.Links;
+import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.judge.Reviews;
 import io.shardwatch.model.judge.Status;
+import io.shardwatch.streams.Links;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A monitor that shows whatever status a test gives it. */
 public final class FixedView implements View {
@@ -24,8 +27,13 @@ public final class FixedView implements View {
   }
 
   @Override
-  public boolean partial() {
-    return false;
+  public Scope scope() {
+    return Scope.ALL;
+  }
+
+  @Override
+  public <T> T ask(Function<Reviews, T> read) {
+    throw new UnsupportedOperationException("a status has no store behind it");
   }
 
   @Override

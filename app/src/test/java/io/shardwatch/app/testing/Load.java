@@ -1,9 +1,11 @@
 package io.shardwatch.app.testing;
 
+import com.mongodb.MongoException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.bson.Document;
@@ -19,11 +21,22 @@ public final class Load implements AutoCloseable {
             () -> {
               while (!stopped.get()) {
                 long next = System.nanoTime() + Duration.ofSeconds(1).toNanos();
-                batch.run();
-                java.util.concurrent.locks.LockSupport.parkNanos(next - System.nanoTime());
+                attempt(batch);
+                LockSupport.parkNanos(next - System.nanoTime());
               }
             },
             task -> new Thread(task, "load").start());
+  }
+
+  private static void attempt(Runnable batch) {
+    try {
+      batch.run();
+    } catch (MongoException e) {
+      // A batch that straddles the end of a reshard cannot be retried; MongoDB applies part of it.
+      if (!e.getMessage().contains("Incomplete history")) {
+        throw e;
+      }
+    }
   }
 
   public static List<Document> documents(int count, IntFunction<Document> document) {
@@ -32,7 +45,8 @@ public final class Load implements AutoCloseable {
 
   @Override
   public void close() {
-    stopped.set(true);
-    running.join();
+    if (!stopped.getAndSet(true)) {
+      running.join();
+    }
   }
 }

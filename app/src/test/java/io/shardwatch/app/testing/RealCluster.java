@@ -56,7 +56,14 @@ public final class RealCluster {
         "--setParameter",
         "reshardingDelayBeforeRemainingOperationTimeQueryMillis=0");
     for (String shard : SHARDS) {
-      startMember(shard, shard, "--shardsvr", "--setParameter", "orphanCleanupDelaySecs=0");
+      startMember(
+          shard,
+          shard,
+          "--shardsvr",
+          "--setParameter",
+          "orphanCleanupDelaySecs=0",
+          "--setParameter",
+          "queryAnalysisWriterIntervalSecs=1");
     }
     for (String set : List.copyOf(ports.keySet())) {
       initiate(set);

@@ -1,6 +1,6 @@
 package io.shardwatch.app.testing;
 
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.judge.Replay;
 import io.shardwatch.model.judge.Status;
 import io.shardwatch.model.rules.RuleSettings;
@@ -24,7 +24,7 @@ public final class Statuses {
     Scenario scenario = Scenario.parse(yaml);
     long start = time - scenario.duration().toSeconds();
     var simulation = new Simulation(scenario, start, 1);
-    var replay = new Replay(simulation.catalog(), NamespaceFilter.ALL, RuleSettings.DEFAULT);
+    var replay = new Replay(simulation.catalog(), Scope.ALL, RuleSettings.DEFAULT);
     LongStream.rangeClosed(start, time)
         .forEach(second -> simulation.writesAt(second).forEach(replay::accept));
     return replay.finish();

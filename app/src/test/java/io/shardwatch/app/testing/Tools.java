@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -20,18 +21,27 @@ public final class Tools {
 
   private Tools() {}
 
-  /** Returns the program's name, once it is on the path. */
+  /** Returns the program's path. */
   public static synchronized String fromDebian(String program, String debianPackage) {
-    if (Stream.of(System.getenv("PATH").split(File.pathSeparator))
-        .noneMatch(directory -> Files.isExecutable(Path.of(directory, program)))) {
-      List<String> apt =
-          System.getProperty("user.name").equals("root")
-              ? List.of("apt-get")
-              : List.of("sudo", "-n", "apt-get");
-      install(apt, "update");
-      install(apt, "install", "-y", "--no-install-recommends", debianPackage);
-    }
-    return program;
+    return onPath(program)
+        .orElseGet(
+            () -> {
+              List<String> apt =
+                  System.getProperty("user.name").equals("root")
+                      ? List.of("apt-get")
+                      : List.of("sudo", "-n", "apt-get");
+              install(apt, "update");
+              install(apt, "install", "-y", "--no-install-recommends", debianPackage);
+              return onPath(program).orElseThrow();
+            });
+  }
+
+  private static Optional<String> onPath(String program) {
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
+        .map(directory -> Path.of(directory, program))
+        .filter(Files::isExecutable)
+        .map(Path::toString)
+        .findFirst();
   }
 
   /**

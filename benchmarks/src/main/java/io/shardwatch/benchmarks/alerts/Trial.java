@@ -3,7 +3,7 @@ package io.shardwatch.benchmarks.alerts;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.judge.Judge;
@@ -43,9 +43,7 @@ final class Trial {
             Fingerprints.combine(Fingerprints.of(test.name()), 100 * seed + shards));
     referee = new Referee(simulation.catalog(), test.settings().shards());
     judge = new Judge(test.settings(), simulation.catalog(), Shelves.onHeap(), this::note);
-    fold =
-        new Fold(
-            "trial", simulation.catalog(), NamespaceFilter.ALL, Shelves.onHeap(), this::accept);
+    fold = new Fold("trial", simulation.catalog(), Scope.ALL, Shelves.onHeap(), this::accept);
   }
 
   static Outcome run(Case test, int shards, long seed) {

@@ -13,6 +13,7 @@ import org.apache.kafka.connect.source.SourceConnector;
 public final class CatalogConnector extends SourceConnector {
   public static final String URI = "connection.uri";
   public static final String TOPIC = "topic";
+  public static final String SCOPE = "scope";
   static final String POLL_INTERVAL = "poll.interval.ms";
 
   static final ConfigDef CONFIG =
@@ -27,6 +28,13 @@ public final class CatalogConnector extends SourceConnector {
               ConfigDef.Type.STRING,
               ConfigDef.Importance.HIGH,
               "The catalog topic: compacted, with one partition.")
+          .define(
+              SCOPE,
+              ConfigDef.Type.STRING,
+              "{}",
+              ConfigDef.Importance.MEDIUM,
+              "As JSON, the watched collections and their candidate keys, for which indexes, sizes"
+                  + " and sampled queries are read.")
           .define(
               POLL_INTERVAL,
               ConfigDef.Type.LONG,

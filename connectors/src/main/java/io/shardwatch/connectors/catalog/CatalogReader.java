@@ -9,7 +9,7 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.Chunk;
 import io.shardwatch.model.routing.ConfigFields;
@@ -82,7 +82,7 @@ public final class CatalogReader {
           .append("settings", find("settings", "value"));
       List<BsonDocument> collections =
           ConfigFields.documents(next, "collections").stream()
-              .filter(collection -> NamespaceFilter.ALL.accepts(ConfigFields.id(collection)))
+              .filter(collection -> Scope.ALL.accepts(ConfigFields.id(collection)))
               .toList();
       next.put("collections", new BsonArray(collections));
       if (!chunks.refresh(collections, at)) {

@@ -7,6 +7,7 @@ import com.mongodb.client.MongoClients;
 import io.shardwatch.model.routing.CatalogDiff;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.state.RecordFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -25,6 +26,7 @@ public final class CatalogTask extends SourceTask {
   private final CatalogDiff diff = new CatalogDiff();
   private @Nullable MongoClient client;
   private CatalogReader reader;
+  private DetailsPoll details;
   private String topic;
   private long pauseMillis;
   private boolean polled;
@@ -40,6 +42,7 @@ public final class CatalogTask extends SourceTask {
             CatalogReader.clientSettings(
                 new ConnectionString(config.getPassword(CatalogConnector.URI).value())));
     reader = new CatalogReader(client);
+    details = new DetailsPoll(client, ScopeSetting.read(config.getString(CatalogConnector.SCOPE)));
   }
 
   @Override
@@ -49,7 +52,16 @@ public final class CatalogTask extends SourceTask {
     }
     polled = true;
     try {
-      List<CatalogEntry> changes = reader.read().map(diff::next).orElse(List.of());
+      List<CatalogEntry> changes = new ArrayList<>();
+      reader
+          .read()
+          .ifPresent(
+              snapshot -> {
+                // First, since a failure after the diff would lose the changes that it has handed
+                // over.
+                details.next(snapshot).ifPresent(changes::add);
+                changes.addAll(diff.next(snapshot));
+              });
       failing = false;
       return changes.stream().map(this::toRecord).toList();
     } catch (MongoException e) {

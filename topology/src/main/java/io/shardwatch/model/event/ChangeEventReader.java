@@ -4,6 +4,8 @@ import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.key.BsonBytes;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -12,6 +14,7 @@ import org.bson.BsonDocument;
 import org.bson.BsonString;
 import org.bson.BsonType;
 import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
 import org.bson.types.ObjectId;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class ChangeEventReader {
   /** MongoDB allows 255 bytes. */
   private static final int MAX_NAMESPACE_LENGTH = 512;
 
+  private final byte[] bson;
   private final BsonBinaryReader reader;
   private @Nullable String type;
   private @Nullable ClusterTime time;
@@ -33,8 +37,11 @@ final class ChangeEventReader {
   private @Nullable String token;
   private boolean copied;
   private int bytes;
+  private @Nullable BsonDocument document;
+  private final List<String> changedFields = new ArrayList<>(0);
 
   private ChangeEventReader(byte[] bson) {
+    this.bson = bson;
     reader = new BsonBinaryReader(ByteBuffer.wrap(bson));
   }
 
@@ -84,17 +91,48 @@ final class ChangeEventReader {
         refuseText(FeedDecoder.SIMPLIFIED_JSON);
         reader.skipValue();
       }
-      case "fullDocument" -> {
-        int start = reader.getBsonInput().getPosition();
-        reader.skipValue();
-        bytes = Math.max(bytes, reader.getBsonInput().getPosition() - start);
-      }
+      case "fullDocument" -> readFullDocument();
+      case "changedFields" -> readPaths();
+      case "updateDescription" -> readNested(this::readUpdateField);
       case "documentSize" -> {
         require(BsonType.INT32, "documentSize is not a 32-bit integer");
         bytes = Math.max(bytes, reader.readInt32());
       }
       default -> reader.skipValue();
     }
+  }
+
+  /** Left as bytes, since most of it is never looked at. */
+  private void readFullDocument() {
+    require(BsonType.DOCUMENT, "fullDocument is not a document");
+    int start = reader.getBsonInput().getPosition();
+    reader.skipValue();
+    int length = reader.getBsonInput().getPosition() - start;
+    bytes = Math.max(bytes, length);
+    document = new RawBsonDocument(bson, start, length);
+  }
+
+  private void readUpdateField(String name) {
+    if (name.equals("removedFields")) {
+      readPaths();
+    } else if (name.equals("updatedFields") && is(BsonType.DOCUMENT)) {
+      reader.readStartDocument();
+      while (reader.readBsonType() != BsonType.END_OF_DOCUMENT) {
+        changedFields.add(reader.readName());
+        reader.skipValue();
+      }
+      reader.readEndDocument();
+    } else {
+      reader.skipValue();
+    }
+  }
+
+  private void readPaths() {
+    reader.readStartArray();
+    while (reader.readBsonType() != BsonType.END_OF_DOCUMENT) {
+      changedFields.add(reader.readString());
+    }
+    reader.readEndArray();
   }
 
   private void readNested(Consumer<String> readValue) {
@@ -144,7 +182,8 @@ final class ChangeEventReader {
     if (objectIdBecameText(documentKey)) {
       throw new BadInputException(FeedDecoder.SIMPLIFIED_JSON);
     }
-    return new FeedRecord.Write(operation, time, namespace, uuid, documentKey, token, bytes);
+    return new FeedRecord.Write(
+        operation, time, namespace, uuid, documentKey, token, bytes, document, changedFields);
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.shardwatch.model.event;
 
 import io.shardwatch.model.ClusterTime;
+import java.util.List;
 import java.util.UUID;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,8 @@ public sealed interface FeedRecord {
   /**
    * @param token the resume token, where the event has one
    * @param bytes the size of an inserted or replacing document, or 0 where unknown
+   * @param document that document, or as many of its fields as the connector passed on
+   * @param changedFields the paths that an update set or removed
    */
   record Write(
       Operation operation,
@@ -19,8 +22,23 @@ public sealed interface FeedRecord {
       @Nullable UUID collection,
       BsonDocument documentKey,
       @Nullable String token,
-      int bytes)
-      implements FeedRecord {}
+      int bytes,
+      @Nullable BsonDocument document,
+      List<String> changedFields)
+      implements FeedRecord {
+
+    /** One that shows nothing beyond its key. */
+    public Write(
+        Operation operation,
+        ClusterTime time,
+        String namespace,
+        @Nullable UUID collection,
+        BsonDocument documentKey,
+        @Nullable String token,
+        int bytes) {
+      this(operation, time, namespace, collection, documentKey, token, bytes, null, List.of());
+    }
+  }
 
   /** The connector has delivered everything up to this time. */
   record Heartbeat(ClusterTime time) implements FeedRecord {}

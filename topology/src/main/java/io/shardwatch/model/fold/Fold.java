@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.Route;
 import io.shardwatch.model.routing.Router;
@@ -55,7 +55,7 @@ public final class Fold {
   private final String partition;
   private final String keyPrefix;
   private final Router router;
-  private final NamespaceFilter filter;
+  private final Scope scope;
   private final Consumer<Summary> output;
   private final Shelf<Cell> cells;
   private final Shelf<String> storedTokens;
@@ -73,15 +73,11 @@ public final class Fold {
 
   /** Resumes from whatever the shelves hold for the partition. */
   public Fold(
-      String partition,
-      Catalog catalog,
-      NamespaceFilter filter,
-      Shelves shelves,
-      Consumer<Summary> output) {
+      String partition, Catalog catalog, Scope scope, Shelves shelves, Consumer<Summary> output) {
     this.partition = partition;
     this.keyPrefix = partition + '\0';
     this.router = new Router(catalog);
-    this.filter = filter;
+    this.scope = scope;
     this.output = output;
     cells = shelves.open("cell", Cell.class);
     storedTokens = shelves.open("token", String.class);
@@ -121,7 +117,7 @@ public final class Fold {
   }
 
   private void accept(FeedRecord.Write write) {
-    if (!watched.computeIfAbsent(write.namespace(), filter::accepts)) {
+    if (!watched.computeIfAbsent(write.namespace(), scope::accepts)) {
       skip(Skipped.IGNORED, write.time());
       return;
     }
@@ -171,7 +167,7 @@ public final class Fold {
         (slice, collections) ->
             collections.forEach(
                 (namespace, collection) -> {
-                  output.accept(collection.summary(slice, namespace));
+                  collection.summaries(slice, namespace).forEach(output);
                   collection
                       .shards()
                       .forEach(shard -> cells.delete(cellKey(slice, namespace, shard)));
@@ -215,7 +211,7 @@ public final class Fold {
 
   private OpenCollection collectionIn(long slice, String namespace) {
     return open.computeIfAbsent(slice, key -> new LinkedHashMap<>())
-        .computeIfAbsent(namespace, key -> new OpenCollection());
+        .computeIfAbsent(namespace, key -> new OpenCollection(scope.candidatesOf(namespace)));
   }
 
   private String cellKey(long slice, String namespace, String shard) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.sketch.KeySketch;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +13,15 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Summary.Writes.class, name = "writes"),
   @JsonSubTypes.Type(value = Summary.Mark.class, name = "mark"),
-  @JsonSubTypes.Type(value = Summary.Dropped.class, name = "dropped")
+  @JsonSubTypes.Type(value = Summary.Dropped.class, name = "dropped"),
+  @JsonSubTypes.Type(value = Summary.Candidate.class, name = "candidate")
 })
 public sealed interface Summary {
+
+  /** A summary about one collection. */
+  sealed interface OfCollection extends Summary {
+    String namespace();
+  }
 
   /**
    * Some or all of one collection's writes in one slice. Parts add up in any order.
@@ -30,16 +35,18 @@ public sealed interface Summary {
       ShardCounts counts,
       ClusterTime last,
       @Nullable KeySketch sketch)
-      implements Summary {
+      implements OfCollection {
 
     public Writes plus(Writes other) {
-      List<KeySketch> sketches = Stream.of(sketch, other.sketch).filter(Objects::nonNull).toList();
       return new Writes(
           Math.min(slice, other.slice),
           namespace,
           counts.plus(other.counts),
           last.max(other.last),
-          sketches.isEmpty() ? null : KeySketch.merge(sketches).trimmed());
+          Stream.of(sketch, other.sketch)
+              .filter(Objects::nonNull)
+              .reduce(KeySketch::plus)
+              .orElse(null));
     }
   }
 
@@ -56,5 +63,8 @@ public sealed interface Summary {
       implements Summary {}
 
   /** A collection was dropped, or renamed away. */
-  record Dropped(String namespace, ClusterTime time) implements Summary {}
+  record Dropped(String namespace, ClusterTime time) implements OfCollection {}
+
+  /** Those of the same writes that show a candidate key's fields. */
+  record Candidate(long slice, String namespace, KeySketch sketch) implements OfCollection {}
 }

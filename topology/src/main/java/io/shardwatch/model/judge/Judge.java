@@ -13,6 +13,7 @@ import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -125,9 +126,11 @@ public final class Judge {
     return clock == null ? 0 : clock.next;
   }
 
-  /** Removes what is left of the collections that were dropped before a time. */
-  public void forgetDroppedBefore(ClusterTime cutoff) {
-    totals.forgetGoneBefore(cutoff).forEach(keyJudge::forget);
+  /** Removes what is left of the collections that were dropped before a time, and names them. */
+  public List<String> forgetDroppedBefore(ClusterTime cutoff) {
+    List<String> forgotten = totals.forgetGoneBefore(cutoff);
+    forgotten.forEach(keyJudge::forget);
+    return forgotten;
   }
 
   public Status status() {

@@ -46,10 +46,7 @@ final class KeyWindows {
         (a, b) -> new Step(start, Math.min(a.firstSlice, b.firstSlice), a.counts.plus(b.counts)));
     indexes.put(writes.namespace(), new Index(List.copyOf(steps.values())));
     if (writes.sketch() != null) {
-      sketches.merge(
-          key(writes.namespace(), start),
-          writes.sketch(),
-          (a, b) -> KeySketch.merge(List.of(a, b)).trimmed());
+      sketches.merge(key(writes.namespace(), start), writes.sketch(), KeySketch::plus);
     }
   }
 

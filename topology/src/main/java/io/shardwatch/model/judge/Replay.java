@@ -2,7 +2,7 @@ package io.shardwatch.model.judge;
 
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.routing.Catalog;
@@ -10,6 +10,7 @@ import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The fold and the judge wired straight together, for one ordered input and no broker. */
 public final class Replay {
@@ -19,9 +20,16 @@ public final class Replay {
   private long frontier;
   private long offset;
 
-  public Replay(Catalog catalog, NamespaceFilter filter, RuleSettings settings) {
+  public Replay(Catalog catalog, Scope scope, RuleSettings settings) {
+    this(catalog, scope, settings, summary -> {});
+  }
+
+  /**
+   * @param listener also gets every summary
+   */
+  public Replay(Catalog catalog, Scope scope, RuleSettings settings, Consumer<Summary> listener) {
     judge = new Judge(settings, catalog, Shelves.onHeap(), alerts::add);
-    fold = new Fold("replay", catalog, filter, Shelves.onHeap(), this::forward);
+    fold = new Fold("replay", catalog, scope, Shelves.onHeap(), listener.andThen(this::forward));
   }
 
   public void accept(FeedRecord record) {

@@ -13,7 +13,7 @@ import org.bson.BsonValue;
  * Routing and counting always use the whole value.
  */
 public final class Abbreviation {
-  static final int MAX_BYTES = 512;
+  static final int MAX_BYTES = 320;
   private static final String CUT = "…";
 
   private Abbreviation() {}

@@ -1,13 +1,22 @@
 package io.shardwatch.model.key;
 
 import io.shardwatch.model.BadInputException;
+import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bson.BSONException;
+import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonNull;
 import org.bson.BsonString;
+import org.bson.BsonType;
 import org.bson.BsonValue;
+import org.bson.json.JsonParseException;
+import org.bson.json.JsonReader;
 
 /**
  * A shard key definition, such as {@code {tenantId: 1, _id: "hashed"}}.
@@ -15,7 +24,41 @@ import org.bson.BsonValue;
  * @param hashedField the index of the one hashed field, or -1
  */
 public record KeyPattern(List<String> fields, int hashedField) {
+  public static final KeyPattern ID = new KeyPattern(List.of("_id"), -1);
+  public static final KeyPattern HASHED_ID = new KeyPattern(List.of("_id"), 0);
+
+  /** MongoDB's limit for an index. */
+  private static final int MAX_FIELDS = 32;
+
+  private static final Pattern FIELD_PATH = Pattern.compile("[^.$][^.]*(\\.[^.$][^.]*)*");
   private static final BsonString HASHED = new BsonString("hashed");
+
+  /** From JSON, or as typed in mongosh. */
+  public static KeyPattern parse(String text) {
+    BsonDocument definition;
+    try {
+      var json = new JsonReader(text.replaceAll("[“”]", "\"").replaceAll("[‘’]", "'"));
+      definition = BsonBytes.read(json);
+      if (json.readBsonType() != BsonType.END_OF_DOCUMENT) {
+        throw new JsonParseException("more follows the key");
+      }
+    } catch (JsonParseException | BSONException e) {
+      throw new BadInputException(
+          text
+              + " is not a shard key: write it like '{tenantId: 1, _id: \"hashed\"}', with quotes"
+              + " around dotted names",
+          e);
+    }
+    if (definition.size() > MAX_FIELDS
+        || !definition.keySet().stream().allMatch(field -> FIELD_PATH.matcher(field).matches())) {
+      throw new BadInputException(
+          text
+              + " is not a shard key: it may have "
+              + MAX_FIELDS
+              + " fields, and no part of a name may be empty or start with $");
+    }
+    return of(definition);
+  }
 
   public static KeyPattern of(BsonDocument definition) {
     List<String> fields = List.copyOf(definition.keySet());
@@ -40,11 +83,52 @@ public record KeyPattern(List<String> fields, int hashedField) {
 
   /** The key's raw values. A missing field is null, as it is for mongos. */
   public KeyValue valueIn(BsonDocument document) {
+    return valueIn(document, document);
+  }
+
+  /** From the first document where it has the field, and otherwise from the second. */
+  public KeyValue valueIn(BsonDocument preferred, BsonDocument other) {
     var values = new BsonValue[fields.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = lookUp(document, fields.get(i));
+      BsonValue found = lookUp(preferred, fields.get(i));
+      values[i] = found.isNull() ? lookUp(other, fields.get(i)) : found;
     }
     return new KeyValue(values);
+  }
+
+  public KeyValue filledWith(BsonValue value) {
+    return new KeyValue(Collections.nCopies(size(), value).toArray(BsonValue[]::new));
+  }
+
+  /** Whether this key's fields and {@code _id}, which every event names, give the other's value. */
+  public boolean reveals(KeyPattern other) {
+    return withId().fields.containsAll(other.fields);
+  }
+
+  /** How many leading fields the two keys have in common, hashed alike. */
+  public int sharedFields(KeyPattern other) {
+    return (int)
+        IntStream.range(0, Math.min(size(), other.size()))
+            .takeWhile(
+                i ->
+                    fields.get(i).equals(other.fields.get(i))
+                        && (i == hashedField) == (i == other.hashedField))
+            .count();
+  }
+
+  public KeyPattern withId() {
+    return new KeyPattern(
+        Stream.concat(fields.stream(), Stream.of("_id")).distinct().toList(), hashedField);
+  }
+
+  /** The first fields, unhashed, then a hashed {@code _id}. */
+  public KeyPattern withHashedIdAfter(int length) {
+    List<String> kept =
+        Stream.concat(
+                fields.stream().limit(length).takeWhile(field -> !field.equals("_id")),
+                Stream.of("_id"))
+            .toList();
+    return new KeyPattern(kept, kept.size() - 1);
   }
 
   /** Where a raw value lies among the chunk bounds. */
@@ -88,9 +172,11 @@ public record KeyPattern(List<String> fields, int hashedField) {
       return flat;
     }
     int dot = path.indexOf('.');
-    if (dot > 0 && document.get(path.substring(0, dot)) instanceof BsonDocument nested) {
+    BsonValue parent = dot > 0 ? document.get(path.substring(0, dot)) : null;
+    if (parent instanceof BsonDocument nested) {
       return lookUp(nested, path.substring(dot + 1));
     }
-    return BsonNull.VALUE;
+    // A path through an array is as unfit for a key as an array itself.
+    return parent instanceof BsonArray ? new BsonArray() : BsonNull.VALUE;
   }
 }

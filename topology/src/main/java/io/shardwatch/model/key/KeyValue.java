@@ -66,7 +66,7 @@ public final class KeyValue implements Comparable<KeyValue> {
     return new KeyValue(longer);
   }
 
-  KeyValue with(int index, BsonValue value) {
+  public KeyValue with(int index, BsonValue value) {
     BsonValue[] changed = fields.clone();
     changed[index] = value;
     return new KeyValue(changed);

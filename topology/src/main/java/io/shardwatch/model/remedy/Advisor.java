@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,8 +69,8 @@ public record Advisor(
             + layout.namespace()
             + " is fine; only the placement is wrong. "
             + relief(shard, plan),
-        commands().move(layout.pattern(), plan),
-        Commands.boundsIn(layout.pattern(), plan));
+        commands().move(layout.pattern(), plan.moves()),
+        Commands.boundsIn(layout.pattern(), plan.moves()));
   }
 
   public Remedy forHeavyValue(KeyValue value) {
@@ -117,8 +116,9 @@ public record Advisor(
       return new Remedy(
           advice + "Then move part of its range to a cooler shard.", steps, List.of());
     }
-    steps.addAll(commands().move(refined, plan));
-    return new Remedy(advice + relief(shard, plan), steps, Commands.boundsIn(refined, plan));
+    steps.addAll(commands().move(refined, plan.moves()));
+    return new Remedy(
+        advice + relief(shard, plan), steps, Commands.boundsIn(refined, plan.moves()));
   }
 
   /** Makes a heavy value splittable. */
@@ -133,7 +133,7 @@ public record Advisor(
       return reshard(
           "A key can have only one hashed field, and _id rises, so refining with it would keep the"
               + " value's inserts on one shard.",
-          spreadAfter(layout.pattern().size()));
+          layout.pattern().withHashedIdAfter(layout.pattern().size()));
     }
     return new Remedy(
         "Refine the key to "
@@ -152,43 +152,36 @@ public record Advisor(
     KeyPattern hashed = new KeyPattern(layout.pattern().fields(), prefixFields);
     return reshard(
         "Moving chunks would only move the hot spot.",
-        valuesRepeat ? spreadAfter(prefixFields) : hashed);
+        valuesRepeat ? layout.pattern().withHashedIdAfter(prefixFields) : hashed);
   }
 
   public Remedy forFewValues() {
     return reshard(
-        "No placement spreads so few values evenly.", spreadAfter(layout.pattern().size()));
+        "No placement spreads so few values evenly.",
+        layout.pattern().withHashedIdAfter(layout.pattern().size()));
   }
 
   private Remedy reshard(String why, KeyPattern key) {
     String zones =
         layout.storage().zones().isEmpty()
             ? ""
-            : " Add its zones to the command, since a reshard drops them.";
+            : " A reshard drops its zones; the review gives the command with them.";
     String advice =
         "%s Reshard %s; %s spreads these writes, but check first that your main queries still reach few shards. Resharding needs free space for twice the collection and its indexes, I/O under 50%% and CPU under 80%%.%s"
             .formatted(why, layout.namespace(), key, zones);
     return new Remedy(
-        advice, List.of(commands().createIndex(key), commands().reshard(key)), List.of());
-  }
-
-  /** The first fields of the key, unhashed, then a hashed {@code _id}. */
-  private KeyPattern spreadAfter(int fields) {
-    List<String> kept =
-        Stream.concat(
-                layout.pattern().fields().stream().limit(fields).filter(field -> !field.equals(ID)),
-                Stream.of(ID))
-            .toList();
-    return new KeyPattern(kept, kept.size() - 1);
+        advice,
+        List.of(commands().createIndex(key), commands().reshard(key, List.of(), List.of())),
+        List.of());
   }
 
   /** The key plus {@code _id} in a form that does not rise; null if there is none. */
   private @Nullable KeyPattern refinedKey() {
     KeyPattern key = layout.pattern();
     if (key.hashedField() < 0) {
-      return spreadAfter(key.size());
+      return layout.pattern().withHashedIdAfter(key.size());
     }
-    var byId = new KeyPattern(List.of(ID), -1);
+
     List<Row> ids =
         sample.stream()
             .map(SampledWrite::row)
@@ -206,11 +199,8 @@ public record Advisor(
             .toList();
     boolean rises =
         ids.stream().anyMatch(row -> row.id().field(0).isObjectId())
-            || EdgeFinder.busiestEdge(byId, ids).isPresent();
-    return rises
-        ? null
-        : new KeyPattern(
-            Stream.concat(key.fields().stream(), Stream.of(ID)).toList(), key.hashedField());
+            || EdgeFinder.busiestEdge(KeyPattern.ID, ids).isPresent();
+    return rises ? null : key.withId();
   }
 
   private List<MovePlan.Stretch> stretches(
@@ -265,7 +255,7 @@ public record Advisor(
     double rate = rates.getOrDefault(shard, 0.0);
     String targets =
         plan.moves().stream()
-            .map(MovePlan.Move::toShard)
+            .map(Commands.Placed::shard)
             .distinct()
             .collect(Collectors.joining(", "));
     return "These moves to %s should take %s from %s to about %s.%s"

@@ -18,14 +18,12 @@ import java.util.stream.Stream;
  *
  * @param relief the writes per second that leave the shard
  */
-record MovePlan(List<Move> moves, double relief) {
+record MovePlan(List<Commands.Placed> moves, double relief) {
   private static final int MAX_TARGETS = 3;
   private static final int MAX_MOVES = 6;
 
   /** A move that carries less of the shard's load than this is not worth its cost. */
   private static final double MIN_SHARE = 0.03;
-
-  record Move(KeyRange range, String toShard, double rate) {}
 
   /** A place in the key space, and the writes per second that fall there. */
   record Point(KeyValue position, double rate) {}
@@ -51,7 +49,8 @@ record MovePlan(List<Move> moves, double relief) {
             stretches.stream()
                 .flatMap(stretch -> stretch.allowed.stream())
                 .filter(other -> !other.equals(shard)));
-    List<Move> moves = new ArrayList<>();
+    List<Commands.Placed> moves = new ArrayList<>();
+    double relief = 0;
     for (Stretch stretch :
         stretches.stream().sorted(Comparator.comparingDouble(Stretch::rate).reversed()).toList()) {
       List<String> targets = room.keySet().stream().filter(stretch.allowed::contains).toList();
@@ -64,16 +63,16 @@ record MovePlan(List<Move> moves, double relief) {
         double rate = stretch.points.subList(next, end).stream().mapToDouble(Point::rate).sum();
         if (rate >= MIN_SHARE * hot && moves.size() < MAX_MOVES) {
           moves.add(
-              new Move(
+              new Commands.Placed(
                   new KeyRange(stretch.points.get(next).position, stretch.points.get(end).position),
-                  target,
-                  rate));
+                  target));
+          relief += rate;
           room.merge(target, -rate, Double::sum);
           next = end;
         }
       }
     }
-    return new MovePlan(moves, moves.stream().mapToDouble(Move::rate).sum());
+    return new MovePlan(moves, relief);
   }
 
   /** For the coolest few, coolest first, the load that brings them and the hot one to one level. */

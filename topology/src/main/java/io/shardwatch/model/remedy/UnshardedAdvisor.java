@@ -10,13 +10,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The remedy for an unsharded collection that heats its shard. */
 public final class UnshardedAdvisor {
-  private static final KeyPattern HASHED_ID = new KeyPattern(List.of("_id"), 0);
-  private static final Pattern HAS_MOVE_COLLECTION = Pattern.compile("([89]|\\d\\d+)\\..*");
-
   /** A move must leave both shards this far below the hot one, or it only moves the hot spot. */
   private static final double MAX_RATE_AFTER_MOVE = 0.8;
 
@@ -35,7 +31,7 @@ public final class UnshardedAdvisor {
               + '.');
     }
     var commands = new Commands(namespace);
-    boolean canMove = HAS_MOVE_COLLECTION.matcher(shape.serverVersion()).matches();
+    boolean canMove = shape.isAtLeast(8);
     double hot = rates.getOrDefault(shard, 0.0);
     Optional<String> coolest =
         shape.shards().stream()
@@ -53,16 +49,18 @@ public final class UnshardedAdvisor {
           List.of());
     }
     List<String> steps =
-        new ArrayList<>(List.of(commands.createIndex(HASHED_ID), commands.shard(HASHED_ID)));
+        new ArrayList<>(
+            List.of(
+                commands.createIndex(KeyPattern.HASHED_ID), commands.shard(KeyPattern.HASHED_ID)));
     if (canMove) {
-      steps.add(commands.redistribute(HASHED_ID));
+      steps.add(commands.redistribute(KeyPattern.HASHED_ID));
     }
     return new Remedy(
         "Shard %s%s. %s spreads its writes; if most queries filter on another field with many values, start the key with that.%s"
             .formatted(
                 namespace,
                 canMove ? ", since moving it would only move the hot spot" : "",
-                HASHED_ID,
+                KeyPattern.HASHED_ID,
                 canMove
                     ? " The last step spreads the data at once."
                     : " The balancer then spreads the data, once it exceeds three chunk sizes."),

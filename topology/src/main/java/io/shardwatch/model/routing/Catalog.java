@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -132,6 +133,17 @@ public final class Catalog {
         : chunks.ownedRangeAround(position, time);
   }
 
+  public Set<String> shardsIn(Layout layout, KeyValue from, KeyValue to, ClusterTime time) {
+    ChunkMap chunks = chunkMaps.get(layout.uuid());
+    return chunks == null ? Set.of() : chunks.ownersIn(from, to, time);
+  }
+
+  public @Nullable CollectionDetails detailsOf(String namespace) {
+    return entries.get(CatalogEntry.Details.keyOf(namespace)) instanceof CatalogEntry.Details known
+        ? known.details()
+        : null;
+  }
+
   @Nullable ChunkMap chunksOf(UUID uuid) {
     return chunkMaps.get(uuid);
   }
@@ -145,6 +157,9 @@ public final class Catalog {
     }
     if (entry instanceof Layout layout) {
       return isGone(layout, cutoff);
+    }
+    if (entry instanceof CatalogEntry.Details details) {
+      return cutoff.isAfter(details.seenAt());
     }
     if (entry instanceof Primary primary) {
       return primaries.isSuperseded(primary, cutoff);

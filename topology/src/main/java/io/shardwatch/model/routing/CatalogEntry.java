@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = CatalogEntry.Primary.class, name = "primary"),
   @JsonSubTypes.Type(value = CatalogEntry.Layout.class, name = "layout"),
   @JsonSubTypes.Type(value = CatalogEntry.Ownership.class, name = "ownership"),
-  @JsonSubTypes.Type(value = CatalogEntry.Progress.class, name = "progress")
+  @JsonSubTypes.Type(value = CatalogEntry.Progress.class, name = "progress"),
+  @JsonSubTypes.Type(value = CatalogEntry.Details.class, name = "details")
 })
 public sealed interface CatalogEntry {
 
@@ -94,6 +95,19 @@ public sealed interface CatalogEntry {
     @Override
     public String key() {
       return "progress";
+    }
+  }
+
+  /** A collection's indexes, sizes and queries, as last read. */
+  record Details(String namespace, CollectionDetails details, ClusterTime seenAt)
+      implements CatalogEntry {
+    static String keyOf(String namespace) {
+      return "details/" + namespace;
+    }
+
+    @Override
+    public String key() {
+      return keyOf(namespace);
     }
   }
 }

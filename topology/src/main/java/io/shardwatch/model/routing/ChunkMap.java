@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
@@ -108,6 +109,18 @@ final class ChunkMap {
                         owner ->
                             owner.since().isAfter(ownership.since())
                                 && !owner.since().isAfter(by)));
+  }
+
+  /** From one position to another, both included. */
+  Set<String> ownersIn(KeyValue from, KeyValue to, ClusterTime time) {
+    Stream<KeyValue> later =
+        from.compareTo(to) < 0
+            ? pieces.subMap(from, false, to, true).keySet().stream()
+            : Stream.empty();
+    return Stream.concat(Stream.of(from), later)
+        .map(position -> ownerAt(position, time))
+        .filter(Objects::nonNull)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   private List<Owner> ownersOf(KeyValue position) {

@@ -68,17 +68,23 @@ public record ClusterShape(
 
   /** N in the key rules: how many shards a collection's data may use. */
   public int shardsAvailableTo(CatalogEntry.Layout layout) {
-    List<ZoneRange> zones = layout.storage().zones();
+    return Math.max(1, shardsFor(layout.storage().zones()).size());
+  }
+
+  /** False where the version is not known. */
+  public boolean isAtLeast(int major) {
+    return serverVersion.matches("\\d{1,4}\\..*")
+        && Integer.parseInt(serverVersion.substring(0, serverVersion.indexOf('.'))) >= major;
+  }
+
+  /** Zones confine a collection only if they cover all its keys. */
+  public List<String> shardsFor(List<ZoneRange> zones) {
     boolean confined = KeyRange.tile(zones.stream().map(ZoneRange::range).toList());
     Set<String> names = zones.stream().map(ZoneRange::zone).collect(Collectors.toSet());
-    return (int)
-        Math.max(
-            1,
-            shards.stream()
-                .filter(
-                    shard ->
-                        !shard.draining()
-                            && !(confined && Collections.disjoint(shard.zones(), names)))
-                .count());
+    return shards.stream()
+        .filter(
+            shard -> !shard.draining() && !(confined && Collections.disjoint(shard.zones(), names)))
+        .map(Shard::id)
+        .toList();
   }
 }

@@ -2,7 +2,7 @@ package io.shardwatch.model.routing;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.KeyPattern;
 import java.nio.BufferUnderflowException;
 import java.util.ArrayList;
@@ -138,7 +138,7 @@ public record Snapshot(
     List<CatalogEntry.Layout> layouts = new ArrayList<>();
     for (BsonDocument collection : ConfigFields.documents(document, "collections")) {
       String namespace = ConfigFields.id(collection);
-      if (NamespaceFilter.ALL.accepts(namespace)) {
+      if (Scope.ALL.accepts(namespace)) {
         UUID uuid = ConfigFields.uuid(collection);
         var storage =
             new Storage(

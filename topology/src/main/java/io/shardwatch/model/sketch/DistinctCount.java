@@ -8,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many different values a stream holds, in at most 8 KiB. Up to 2,048 values it lists their
+ * How many different values a stream holds, in at most 16 KiB. Up to 4,096 values it lists their
  * hashes, and is exact but for a rare collision. Above, it is an UltraLogLog (Ertl, 2024) with a
- * standard error of 0.9%. Merging gives the same state as adding everything to one.
+ * standard error of 0.6%. Merging gives the same state as adding everything to one.
  */
 public final class DistinctCount {
-  static final int MAX_LISTED = 2048;
-  private static final int PRECISION = 13;
+  static final int MAX_LISTED = 4096;
+  private static final int PRECISION = 14;
 
   @JsonProperty private final int[] tokens;
   @JsonProperty private final byte[] registers;

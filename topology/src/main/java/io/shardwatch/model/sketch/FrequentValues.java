@@ -18,7 +18,7 @@ import java.util.Map;
  *
  * @param values heaviest first
  */
-public record FrequentValues(long total, long floor, List<Value> values) {
+public record FrequentValues(long total, long insertedBytes, long floor, List<Value> values) {
   public static final int CAPACITY = 128;
 
   /** Counting in more room than is stored keeps a value of 0.2% in sight among countless others. */
@@ -38,6 +38,7 @@ public record FrequentValues(long total, long floor, List<Value> values) {
     var merged = new Builder();
     for (FrequentValues part : parts) {
       merged.total += part.total;
+      merged.insertedBytes += part.insertedBytes;
       merged.floor += part.floor;
     }
     for (FrequentValues part : parts) {
@@ -69,6 +70,7 @@ public record FrequentValues(long total, long floor, List<Value> values) {
 
     private final Map<Long, Counter> counters = new HashMap<>();
     private long total;
+    private long insertedBytes;
     private long floor;
 
     public void add(long id, KeyValue key, Operation operation, int bytes) {
@@ -85,6 +87,7 @@ public record FrequentValues(long total, long floor, List<Value> values) {
       if (operation == Operation.INSERT) {
         counter.inserts++;
         counter.insertedBytes += bytes;
+        insertedBytes += bytes;
       } else if (operation == Operation.DELETE) {
         counter.deletes++;
       }
@@ -94,6 +97,7 @@ public record FrequentValues(long total, long floor, List<Value> values) {
       evictTo(CAPACITY);
       return new FrequentValues(
           total,
+          insertedBytes,
           floor,
           counters.values().stream()
               .map(Counter::toValue)

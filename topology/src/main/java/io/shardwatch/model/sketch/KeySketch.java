@@ -1,26 +1,19 @@
 package io.shardwatch.model.sketch;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.Operation;
-import io.shardwatch.model.key.Abbreviation;
-import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.key.KeyValue;
-import io.shardwatch.model.routing.CatalogEntry;
-import io.shardwatch.model.routing.Route;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.bson.BsonNull;
 
 /**
- * What a stretch of writes shows about one collection's shard key, in bounded space.
+ * What a stretch of writes shows about one key, current or candidate, in bounded space.
  *
  * @param since when this version of the key came into force; sketches of two versions never mix
  * @param levels the key's prefixes, shortest first, then the whole key
  * @param insertedValues the whole key values that inserts landed on
  * @param insertSample kept apart from other writes, so that rare inserts still show their trend
+ * @param fields for each of the key's fields
  */
 public record KeySketch(
     KeyPattern pattern,
@@ -29,11 +22,24 @@ public record KeySketch(
     long inserts,
     DistinctCount insertedValues,
     RowSample insertSample,
-    RowSample otherSample) {
-  private static final int MAX_PREFIXES = 3;
+    RowSample otherSample,
+    List<FieldCounts> fields) {
 
   /** The values of the key's first {@code fields} fields. */
   public record Level(int fields, FrequentValues frequent, DistinctCount distinct) {}
+
+  /** Exactly how many writes showed what would make a field unfit for a key. */
+  public record FieldCounts(long missing, long arrays, long fractions, long updates) {
+    public static final FieldCounts NONE = new FieldCounts(0, 0, 0, 0);
+
+    FieldCounts plus(FieldCounts other) {
+      return new FieldCounts(
+          missing + other.missing,
+          arrays + other.arrays,
+          fractions + other.fractions,
+          updates + other.updates);
+    }
+  }
 
   public Level wholeKey() {
     return levels.get(levels.size() - 1);
@@ -56,13 +62,21 @@ public record KeySketch(
             .toList();
   }
 
-  /** Needs at least one sketch. Keeps the largest uniform samples; see {@link #trimmed}. */
+  /** Needs at least one sketch. Keeps the largest uniform samples. */
   public static KeySketch merge(List<KeySketch> sketches) {
     List<KeySketch> parts = ofNewestKey(sketches);
     KeySketch first = parts.get(0);
     List<Level> levels =
         IntStream.range(0, first.levels.size())
             .mapToObj(i -> mergeLevel(each(parts, part -> part.levels.get(i))))
+            .toList();
+    List<FieldCounts> fields =
+        IntStream.range(0, first.fields.size())
+            .mapToObj(
+                i ->
+                    parts.stream()
+                        .map(part -> part.fields.get(i))
+                        .reduce(FieldCounts.NONE, FieldCounts::plus))
             .toList();
     return new KeySketch(
         first.pattern,
@@ -71,19 +85,26 @@ public record KeySketch(
         parts.stream().mapToLong(KeySketch::inserts).sum(),
         DistinctCount.merge(each(parts, KeySketch::insertedValues)),
         RowSample.merge(each(parts, KeySketch::insertSample)),
-        RowSample.merge(each(parts, KeySketch::otherSample)));
+        RowSample.merge(each(parts, KeySketch::otherSample)),
+        fields);
   }
 
-  /** Cut back to the size of a single slice's sketch, for storing. */
-  public KeySketch trimmed() {
+  /** Merged, and cut back to the size of a single slice's sketch, for storing. */
+  public KeySketch plus(KeySketch other) {
+    KeySketch both = merge(List.of(this, other));
+    return both.with(both.since, both.insertSample.trimmed(), both.otherSample.trimmed());
+  }
+
+  /**
+   * So that it merges with any sketch of the same fields, such as a candidate that became the key.
+   */
+  public KeySketch ofAnyVersion() {
+    return with(ClusterTime.BEGINNING, insertSample, otherSample);
+  }
+
+  public KeySketch with(ClusterTime version, RowSample insertRows, RowSample otherRows) {
     return new KeySketch(
-        pattern,
-        since,
-        levels,
-        inserts,
-        insertedValues,
-        insertSample.trimmed(),
-        otherSample.trimmed());
+        pattern, version, levels, inserts, insertedValues, insertRows, otherRows, fields);
   }
 
   private static Level mergeLevel(List<Level> parts) {
@@ -95,86 +116,5 @@ public record KeySketch(
 
   private static <A, B> List<B> each(List<A> parts, Function<A, B> field) {
     return parts.stream().map(field).toList();
-  }
-
-  /** Takes writes one at a time. */
-  public static final class Builder {
-    private record LevelBuilder(
-        int fields, FrequentValues.Builder frequent, DistinctCount.Builder distinct) {}
-
-    private final KeyPattern pattern;
-    private final ClusterTime since;
-    private final List<LevelBuilder> levels;
-    private final DistinctCount.Builder insertedValues = new DistinctCount.Builder();
-    private final RowSample.Builder insertSample = new RowSample.Builder();
-    private final RowSample.Builder otherSample = new RowSample.Builder();
-    private long inserts;
-
-    public Builder(CatalogEntry.Layout layout) {
-      pattern = layout.pattern();
-      since = layout.since();
-      levels =
-          IntStream.rangeClosed(1, pattern.size())
-              .filter(fields -> fields <= MAX_PREFIXES || fields == pattern.size())
-              .mapToObj(
-                  fields ->
-                      new LevelBuilder(
-                          fields, new FrequentValues.Builder(), new DistinctCount.Builder()))
-              .toList();
-    }
-
-    public boolean describes(CatalogEntry.Layout layout) {
-      return since.equals(layout.since()) && pattern.equals(layout.pattern());
-    }
-
-    public void add(FeedRecord.Write write, Route.ByKey route) {
-      long valueId = 0;
-      for (LevelBuilder level : levels) {
-        // By position, because values that hash alike cannot be told apart by any split.
-        valueId = route.position().fingerprint(level.fields);
-        level.frequent.add(
-            valueId, route.key().prefix(level.fields), write.operation(), write.bytes());
-        level.distinct.add(valueId);
-      }
-      boolean insert = write.operation() == Operation.INSERT;
-      if (insert) {
-        inserts++;
-        insertedValues.add(valueId);
-      }
-      RowSample.Builder sample = insert ? insertSample : otherSample;
-      long draw = drawOf(write);
-      if (sample.wants(draw)) {
-        KeyValue id = KeyValue.of(write.documentKey().getOrDefault("_id", BsonNull.VALUE));
-        sample.add(
-            new Row(
-                draw,
-                write.time(),
-                write.operation(),
-                Abbreviation.of(route.key()),
-                Abbreviation.of(id),
-                write.bytes(),
-                route.shard()));
-      }
-    }
-
-    public KeySketch build() {
-      return new KeySketch(
-          pattern,
-          since,
-          each(
-              levels,
-              level -> new Level(level.fields, level.frequent.build(), level.distinct.build())),
-          inserts,
-          insertedValues.build(),
-          insertSample.build(),
-          otherSample.build());
-    }
-
-    private static long drawOf(FeedRecord.Write write) {
-      String token = write.token();
-      return token == null
-          ? Fingerprints.combine(write.time().packed(), Fingerprints.of(write.documentKey()))
-          : Fingerprints.of(token);
-    }
   }
 }

@@ -18,4 +18,9 @@ public record Row(
     KeyValue key,
     KeyValue id,
     int bytes,
-    String shard) {}
+    String shard) {
+
+  public Row on(String other) {
+    return new Row(draw, time, operation, key, id, bytes, other);
+  }
+}

@@ -11,7 +11,7 @@ import java.util.PriorityQueue;
  * @param rows by draw
  */
 public record RowSample(long cutoff, List<Row> rows) {
-  public static final int CAPACITY = 128;
+  public static final int CAPACITY = 256;
   private static final Comparator<Row> BY_DRAW = Comparator.comparingLong(Row::draw);
 
   /** Keeps as many rows as stay uniform over all parts, which may be more than the capacity. */
@@ -36,7 +36,12 @@ public record RowSample(long cutoff, List<Row> rows) {
   /** Holds the rows with the smallest draws. */
   static final class Builder {
     private final PriorityQueue<Row> largestFirst = new PriorityQueue<>(BY_DRAW.reversed());
+    private final int capacity;
     private long cutoff = Long.MAX_VALUE;
+
+    Builder(int capacity) {
+      this.capacity = capacity;
+    }
 
     boolean wants(long draw) {
       return draw < cutoff;
@@ -44,7 +49,7 @@ public record RowSample(long cutoff, List<Row> rows) {
 
     void add(Row row) {
       largestFirst.add(row);
-      if (largestFirst.size() > CAPACITY) {
+      if (largestFirst.size() > capacity) {
         cutoff = largestFirst.remove().draw();
       }
     }

@@ -2,6 +2,7 @@ package io.shardwatch.model.state;
 
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.smile.SmileGenerator;
 import com.fasterxml.jackson.dataformat.smile.databind.SmileMapper;
 import io.shardwatch.model.BadInputException;
 import java.io.ByteArrayOutputStream;
@@ -17,8 +18,8 @@ public final class RecordFormat {
 
   private static final ObjectMapper MAPPER =
       SmileMapper.builder()
-          .disable(
-              com.fasterxml.jackson.dataformat.smile.SmileGenerator.Feature.ENCODE_BINARY_AS_7BIT)
+          .disable(SmileGenerator.Feature.ENCODE_BINARY_AS_7BIT)
+          .enable(SmileGenerator.Feature.CHECK_SHARED_STRING_VALUES)
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
           .build();
 

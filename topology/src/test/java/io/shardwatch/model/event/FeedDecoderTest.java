@@ -9,6 +9,7 @@ import io.shardwatch.model.key.BsonBytes;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
@@ -42,7 +43,9 @@ class FeedDecoderTest {
           UUID.fromString("1b45d101-057e-46e9-ab9a-0f1237701de2"),
           EVENT.getDocument("documentKey"),
           TOKEN,
-          12);
+          12,
+          EVENT.getDocument("fullDocument"),
+          List.of());
 
   @SuppressWarnings("deprecation") // The connector's default is the legacy strict mode.
   static Stream<byte[]> forms() {

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Fixtures;
 import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.NamespaceFilter;
 import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.state.Shelves;
 import java.util.ArrayList;
@@ -105,7 +105,7 @@ class FoldTest {
   }
 
   private Fold start() {
-    return new Fold("p", catalog, NamespaceFilter.ALL, shelves, sent::add);
+    return new Fold("p", catalog, Scope.ALL, shelves, sent::add);
   }
 
   private void accept(FeedRecord... records) {

@@ -8,7 +8,7 @@ import io.shardwatch.model.Fixtures;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.alert.Expectation;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.forecast.LoadHistory;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.Chunk;
@@ -112,7 +112,7 @@ class ForecastTest {
                 Snapshot.parse(
                     Fixtures.snapshot(
                         100, new Chunk(plain.uuid(), plain.range(), plain.history(), true)))));
-    var replay = new Replay(catalog, NamespaceFilter.ALL, RuleSettings.DEFAULT);
+    var replay = new Replay(catalog, Scope.ALL, RuleSettings.DEFAULT);
     var random = new SplittableRandom(1);
     IntStream.range(0, 600)
         .forEach(i -> replay.accept(Fixtures.insert(200 + i / 2, i, random.nextInt())));

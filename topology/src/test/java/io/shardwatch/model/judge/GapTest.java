@@ -8,7 +8,7 @@ import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.event.FeedDecoder;
 import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.simulation.Simulation;
 import java.util.stream.LongStream;
@@ -18,8 +18,7 @@ class GapTest {
   private static final long START = Played.START;
   private final Simulation simulation =
       new Simulation(Played.scenario("{_id: 1}", "2h", "{rate: 60}"), START, 1);
-  private final Replay replay =
-      new Replay(simulation.catalog(), NamespaceFilter.ALL, RuleSettings.DEFAULT);
+  private final Replay replay = new Replay(simulation.catalog(), Scope.ALL, RuleSettings.DEFAULT);
 
   @Test
   void aJumpWithoutHeartbeatsIsAGapAndResolvesNothing() {

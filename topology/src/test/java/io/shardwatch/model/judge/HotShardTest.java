@@ -9,7 +9,7 @@ import io.shardwatch.model.alert.Cause;
 import io.shardwatch.model.alert.Finding;
 import io.shardwatch.model.alert.Severity;
 import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.fold.Skipped;
 import io.shardwatch.model.rules.RuleSettings;
 import java.util.Map;
@@ -92,7 +92,7 @@ class HotShardTest {
 
   @Test
   void aLateWriteCountsInTheTotals() {
-    var replay = new Replay(Fixtures.twoChunks(), NamespaceFilter.ALL, RuleSettings.DEFAULT);
+    var replay = new Replay(Fixtures.twoChunks(), Scope.ALL, RuleSettings.DEFAULT);
     Stream.of(200, 4_000_000_000L, 210)
         .forEach(second -> replay.accept(Fixtures.byId("db.x", null, second.longValue())));
     assertThat(replay.finish().events()).isEqualTo(new Status.Events(3, 0, 1, Skipped.NONE));

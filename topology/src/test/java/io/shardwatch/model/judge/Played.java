@@ -5,7 +5,7 @@ import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.NamespaceFilter;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Simulation;
@@ -32,7 +32,7 @@ record Played(List<Alert> alerts, Status status) {
   static Played of(
       Scenario scenario, RuleSettings settings, Function<FeedRecord.Write, FeedRecord> tamper) {
     var simulation = new Simulation(scenario, START, 1);
-    var replay = new Replay(simulation.catalog(), NamespaceFilter.ALL, settings);
+    var replay = new Replay(simulation.catalog(), Scope.ALL, settings);
     for (long second = START; second < START + scenario.duration().toSeconds(); second++) {
       simulation.writesAt(second).forEach(write -> replay.accept(tamper.apply(write)));
       replay.accept(new FeedRecord.Heartbeat(ClusterTime.endOf(second)));

@@ -46,6 +46,6 @@ class KeyPatternTest {
   void anOversizedValueIsCutAtAWholeCharacter() {
     KeyValue cut =
         Abbreviation.of(KeyValue.of(new BsonInt32(1), new BsonString("😀".repeat(10_000))));
-    assertThat(cut).isEqualTo(KeyValue.of(new BsonInt32(1), new BsonString("😀".repeat(64) + "…")));
+    assertThat(cut).isEqualTo(KeyValue.of(new BsonInt32(1), new BsonString("😀".repeat(40) + "…")));
   }
 }

@@ -30,11 +30,11 @@ class DistinctCountTest {
             .map(error -> error * error)
             .average()
             .orElseThrow();
-    assertThat(Math.sqrt(meanSquare)).isBetween(0.005, 0.01);
+    assertThat(Math.sqrt(meanSquare)).isBetween(0.003, 0.007);
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {10, 2048, 2049, 5000, 50_000})
+  @ValueSource(ints = {10, 4096, 4097, 5000, 50_000})
   void mergingEqualsAddingEverythingToOne(int size) {
     long[] values = new SplittableRandom(size).longs(size).toArray();
     DistinctCount merged =

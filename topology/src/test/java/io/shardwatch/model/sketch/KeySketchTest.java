@@ -9,10 +9,8 @@ import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
-import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Route;
 import io.shardwatch.model.routing.Router;
-import io.shardwatch.model.routing.Storage;
 import io.shardwatch.model.state.RecordFormat;
 import java.util.Collections;
 import java.util.List;
@@ -36,7 +34,7 @@ class KeySketchTest {
                 part -> sketch(writes.stream().filter(write -> write.time().packed() % 4 == part)))
             .toList();
 
-    assertThat(KeySketch.merge(parts).trimmed().insertSample())
+    assertThat(parts.stream().reduce(KeySketch::plus).orElseThrow().insertSample())
         .isEqualTo(sketch(writes.stream()).insertSample());
   }
 
@@ -50,24 +48,14 @@ class KeySketchTest {
         RecordFormat.write(
                 sketch(IntStream.range(0, 300_000).mapToObj(i -> Fixtures.insert(200, i, i))))
             .length;
-    assertThat(large).isCloseTo(small, withinPercentage(3)).isLessThan(40_000);
+    assertThat(large).isCloseTo(small, withinPercentage(3)).isLessThan(70_000);
   }
 
   @Test
   void theLargestKeysStillFitOneKafkaRecord() {
     KeyPattern wide = new KeyPattern(IntStream.range(0, 32).mapToObj(i -> "f" + i).toList(), -1);
-    var layout =
-        new CatalogEntry.Layout(
-            "db.c",
-            Fixtures.COLLECTION,
-            ClusterTime.BEGINNING,
-            wide,
-            true,
-            new Storage(List.of(), 1, 0),
-            ClusterTime.BEGINNING,
-            null);
-    var builder = new KeySketch.Builder(layout);
-    for (int i = 0; i < 600; i++) {
+    var builder = new KeySketcher(wide, ClusterTime.BEGINNING, RowSample.CAPACITY);
+    for (int i = 0; i < 1200; i++) {
       var text = new BsonString(i + "é".repeat(2000));
       KeyValue key = KeyValue.of(Collections.nCopies(32, text).toArray(BsonValue[]::new));
       builder.add(
@@ -79,15 +67,20 @@ class KeySketchTest {
               new BsonDocument("_id", text),
               null,
               0),
-          new Route.ByKey("a", layout, key, key));
+          key,
+          key,
+          "a");
     }
     assertThat(RecordFormat.write(builder.build()).length).isLessThan(900_000);
   }
 
   private KeySketch sketch(Stream<FeedRecord.Write> writes) {
-    var builder =
-        new KeySketch.Builder(((Route.ByKey) router.route(Fixtures.insert(200, 1, 1))).layout());
-    writes.forEach(write -> builder.add(write, (Route.ByKey) router.route(write)));
+    var builder = new KeySketcher(Fixtures.KEY, ClusterTime.BEGINNING, RowSample.CAPACITY);
+    writes.forEach(
+        write -> {
+          var route = (Route.ByKey) router.route(write);
+          builder.add(write, route.key(), route.position(), route.shard());
+        });
     return builder.build();
   }
 }

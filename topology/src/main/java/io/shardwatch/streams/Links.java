@@ -1,4 +1,4 @@
-package io.shardwatch.app.output;
+package io.shardwatch.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

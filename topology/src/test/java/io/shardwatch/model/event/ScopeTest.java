@@ -3,14 +3,16 @@ package io.shardwatch.model.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class NamespaceFilterTest {
-  private final NamespaceFilter filter =
-      new NamespaceFilter(
+class ScopeTest {
+  private final Scope filter =
+      new Scope(
           List.of(NamespaceGlob.parse("shop"), NamespaceGlob.parse("c++.log.*")),
-          List.of(NamespaceGlob.parse("*.tmp_*")));
+          List.of(NamespaceGlob.parse("*.tmp_*")),
+          Map.of());
 
   @ParameterizedTest
   @CsvSource({

@@ -1,0 +1,86 @@
+package io.shardwatch.app.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.shardwatch.app.http.ReviewRequest;
+import io.shardwatch.app.output.ReviewFormat;
+import io.shardwatch.app.support.Failure;
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.Labels;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Asks a running monitor. */
+final class MonitorClient {
+  private static final int BAD_REQUEST = 400;
+
+  @Option(
+      names = "--monitor",
+      paramLabel = "URL",
+      description = "The running monitor. Default: this machine, on --port.")
+  private @Nullable URI url;
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      defaultValue = "9464",
+      description = "Its port on this machine.")
+  private int port;
+
+  @Option(names = "--token", paramLabel = "SECRET", description = "Its token, if it has one.")
+  private @Nullable String token;
+
+  String review(String namespace, ReviewRequest review, ReviewFormat format)
+      throws InterruptedException {
+    String base = url == null ? "http://127.0.0.1:" + port : url.toString().replaceAll("/+$", "");
+    HttpResponse<String> response;
+    try {
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(
+                  URI.create(
+                      base
+                          + "/api/review?format="
+                          + Labels.of(format)
+                          + "&ns="
+                          + URLEncoder.encode(namespace, UTF_8)))
+              .timeout(Duration.ofMinutes(1))
+              .POST(
+                  HttpRequest.BodyPublishers.ofString(
+                      new ObjectMapper().writeValueAsString(review)));
+      if (token != null) {
+        request.header(
+            "Authorization",
+            "Basic " + Base64.getEncoder().encodeToString((':' + token).getBytes(UTF_8)));
+      }
+      response =
+          HttpClient.newBuilder()
+              .version(HttpClient.Version.HTTP_1_1)
+              .build()
+              .send(request.build(), HttpResponse.BodyHandlers.ofString());
+    } catch (IOException | IllegalArgumentException e) {
+      throw new Failure(
+          "no monitor answers at "
+              + base
+              + "; start watch, give its --monitor URL, or review a file with --events or"
+              + " --documents",
+          e);
+    }
+    if (response.statusCode() == BAD_REQUEST) {
+      throw new BadInputException(response.body());
+    }
+    if (response.statusCode() / 100 != 2) {
+      throw new Failure(
+          "the monitor at " + base + " answered " + response.statusCode() + ": " + response.body());
+    }
+    return response.body();
+  }
+}

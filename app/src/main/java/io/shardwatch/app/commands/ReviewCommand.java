@@ -1,0 +1,188 @@
+package io.shardwatch.app.commands;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardwatch.app.files.JsonDocuments;
+import io.shardwatch.app.files.QueryFile;
+import io.shardwatch.app.files.RoutingFile;
+import io.shardwatch.app.http.ReviewRequest;
+import io.shardwatch.app.output.ProgressLine;
+import io.shardwatch.app.output.ReviewFormat;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.settings.CommonOptions;
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.Figures;
+import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.judge.Replay;
+import io.shardwatch.model.judge.Reviews;
+import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.review.DocumentSampler;
+import io.shardwatch.model.review.Subject;
+import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.rules.KeyLimits;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.state.Shelves;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "review",
+    description =
+        "Compare shard keys on real writes: from a running monitor, a recording or exported"
+            + " documents.")
+public final class ReviewCommand implements Callable<Integer> {
+  private static final String UNNAMED = "db.collection";
+
+  @Spec private CommandSpec command;
+
+  @Parameters(
+      paramLabel = "NAMESPACE",
+      arity = "0..1",
+      description =
+          "The collection, such as shop.orders. With --documents it only names it in commands.")
+  private @Nullable String namespace;
+
+  @Option(
+      names = "--key",
+      paramLabel = "JSON",
+      description = "A candidate, such as '{tenantId: 1, _id: \"hashed\"}'. Repeat for more.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<String> keys = new ArrayList<>();
+
+  @Option(
+      names = "--queries",
+      paramLabel = "FILE",
+      description = "One {filter} a line, with optional ns, collation, count and write.")
+  private @Nullable Path queries;
+
+  @Option(
+      names = "--format",
+      paramLabel = "markdown|html|json",
+      defaultValue = "markdown",
+      description = "The form of the review.")
+  private ReviewFormat format;
+
+  @Option(
+      names = "--events",
+      paramLabel = "FILE",
+      description = "Review a recording, with --routing.")
+  private @Nullable Path events;
+
+  @Option(names = "--routing", paramLabel = "FILE", description = "The recording's routing.")
+  private @Nullable Path routing;
+
+  @Option(
+      names = "--documents",
+      paramLabel = "FILE",
+      description = "Review mongoexport output, with --shards.")
+  private @Nullable Path documents;
+
+  @Option(
+      names = "--shards",
+      paramLabel = "N",
+      description = "How many shards to plan for, where there are none yet.")
+  private @Nullable Integer shards;
+
+  @Option(
+      names = "--order-by",
+      paramLabel = "FIELD",
+      description =
+          "The field that gives the documents' insert order. Default: an ObjectId _id, else the"
+              + " file's order.")
+  private @Nullable String orderBy;
+
+  @Mixin private MonitorClient monitor;
+  @Mixin CommonOptions common;
+
+  @Override
+  public Integer call() throws Exception {
+    if (documents != null
+        ? events != null || shards == null
+        : namespace == null || (events == null) != (routing == null)) {
+      throw new BadInputException(
+          "give NAMESPACE for a running monitor, NAMESPACE --events FILE --routing FILE, or"
+              + " --documents FILE --shards N");
+    }
+    String name = Scope.requireCollection(requireNonNullElse(namespace, UNNAMED));
+    Terminal terminal = Terminal.of(command, true);
+    List<KeyPattern> candidates = keys.stream().map(KeyPattern::parse).toList();
+    var request =
+        new ReviewRequest(
+            keys, queries == null ? List.of() : QueryFile.read(queries, namespace), shards);
+    if (documents != null) {
+      terminal
+          .out()
+          .print(
+              format.render(
+                  request.answer(fromDocuments(documents, name, candidates, terminal), List.of())));
+    } else if (events != null && routing != null) {
+      terminal
+          .out()
+          .print(
+              format.render(
+                  request.answer(
+                      fromRecording(events, routing, name, candidates, terminal), List.of())));
+    } else {
+      terminal.out().print(monitor.review(name, request, format));
+    }
+    return 0;
+  }
+
+  private Subject fromDocuments(
+      Path file, String name, List<KeyPattern> candidates, Terminal terminal) {
+    if (candidates.isEmpty()) {
+      throw new BadInputException("give at least one --key to try on the documents");
+    }
+    var sampler = new DocumentSampler(candidates, orderBy);
+    try (var progress = new ProgressLine(terminal.err())) {
+      JsonDocuments.read(
+          file,
+          "document",
+          document -> {
+            sampler.add(document);
+            progress.show(() -> "Read " + Figures.plural(sampler.count(), "document"));
+          });
+    }
+    return sampler.subject(name, KeyLimits.DEFAULT);
+  }
+
+  private static Subject fromRecording(
+      Path events, Path routing, String name, List<KeyPattern> candidates, Terminal terminal) {
+    Catalog catalog = RoutingFile.read(routing);
+    var reviews = new Reviews(RuleSettings.DEFAULT, catalog, Shelves.onHeap());
+    var replay =
+        new Replay(
+            catalog,
+            new Scope(List.of(), List.of(), Map.of(name, candidates)),
+            RuleSettings.DEFAULT,
+            summary -> {
+              if (summary instanceof Summary.OfCollection about && about.namespace().equals(name)) {
+                reviews.accept(summary);
+              }
+            });
+    Set<String> written = new EventInput(events, terminal).playInto(replay).writes().keySet();
+    if (!written.contains(name)) {
+      throw new BadInputException(
+          events
+              + " has no writes to "
+              + name
+              + "; it has "
+              + written.stream().limit(10).collect(Collectors.joining(", ")));
+    }
+    return reviews.subject(name);
+  }
+}

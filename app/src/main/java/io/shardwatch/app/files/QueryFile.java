@@ -1,0 +1,58 @@
+package io.shardwatch.app.files;
+
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.routing.CollectionDetails;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.bson.BsonBoolean;
+import org.bson.BsonInt32;
+import org.bson.BsonNumber;
+import org.bson.BsonString;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads queries: each {@code {filter}}, with optional {@code ns}, {@code collation}, {@code count}
+ * and {@code write}.
+ */
+public final class QueryFile {
+  private QueryFile() {}
+
+  /**
+   * @param namespace queries of other collections are left out; null keeps all
+   */
+  public static List<CollectionDetails.Query> read(Path file, @Nullable String namespace) {
+    List<CollectionDetails.Query> queries = new ArrayList<>();
+    JsonDocuments.read(
+        file,
+        "query",
+        query -> {
+          if (!query.isDocument("filter")) {
+            throw new BadInputException(
+                "it has no filter; write each query like {\"filter\": {\"customerId\": 42},"
+                    + " \"count\": 100}");
+          }
+          if (!(query.getOrDefault("count", new BsonInt32(1)) instanceof BsonNumber count)
+              || !Double.isFinite(count.doubleValue())
+              || count.doubleValue() < 0) {
+            throw new BadInputException("count must be a number, and not negative");
+          }
+          if (namespace == null
+              || query
+                  .getOrDefault("ns", new BsonString(namespace))
+                  .equals(new BsonString(namespace))) {
+            queries.add(
+                CollectionDetails.Query.of(
+                    query.getDocument("filter"),
+                    query.get("collation"),
+                    BsonBoolean.TRUE.equals(query.get("write")),
+                    count.doubleValue()));
+          }
+        });
+    if (queries.isEmpty()) {
+      throw new BadInputException(
+          file + " holds no query" + (namespace == null ? "" : " for " + namespace));
+    }
+    return queries;
+  }
+}

@@ -1,0 +1,136 @@
+package io.shardwatch.model.judge;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardwatch.model.Slices;
+import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.review.Traffic;
+import io.shardwatch.model.sketch.KeySketch;
+import io.shardwatch.model.state.Shelf;
+import io.shardwatch.model.state.Shelves;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each collection's sketches for up to a week, in at most 32 eras. An era starts as one slice and
+ * doubles whenever there are too many, so a young monitor has as large a sample as an old one.
+ */
+final class Archive {
+  private static final int MAX_ERAS = 32;
+  private static final long WEEK = Duration.ofDays(7).toSeconds();
+
+  /** Once a week fits, old eras leave and none grows further. */
+  private static final long MAX_ERA_SECONDS = Slices.SECONDS << 11;
+
+  /**
+   * @param from the first slice in it that had writes
+   * @param until the end of the last
+   */
+  record Era(long from, long until, long writes, Set<KeyPattern> keys) {
+    Era plus(Era other) {
+      return new Era(
+          Math.min(from, other.from),
+          Math.max(until, other.until),
+          writes + other.writes,
+          Stream.concat(keys.stream(), other.keys.stream())
+              .collect(Collectors.toUnmodifiableSet()));
+    }
+  }
+
+  /** The eras by their start. */
+  record Index(long eraSeconds, NavigableMap<Long, Era> eras) {}
+
+  private final Shelf<Index> indexes;
+  private final Shelf<KeySketch> sketches;
+
+  Archive(Shelves shelves) {
+    indexes = shelves.open("era", Index.class);
+    sketches = shelves.open("era-sketch", KeySketch.class);
+  }
+
+  void add(String namespace, long slice, long writes, @Nullable KeySketch sketch) {
+    Index before =
+        requireNonNullElse(indexes.get(namespace), new Index(Slices.SECONDS, new TreeMap<>()));
+    var index = new Index(before.eraSeconds, new TreeMap<>(before.eras));
+    put(
+        namespace,
+        index,
+        new Era(
+            slice,
+            slice + Slices.SECONDS,
+            writes,
+            sketch == null ? Set.of() : Set.of(sketch.pattern())),
+        sketch == null ? List.of() : List.of(sketch.ofAnyVersion()));
+    long newest = index.eras.lastEntry().getValue().until;
+    while (index.eras.firstEntry().getValue().from < newest - WEEK) {
+      take(namespace, index.eras.pollFirstEntry());
+    }
+    while (index.eraSeconds < MAX_ERA_SECONDS
+        && index.eras.lastKey() - index.eras.firstKey() >= MAX_ERAS * index.eraSeconds) {
+      var coarser = new Index(2 * index.eraSeconds, new TreeMap<>());
+      index
+          .eras
+          .entrySet()
+          .forEach(era -> put(namespace, coarser, era.getValue(), take(namespace, era)));
+      index = coarser;
+    }
+    indexes.put(namespace, index);
+  }
+
+  /** Oldest first. */
+  List<Traffic.Era> erasOf(String namespace) {
+    Index index = indexes.get(namespace);
+    return index == null
+        ? List.of()
+        : index.eras.entrySet().stream()
+            .map(
+                era ->
+                    new Traffic.Era(
+                        era.getValue().from,
+                        era.getValue().until,
+                        era.getValue().writes,
+                        read(namespace, era)))
+            .toList();
+  }
+
+  void forget(String namespace) {
+    Index index = indexes.get(namespace);
+    if (index != null) {
+      index.eras.entrySet().forEach(era -> take(namespace, era));
+      indexes.delete(namespace);
+    }
+  }
+
+  private void put(String namespace, Index index, Era era, List<KeySketch> itsSketches) {
+    long start = era.from - era.from % index.eraSeconds;
+    index.eras.merge(start, era, Era::plus);
+    itsSketches.forEach(
+        sketch -> sketches.merge(key(namespace, start, sketch.pattern()), sketch, KeySketch::plus));
+  }
+
+  private List<KeySketch> take(String namespace, Map.Entry<Long, Era> era) {
+    List<KeySketch> taken = read(namespace, era);
+    taken.forEach(sketch -> sketches.delete(key(namespace, era.getKey(), sketch.pattern())));
+    return taken;
+  }
+
+  private List<KeySketch> read(String namespace, Map.Entry<Long, Era> era) {
+    return era.getValue().keys.stream()
+        .sorted(Comparator.comparing(KeyPattern::toString))
+        .map(pattern -> requireNonNull(sketches.get(key(namespace, era.getKey(), pattern))))
+        .toList();
+  }
+
+  private static String key(String namespace, long start, KeyPattern pattern) {
+    return namespace + '\0' + Slices.key(start) + pattern;
+  }
+}

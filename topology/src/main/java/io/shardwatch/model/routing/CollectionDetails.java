@@ -1,0 +1,50 @@
+package io.shardwatch.model.routing;
+
+import java.util.List;
+import org.bson.BsonDocument;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.bson.json.JsonMode;
+import org.bson.json.JsonWriterSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the catalog connector reads on its slow poll. A part is null where a role or the server's
+ * version withholds it.
+ */
+public record CollectionDetails(
+    @Nullable List<Index> indexes, @Nullable Sizes sizes, @Nullable List<Query> queries) {
+
+  /**
+   * @param fields in order
+   * @param hashedField the index of the hashed one, or -1
+   * @param supportsAKey false if it is sparse, partial, descending or of a special kind
+   */
+  public record Index(List<String> fields, int hashedField, boolean unique, boolean supportsAKey) {}
+
+  /** Over all shards. */
+  public record Sizes(long dataBytes, long indexBytes) {}
+
+  /**
+   * @param filter in canonical Extended JSON
+   * @param collated whether it compares text by a collation other than the simple one
+   * @param write whether it is the filter of an update or a delete
+   */
+  public record Query(String filter, boolean collated, boolean write, double count) {
+    private static final JsonWriterSettings CANONICAL =
+        JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
+
+    public static Query of(
+        BsonDocument filter, @Nullable BsonValue collation, boolean write, double count) {
+      boolean collated =
+          collation instanceof BsonDocument rules
+              && !rules.isEmpty()
+              && !new BsonString("simple").equals(rules.get("locale"));
+      return new Query(filter.toJson(CANONICAL), collated, write, count);
+    }
+
+    public BsonDocument parsed() {
+      return BsonDocument.parse(filter);
+    }
+  }
+}
