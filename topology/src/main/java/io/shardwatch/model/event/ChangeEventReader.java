@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.bson.BsonBinaryReader;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
@@ -25,6 +26,8 @@ final class ChangeEventReader {
 
   /** MongoDB allows 255 bytes. */
   private static final int MAX_NAMESPACE_LENGTH = 512;
+
+  private static final Pattern EVENT_TYPE = Pattern.compile("[a-z][A-Za-z]*");
 
   private final byte[] bson;
   private final BsonBinaryReader reader;
@@ -197,6 +200,9 @@ final class ChangeEventReader {
   }
 
   private FeedRecord other(String eventType) {
+    if (!EVENT_TYPE.matcher(eventType).matches()) {
+      throw new BadInputException("operationType is not a name such as insert or createIndexes");
+    }
     if (time == null || copied) {
       return new FeedRecord.Other(ClusterTime.BEGINNING);
     }

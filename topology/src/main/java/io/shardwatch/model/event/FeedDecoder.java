@@ -46,7 +46,8 @@ public final class FeedDecoder {
       return new FeedRecord.Malformed(String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       // The parsers throw many types, and their messages quote the input, which may be private.
-      return new FeedRecord.Malformed("not one complete JSON or BSON document");
+      return new FeedRecord.Malformed(
+          "not one complete JSON or BSON document, or a typed value in it is malformed");
     } catch (StackOverflowError e) {
       return new FeedRecord.Malformed("nested far deeper than MongoDB allows");
     }

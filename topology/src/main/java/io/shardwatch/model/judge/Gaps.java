@@ -25,19 +25,21 @@ final class Gaps {
   /** The slices in which some partition had a record, from the judge's time on. */
   private final Shelf<Long> signsOfLife;
 
-  private final Shelf<Boolean> heartbeats;
+  /** When the feed first had a heartbeat. */
+  private final Shelf<Long> heartbeats;
+
   private final Shelf<Status.Gaps> found;
 
   Gaps(Shelves shelves) {
     signsOfLife = shelves.openMirrored("sign-of-life", Long.class);
-    heartbeats = shelves.openMirrored("heartbeats", Boolean.class);
+    heartbeats = shelves.openMirrored("heartbeats", Long.class);
     found = shelves.openMirrored("gaps", Status.Gaps.class);
   }
 
   void accept(Summary.Mark mark) {
     signsOfLife.put(Slices.key(mark.frontier()), mark.frontier());
     if (mark.heartbeats()) {
-      heartbeats.put(ALL, true);
+      heartbeats.merge(ALL, mark.frontier(), Math::min);
     }
   }
 
@@ -54,7 +56,8 @@ final class Gaps {
       first = signsOfLife.keys("", 1);
     }
     long nextSign = first.isEmpty() ? slice : requireNonNull(signsOfLife.get(first.get(0)));
-    if (heartbeats.get(ALL) == null || nextSign - slice < MIN_SECONDS) {
+    if (requireNonNullElse(heartbeats.get(ALL), Long.MAX_VALUE) > slice
+        || nextSign - slice < MIN_SECONDS) {
       return slice;
     }
     long resume = Math.min(nextSign, nextWrites.getAsLong());

@@ -12,6 +12,9 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,6 +23,9 @@ record KeyTrial(Subject subject, KeyEvidence evidence, List<CollectionDetails.Qu
   private static final int MIN_INSERTS = 50;
   private static final int MIN_ROWS_TO_PREDICT = 500;
   private static final double CLEARLY_BETTER = 0.05;
+
+  /** Chance rarely gives a squared difference of more than this multiple of its mean. */
+  private static final double CHANCE_MARGIN = 3;
 
   /** A sampled share must pass the limit by this factor to overrule a counted one. */
   private static final double SAMPLE_MARGIN = 1.15;
@@ -115,9 +121,15 @@ record KeyTrial(Subject subject, KeyEvidence evidence, List<CollectionDetails.Qu
         Split.balancing(
             sample.subList(0, sample.size() - later.size()),
             Stream.concat(planned.owners().stream(), shards.stream()).distinct().toList());
+    Function<ToDoubleFunction<Point>, Map<String, Double>> shares =
+        weight ->
+            withoutNoise(
+                Point.shares(later, tried, shards, weight),
+                Point.shares(sample, planned, shards, weight),
+                shareOfWrites * evidence.sample().size());
     return new Review.Prediction(
-        Point.shares(later, tried, shards, Point::writes),
-        Point.shares(later, tried, shards, Point::insertedBytes),
+        shares.apply(Point::writes),
+        shares.apply(Point::insertedBytes),
         planned.points(),
         planned.owners(),
         shareOfWrites);
@@ -134,5 +146,28 @@ record KeyTrial(Subject subject, KeyEvidence evidence, List<CollectionDetails.Qu
     return later.size() < MIN_ROWS_TO_PREDICT
         ? 0
         : Collections.max(byValue) / byValue.stream().mapToDouble(Double::doubleValue).sum();
+  }
+
+  /**
+   * Two halves of a sample differ by chance alone. Only what exceeds that is drift, and only drift
+   * will take the shares away from those that the final split plans.
+   */
+  private static Map<String, Double> withoutNoise(
+      Map<String, Double> heldOut, Map<String, Double> planned, double rows) {
+    double chance =
+        CHANCE_MARGIN
+            * 4
+            / rows
+            * planned.values().stream().mapToDouble(share -> share * (1 - share)).sum();
+    double seen =
+        heldOut.entrySet().stream()
+            .mapToDouble(
+                shard -> Math.pow(shard.getValue() - planned.getOrDefault(shard.getKey(), 0.0), 2))
+            .sum();
+    double drift = seen <= chance ? 0 : 1 - chance / seen;
+    Map<String, Double> shares = new TreeMap<>(heldOut);
+    shares.replaceAll(
+        (shard, share) -> drift * share + (1 - drift) * planned.getOrDefault(shard, 0.0));
+    return shares;
   }
 }

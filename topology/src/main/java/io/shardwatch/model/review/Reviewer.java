@@ -1,6 +1,5 @@
 package io.shardwatch.model.review;
 
-import java.security.Key;
 import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.BadInputException;

@@ -15,12 +15,14 @@ import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
+import org.bson.BsonString;
 import org.bson.json.JsonMode;
 import org.bson.json.JsonWriterSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FeedDecoderTest {
   private static final String TOKEN =
@@ -117,6 +119,15 @@ class FeedDecoderTest {
         .isInstanceOfSatisfying(
             FeedRecord.Malformed.class,
             malformed -> assertThat(malformed.reason()).contains(reason));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INSERT", " insert", "insert.", ""})
+  void aMisspeltWriteIsNotPassedOverAsAnotherEventType(String type) {
+    assertThat(
+            FeedDecoder.decodeLine(
+                EVENT.clone().append("operationType", new BsonString(type)).toJson()))
+        .isInstanceOf(FeedRecord.Malformed.class);
   }
 
   @Test

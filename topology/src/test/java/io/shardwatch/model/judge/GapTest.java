@@ -48,6 +48,14 @@ class GapTest {
   }
 
   @Test
+  void aFeedsFirstHeartbeatMovesTimeOnHoweverFar() {
+    write(0, 300);
+    replay.accept(new FeedRecord.Heartbeat(ClusterTime.of(START + 3600, 0)));
+    assertThat(replay.finish().firing()).isEmpty();
+    assertThat(replay.alerts()).extracting(Alert::change).contains(Alert.Change.RESOLVED);
+  }
+
+  @Test
   void aDroppedCollectionIsGoneUntilItIsWrittenAgain() {
     write(0, 5);
     replay.accept(
