@@ -1,4 +1,4 @@
-# A shop with one sound key and three faults. The format is in docs/scenarios.md.
+# A shop with one sound key and three faults. The format is in docs/alert-quality.md.
 shards: 4
 duration: 36m
 collections:

@@ -59,7 +59,7 @@ class DemoIT {
 
         browser.findElement(By.partialLinkText("When hot_shard fired")).click();
         assertThat(browser.findElement(By.tagName("main")).getText())
-            .contains("Review of shop.orders when hot_shard fired", "Keys side by side");
+            .contains("Review of shop.orders when hot_shard fired", "Refine the key to");
         screenshot(browser, "review");
       } finally {
         browser.quit();

@@ -45,7 +45,7 @@ public record Advisor(
   private static final double ONE_DOCUMENT_SHARE = 0.5;
 
   private static final String KEEP_IN_PLACE =
-      " The balancer evens out bytes and could move the ranges back, so the first step turns it off"
+      " The balancer evens out bytes and could move the ranges back, so the commands turn it off"
           + " for this collection; to turn it on again, first pin the ranges with zones.";
 
   public Remedy forHotRange(String shard) {

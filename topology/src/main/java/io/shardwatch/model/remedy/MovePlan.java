@@ -35,8 +35,22 @@ record MovePlan(List<Commands.Placed> moves, double relief) {
    * @param allowed the shards that may take them
    */
   record Stretch(List<Point> points, Set<String> allowed) {
+    /** Without the last point, which only ever serves as a bound. */
     double rate() {
-      return points.stream().mapToDouble(Point::rate).sum();
+      return points.stream().limit(points.size() - 1L).mapToDouble(Point::rate).sum();
+    }
+
+    /** A value too heavy for any shard to take stays put, and ends the stretch before it. */
+    Stream<Stretch> cutAtValuesOver(double rate) {
+      Stream.Builder<Stretch> pieces = Stream.builder();
+      int from = 0;
+      for (int i = 0; i < points.size(); i++) {
+        if (points.get(i).rate > rate || i == points.size() - 1) {
+          pieces.add(new Stretch(points.subList(from, i + 1), allowed));
+          from = i + 1;
+        }
+      }
+      return pieces.build();
     }
   }
 
@@ -51,8 +65,12 @@ record MovePlan(List<Commands.Placed> moves, double relief) {
                 .filter(other -> !other.equals(shard)));
     List<Commands.Placed> moves = new ArrayList<>();
     double relief = 0;
+    double mostRoom = room.values().stream().mapToDouble(Double::doubleValue).max().orElse(0);
     for (Stretch stretch :
-        stretches.stream().sorted(Comparator.comparingDouble(Stretch::rate).reversed()).toList()) {
+        stretches.stream()
+            .flatMap(whole -> whole.cutAtValuesOver(mostRoom))
+            .sorted(Comparator.comparingDouble(Stretch::rate).reversed())
+            .toList()) {
       List<String> targets = room.keySet().stream().filter(stretch.allowed::contains).toList();
       double wanted =
           targets.stream().mapToDouble(target -> requireNonNull(room.get(target))).sum();
@@ -99,9 +117,7 @@ record MovePlan(List<Commands.Placed> moves, double relief) {
     return room;
   }
 
-  /**
-   * The end of the run that comes closest to a rate. The last point only ever serves as a bound.
-   */
+  /** The end of the run that comes closest to a rate. */
   private static int take(List<Point> points, int from, double rate) {
     int end = from;
     for (double taken = 0;

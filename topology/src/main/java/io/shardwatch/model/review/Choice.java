@@ -93,7 +93,7 @@ record Choice(Subject subject, List<Review.Key> keys, List<CollectionDetails.Que
           "has one value with "
               + Figures.percent(key.heaviestShare())
               + (key.heaviestShare() > key.topValues().get(0).share()
-                  ? " of the later writes"
+                  ? " of the latest writes"
                   : " of the writes");
       case MONOTONIC_KEY ->
           "sends " + Figures.percent(key.edgeShare()) + " of inserts along one moving edge";

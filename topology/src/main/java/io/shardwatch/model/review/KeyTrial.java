@@ -135,17 +135,24 @@ record KeyTrial(Subject subject, KeyEvidence evidence, List<CollectionDetails.Qu
         shareOfWrites);
   }
 
-  /** A value that has been heavy for the later half of the writes is no passing batch. */
+  /** A value that has been heavy for the latest quarter of the writes is no passing batch. */
   private double laterTopShare() {
-    List<Point> later = Point.laterHalf(evidence.sample());
-    Collection<Double> byValue =
-        later.stream()
-            .collect(
-                Collectors.groupingBy(Point::position, Collectors.summingDouble(Point::writes)))
-            .values();
-    return later.size() < MIN_ROWS_TO_PREDICT
-        ? 0
-        : Collections.max(byValue) / byValue.stream().mapToDouble(Double::doubleValue).sum();
+    List<Point> half = Point.laterHalf(evidence.sample());
+    return Stream.of(half, Point.laterHalf(half))
+        .filter(points -> points.size() >= MIN_ROWS_TO_PREDICT)
+        .mapToDouble(
+            points -> {
+              Collection<Double> byValue =
+                  points.stream()
+                      .collect(
+                          Collectors.groupingBy(
+                              Point::position, Collectors.summingDouble(Point::writes)))
+                      .values();
+              return Collections.max(byValue)
+                  / byValue.stream().mapToDouble(Double::doubleValue).sum();
+            })
+        .max()
+        .orElse(0);
   }
 
   /**

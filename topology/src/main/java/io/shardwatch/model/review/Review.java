@@ -53,7 +53,7 @@ public record Review(
   /**
    * @param coverage the share of all writes that showed this key's fields
    * @param estimated whether its values were counted in a sample, and not in every write
-   * @param heaviestShare that of the top value, or of one that became hot in the later half
+   * @param heaviestShare that of the top value, or of one that has lately become hot
    * @param findings the key alerts that it would raise
    * @param largestValueBytes the most data under one value
    */

@@ -179,8 +179,8 @@ public final class Reviewer {
     Map.Entry<String, Double> busiest =
         Collections.max(shares.entrySet(), Map.Entry.comparingByValue());
     reasons.add(
-        1,
-        "As its ranges are placed now, "
+        0,
+        "As the ranges are placed now, "
             + busiest.getKey()
             + " takes "
             + Figures.percent(busiest.getValue())
@@ -234,7 +234,7 @@ public final class Reviewer {
                   + Figures.percent(1 - choice.broadcastShare(best))
                   + " of queries go only to the shards that hold their data";
       reasons.add(
-          "Under %s the busiest of %s would take %s of the writes%s."
+          "Split afresh under %s, the busiest of %s would take %s of the writes%s."
               .formatted(
                   best.pattern(),
                   Figures.plural(subject.shards().size(), "shard"),

@@ -60,6 +60,20 @@ class RemedyTest {
   }
 
   @Test
+  void aHeavyValueInsideAHotRangeDoesNotStopTheRestFromMoving() {
+    Remedy remedy =
+        remedy(
+            Played.of(
+                "{k: 1}",
+                "4m",
+                EVEN,
+                "{rate: 80, fields: {k: between 140000 160000}}",
+                "{rate: 35, fields: {k: one-of 145000}}"));
+    assertThat(Integer.parseInt(remedy.advice().replaceAll(".*to about (\\d+) writes.*", "$1")))
+        .isCloseTo(69, within(10));
+  }
+
+  @Test
   void aMoveStaysInsideItsZone() {
     var everything = new KeyRange(KeyValue.LOWEST, KeyValue.of(new BsonMaxKey()));
     var layout =
