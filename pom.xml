@@ -160,6 +160,15 @@
 
   <profiles>
     <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+    <profile>
       <id>quick</id>
       <activation>
         <property>

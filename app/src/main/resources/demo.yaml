@@ -12,7 +12,7 @@ collections:
   - name: shop.clicks
     key: '{_id: 1}'
     writes:
-      - {rate: 6}
+      - {rate: 4}
   # Eight carriers cannot be spread evenly.
   - name: shop.parcels
     key: '{carrier: 1}'
