@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.kafka.EmbeddedBroker;
+import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Kafkas;
 import io.shardwatch.app.testing.Launched;
@@ -13,6 +14,7 @@ import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.app.testing.Receiver;
 import io.shardwatch.app.testing.Tools;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -109,19 +111,7 @@ class SecuredIT {
               assertThat(watch.get("/metrics"))
                   .contains("namespace=\"one.c\"")
                   .doesNotContain("namespace=\"two.c\""));
-      Cli ended = watch.stop();
-      String topics =
-          Kafkas.readAll(broker.access().with(client), Pattern.compile("shardwatch.*")).stream()
-              .filter(record -> record.value() != null)
-              .map(record -> new String(record.value(), UTF_8))
-              .collect(Collectors.joining());
-      String logs = Files.readString(directory.resolve("shardwatch-data/shardwatch.log"));
-      assertThat(
-              Stream.of(ended.out(), ended.err(), logs, topics)
-                  .flatMap(String::lines)
-                  .filter(line -> line.contains("s3cret")))
-          .isEmpty();
-      assertThat(logs.contains("a-private-name")).isFalse();
+      checkNothingLeaked(watch.stop(), broker.access().with(client));
     }
   }
 
@@ -154,5 +144,20 @@ class SecuredIT {
             "PLAIN",
             "listener.name.plaintext.plain.sasl.jaas.config",
             LOGIN + " user_u=\"" + KAFKA_PASSWORD + "\";"));
+  }
+
+  private void checkNothingLeaked(Cli ended, KafkaAccess kafka) throws IOException {
+    String topics =
+        Kafkas.readAll(kafka, Pattern.compile("shardwatch.*")).stream()
+            .filter(record -> record.value() != null)
+            .map(record -> new String(record.value(), UTF_8))
+            .collect(Collectors.joining());
+    String logs = Files.readString(directory.resolve("shardwatch-data/shardwatch.log"));
+    assertThat(
+            Stream.of(ended.out(), ended.err(), logs, topics)
+                .flatMap(String::lines)
+                .filter(line -> line.contains("s3cret")))
+        .isEmpty();
+    assertThat(logs.contains("a-private-name")).isFalse();
   }
 }

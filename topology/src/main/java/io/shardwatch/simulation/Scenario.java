@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
@@ -84,7 +85,7 @@ public record Scenario(
       YAMLMapper.builder()
           .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
           .addModule(
-              new com.fasterxml.jackson.databind.module.SimpleModule()
+              new SimpleModule()
                   .addDeserializer(
                       Duration.class,
                       new JsonDeserializer<>() {

@@ -14,6 +14,7 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates a monitor's topics where they are missing, and checks those that exist. */
@@ -44,7 +45,7 @@ public final class TopicSetup {
     } catch (ExecutionException | KafkaException e) {
       Throwable cause = Failure.rootCause(e);
       throw new Failure(
-          cause instanceof org.apache.kafka.common.errors.TimeoutException
+          cause instanceof TimeoutException
               ? "cannot reach Kafka at "
                   + kafka
                   + "; check --kafka, any security settings in --kafka-option, and that the brokers"

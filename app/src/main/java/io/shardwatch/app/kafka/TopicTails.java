@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /** Looks at the ends of topics. For one thread at a time. */
 public final class TopicTails implements AutoCloseable {
@@ -51,8 +52,7 @@ public final class TopicTails implements AutoCloseable {
     long start = System.nanoTime();
     while (consumer.position(partition) < to) {
       if (System.nanoTime() - start > READ_TIMEOUT.toNanos()) {
-        throw new org.apache.kafka.common.errors.TimeoutException(
-            "cannot read the end of " + partition);
+        throw new TimeoutException("cannot read the end of " + partition);
       }
       consumer.poll(Duration.ofMillis(100)).records(partition).stream()
           .filter(record -> record.offset() < to)

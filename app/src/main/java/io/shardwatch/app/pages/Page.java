@@ -7,6 +7,7 @@ import io.shardwatch.model.key.ShellSyntax;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import org.eclipse.jetty.util.StringUtil;
 
 /** The frame around every page, with its style inline so that a saved page stands alone. */
 public final class Page {
@@ -32,7 +33,7 @@ public final class Page {
   }
 
   static String escape(String text) {
-    return org.commonmark.internal.util.Escaping.escapeHtml(ShellSyntax.printable(text));
+    return StringUtil.sanitizeXmlString(ShellSyntax.printable(text));
   }
 
   private static String resource(String name) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
 
 /** shardwatch as a separate process, started through the launcher. */
 public final class Launched implements AutoCloseable {
@@ -57,7 +58,7 @@ public final class Launched implements AutoCloseable {
   }
 
   /** Waits until the assertion passes, and gives up at once if the process ends. */
-  public void eventually(int seconds, org.awaitility.core.ThrowingRunnable assertion) {
+  public void eventually(int seconds, ThrowingRunnable assertion) {
     try {
       await()
           .atMost(Duration.ofSeconds(seconds))

@@ -2,13 +2,14 @@ package io.shardwatch.app.testing;
 
 import java.io.IOException;
 import java.util.List;
+import org.testcontainers.DockerClientFactory;
 
 /** Somewhere to run {@code mongod} and {@code mongos}. They reach each other on its loopback. */
 interface MongoHost {
 
   /** Docker where it runs, and otherwise local processes. */
   static MongoHost find() throws Exception {
-    return org.testcontainers.DockerClientFactory.instance().isDockerAvailable()
+    return DockerClientFactory.instance().isDockerAvailable()
         ? new DockerMongoHost()
         : new LocalMongoHost();
   }

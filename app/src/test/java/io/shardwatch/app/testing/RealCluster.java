@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.awaitility.core.ThrowingRunnable;
 import org.bson.BsonDocument;
 import org.bson.BsonTimestamp;
 import org.bson.Document;
@@ -297,7 +298,7 @@ public final class RealCluster {
                 .isTrue());
   }
 
-  private static void patiently(org.awaitility.core.ThrowingRunnable step) {
+  private static void patiently(ThrowingRunnable step) {
     await()
         .atMost(Duration.ofMinutes(2))
         .pollInterval(Duration.ofMillis(500))
