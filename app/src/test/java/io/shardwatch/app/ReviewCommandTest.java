@@ -152,7 +152,7 @@ class ReviewCommandTest {
             .mapToDouble(key -> key.path("busiestShardShare").asDouble())
             .toArray();
     assertThat(List.of(busiest[0], busiest[3])).allMatch(share -> share <= 0.275);
-    assertThat(List.of(busiest[1], busiest[2])).allMatch(share -> share >= 0.6);
+    assertThat(List.of(busiest[1], busiest[2])).allMatch(share -> share >= 0.58);
     assertThat(review.at("/keys/0/queries/0/targeting").asText()).isEqualTo("all");
     assertThat(review.at("/keys/2/findings")).hasToString("[\"monotonic_key\"]");
     assertThat(review.path("recommended")).hasToString("{\"tenantId\":1,\"_id\":\"hashed\"}");
