@@ -125,7 +125,6 @@ public final class Board implements MonitorListener {
         feedSeen,
         judging && now.isAfter(feedMoved.plus(FEED_STALE_AFTER)),
         judging && now.isAfter(catalogMoved.plus(CATALOG_STALE_AFTER)),
-        catalogTime.seconds(),
         lag);
   }
 }

@@ -16,7 +16,6 @@ public record Health(
     boolean feedSeen,
     boolean feedStale,
     boolean catalogStale,
-    long catalogTime,
     long lagSeconds) {
   private static final long BEHIND_SECONDS = 120;
 

@@ -69,10 +69,6 @@ public final class DataDirectory implements AutoCloseable {
     return root.resolve(name).toAbsolutePath();
   }
 
-  public Path logFile() {
-    return root.resolve(Logs.FILE);
-  }
-
   @Override
   public void close() throws IOException {
     lock.close();

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps the libraries' logs out of the terminal, unless asked for. */
 public final class Logs {
-  static final String FILE = "shardwatch.log";
+  private static final String FILE = "shardwatch.log";
 
   private Logs() {}
 

@@ -43,7 +43,7 @@ public final class FixedView implements View {
 
   @Override
   public Health health() {
-    return new Health(status, true, true, false, false, 0, 0);
+    return new Health(status, true, true, false, false, 0);
   }
 
   @Override

@@ -128,12 +128,11 @@ final class KeyJudge {
         rulesOver(moment.load().seconds(), namespace, moment, shardRates, 0).orElse(null);
     if (recent != null) {
       Status.Key stored = profiles.get(namespace);
-      boolean sameKey =
-          stored != null && stored.profile().pattern().equals(recent.profile().pattern());
+
       return Diagnosis.ofKey(
           excess,
           recent,
-          stored == null || !sameKey
+          stored == null || !stored.profile().pattern().equals(recent.profile().pattern())
               ? recent
               : new KeyRules(
                   recent.limits(),

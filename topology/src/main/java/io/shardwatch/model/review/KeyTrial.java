@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Tries one key on the traffic and the queries. */
 record KeyTrial(Subject subject, KeyEvidence evidence, List<CollectionDetails.Query> queries) {
-  private static final int MIN_INSERTS = 50;
+
   private static final int MIN_ROWS_TO_PREDICT = 500;
   private static final double CLEARLY_BETTER = 0.05;
 
@@ -63,12 +63,7 @@ record KeyTrial(Subject subject, KeyEvidence evidence, List<CollectionDetails.Qu
                 AlertKind.JUMBO_FORECAST,
                 largest > 2.0 * subject.storage().chunkSizeBytes()
                     && topShare * evidence.source().writes() > 2));
-    Direction direction =
-        evidence.source().inserts() < MIN_INSERTS
-            ? Direction.UNKNOWN
-            : edge != null && moves && edge.prefix().size() == 0
-                ? edge.direction()
-                : Direction.NONE;
+    Direction direction = Direction.of(evidence.source().inserts(), edge, subject.maxShare());
 
     Review.Prediction prediction = predict(evidence.smoothed(), 1);
     Placement placement =

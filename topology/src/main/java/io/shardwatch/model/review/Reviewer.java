@@ -58,6 +58,9 @@ public final class Reviewer {
    * Refuses a key that the traffic says nothing about. A mistyped field would look like a hot null.
    */
   public static void requireTriable(Subject subject, List<KeyPattern> candidates) {
+    if (candidates.isEmpty()) {
+      return;
+    }
     List<KeySketch> tracked = subject.traffic().merged();
     for (KeyPattern key : tracked.isEmpty() ? List.<KeyPattern>of() : candidates) {
       KeyEvidence evidence =

@@ -10,7 +10,6 @@ import io.shardwatch.model.routing.CatalogEntry.Progress;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -100,14 +99,6 @@ public final class Catalog {
 
   @Nullable Layout layoutAt(UUID uuid, ClusterTime time) {
     return layoutsByUuid.at(uuid, time);
-  }
-
-  public List<Layout> layoutsAt(ClusterTime time) {
-    return layoutsByName.subjects().stream()
-        .sorted()
-        .map(namespace -> layoutAt(namespace, time))
-        .filter(Objects::nonNull)
-        .toList();
   }
 
   public @Nullable String primaryAt(String namespace, ClusterTime time) {

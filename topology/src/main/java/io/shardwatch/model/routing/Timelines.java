@@ -4,7 +4,6 @@ import io.shardwatch.model.ClusterTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -36,10 +35,6 @@ final class Timelines<K, E extends CatalogEntry> {
 
   List<E> of(K key) {
     return bySubject.getOrDefault(key, List.of());
-  }
-
-  Set<K> subjects() {
-    return bySubject.keySet();
   }
 
   /** The entry in force at a time; before all of them, the oldest. */

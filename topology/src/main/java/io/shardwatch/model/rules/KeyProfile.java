@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyProfile(
     KeyPattern pattern, long writes, double rate, List<Level> levels, Inserts inserts) {
-  /** Fewer than this say nothing about where inserts go. */
-  static final int MIN_INSERTS = 50;
 
   private static final int TOP_VALUES = 10;
 
@@ -73,15 +71,8 @@ public record KeyProfile(
     return rate * inserts.count / writes;
   }
 
-  /** Of the whole key: an edge inside a prefix does not count. */
   public Direction direction(double minShare) {
-    if (inserts.count < MIN_INSERTS) {
-      return Direction.UNKNOWN;
-    }
-    Edge edge = inserts.edge;
-    return edge != null && edge.prefix().size() == 0 && edge.share() >= minShare
-        ? edge.direction()
-        : Direction.NONE;
+    return Direction.of(inserts.count, inserts.edge, minShare);
   }
 
   private static Level levelOf(KeySketch.Level level, List<Row> newestFirst) {

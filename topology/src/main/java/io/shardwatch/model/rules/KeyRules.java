@@ -7,6 +7,7 @@ import io.shardwatch.model.alert.Remedy;
 import io.shardwatch.model.alert.Severity;
 import io.shardwatch.model.alert.Verdict;
 import io.shardwatch.model.remedy.Advisor;
+import io.shardwatch.model.trend.Direction;
 import io.shardwatch.model.trend.Edge;
 import java.util.List;
 import java.util.Map;
@@ -152,7 +153,7 @@ public record KeyRules(
 
   private boolean hasEnoughInserts(double limitScale) {
     return hasEnoughWrites(limitScale)
-        && profile.inserts().count() >= KeyProfile.MIN_INSERTS * limitScale;
+        && profile.inserts().count() >= Direction.MIN_INSERTS * limitScale;
   }
 
   private Verdict holds(
