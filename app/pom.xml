@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.shardwatch</groupId>
     <artifactId>shardwatch</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>shardwatch-app</artifactId>
@@ -105,13 +105,11 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
-      <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -158,17 +156,19 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
         <executions>
+          <!-- The speed benchmark starts clusters and monitors as the tests do. -->
           <execution>
-            <id>launcher-classpath</id>
-            <phase>package</phase>
             <goals>
-              <goal>build-classpath</goal>
+              <goal>test-jar</goal>
             </goals>
             <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/classpath</outputFile>
-              <regenerateFile>true</regenerateFile>
+              <includes>
+                <include>io/shardwatch/app/testing/**</include>
+              </includes>
             </configuration>
           </execution>
         </executions>

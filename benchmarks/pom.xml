@@ -6,11 +6,11 @@
   <parent>
     <groupId>io.shardwatch</groupId>
     <artifactId>shardwatch</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>shardwatch-benchmarks</artifactId>
-  <description>Measures alert quality.</description>
+  <description>Measures alert quality and speed.</description>
 
   <dependencies>
     <dependency>
@@ -18,5 +18,32 @@
       <artifactId>shardwatch-app</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.shardwatch</groupId>
+      <artifactId>shardwatch-app</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,5 +14,7 @@
   <logger name="com.mongodb.kafka" level="WARN"/>
   <logger name="org.mongodb.driver" level="WARN"/>
   <logger name="org.apache.kafka.common.config" level="WARN"/>
+  <!-- It warns at every rebalance that there are fewer instances than standbys allowed. -->
+  <logger name="org.apache.kafka.streams.processor.internals.assignment.DefaultStandbyTaskAssignor" level="ERROR"/>
   <root level="WARN"/>
 </configuration>

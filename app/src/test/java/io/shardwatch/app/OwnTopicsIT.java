@@ -14,7 +14,6 @@ import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.connectors.ConnectorConfig;
-import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.streams.Topics;
 import java.nio.file.Path;
@@ -90,7 +89,7 @@ class OwnTopicsIT {
       for (String form : FORMS.keySet()) {
         cluster.admin("{shardCollection: 'own.%s', key: {at: 'hashed'}}", form);
         Kafkas.createTopic(kafka, "own." + form, 3);
-        connect.start(connector(cluster, form).startingAt(ClusterTime.of(from)));
+        connect.start(connector(cluster, form, from));
         cluster
             .collection("own." + form)
             .insertMany(
@@ -154,7 +153,7 @@ class OwnTopicsIT {
     }
   }
 
-  private static ConnectorConfig connector(RealCluster cluster, String form) {
+  private static ConnectorConfig connector(RealCluster cluster, String form, BsonTimestamp from) {
     Map<String, String> config =
         new HashMap<>(
             Map.of(
@@ -173,6 +172,10 @@ class OwnTopicsIT {
                 "offset.partition.name",
                 form));
     config.putAll(FORMS.get(form));
+    config.put("startup.mode", "timestamp");
+    config.put(
+        "startup.mode.timestamp.start.at.operation.time",
+        "{\"$timestamp\": {\"t\": %d, \"i\": %d}}".formatted(from.getTime(), from.getInc()));
     return new ConnectorConfig(form, config);
   }
 

@@ -1,6 +1,7 @@
 package io.shardwatch.benchmarks;
 
 import io.shardwatch.benchmarks.alerts.AlertQuality;
+import io.shardwatch.benchmarks.speed.Speed;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -9,11 +10,12 @@ import picocli.CommandLine.Command;
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     showDefaultValues = true,
-    subcommands = AlertQuality.class)
+    subcommands = {AlertQuality.class, Speed.class})
 public final class Benchmarks {
   private Benchmarks() {}
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Benchmarks()).execute(args));
+    System.exit(
+        new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
   }
 }

@@ -5,6 +5,7 @@ import io.shardwatch.model.event.Scope;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonRegularExpression;
@@ -19,8 +20,8 @@ public final class ChangePipeline {
           + " 'dropDatabase']}}";
 
   private static final String PROJECTION =
-      "{operationType: 1, clusterTime: 1, ns: 1, collectionUUID: 1, documentKey: 1, documentSize:"
-          + " {$bsonSize: '$fullDocument'}}";
+      "{operationType: 1, clusterTime: 1, ns: 1, to: 1, collectionUUID: 1, documentKey: 1,"
+          + " documentSize: {$bsonSize: '$fullDocument'}}";
 
   /**
    * For an update, the names of the key fields that it touches. %s lists the candidates' fields.
@@ -41,14 +42,16 @@ public final class ChangePipeline {
 
   private ChangePipeline() {}
 
+  /** Of one feed among several. */
+  static List<BsonDocument> of(Scope scope, Feed feed) {
+    BsonDocument part = within(feed.only(), feed.except(), new BsonDocument());
+    return part.isEmpty()
+        ? of(scope)
+        : Stream.concat(Stream.of(new BsonDocument("$match", part)), of(scope).stream()).toList();
+  }
+
   public static List<BsonDocument> of(Scope scope) {
-    BsonDocument match = BsonDocument.parse(EVENT_TYPES);
-    if (!scope.include().isEmpty()) {
-      match.put("$or", matching(scope.include()));
-    }
-    if (!scope.exclude().isEmpty()) {
-      match.put("$nor", matching(scope.exclude()));
-    }
+    BsonDocument match = within(scope.include(), scope.exclude(), BsonDocument.parse(EVENT_TYPES));
     BsonDocument projection = BsonDocument.parse(PROJECTION);
     String candidateFields = "[]";
     if (!scope.candidates().isEmpty()) {
@@ -72,6 +75,17 @@ public final class ChangePipeline {
     }
     projection.put("changedFields", BsonDocument.parse(CHANGED_FIELDS.formatted(candidateFields)));
     return List.of(new BsonDocument("$match", match), new BsonDocument("$project", projection));
+  }
+
+  private static BsonDocument within(
+      List<NamespaceGlob> include, List<NamespaceGlob> exclude, BsonDocument match) {
+    if (!include.isEmpty()) {
+      match.put("$or", matching(include));
+    }
+    if (!exclude.isEmpty()) {
+      match.put("$nor", matching(exclude));
+    }
+    return match;
   }
 
   /** A field that is a candidate in one collection may be private in another. */

@@ -1,9 +1,7 @@
 package io.shardwatch.simulation;
 
-import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.event.FeedRecord;
-import java.util.HexFormat;
 import org.bson.BsonBinary;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -34,9 +32,5 @@ public final class ChangeEvents {
     return write.collection() == null
         ? event
         : event.append("collectionUUID", new BsonBinary(write.collection()));
-  }
-
-  public static String tokenAt(ClusterTime time) {
-    return "82" + HexFormat.of().withUpperCase().toHexDigits(time.toTimestamp().getValue());
   }
 }

@@ -7,6 +7,7 @@ import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.event.ResumeTokens;
 import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.fold.WriteCounts;
@@ -167,7 +168,7 @@ public final class Simulation {
         source.collection.name(),
         source.uuid,
         documentKey,
-        ChangeEvents.tokenAt(time),
+        ResumeTokens.at(time),
         insert ? source.flow.bytes() : 0,
         insert && documentKey.size() < key.size() ? key : null,
         List.of());

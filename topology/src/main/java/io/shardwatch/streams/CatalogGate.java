@@ -3,28 +3,36 @@ package io.shardwatch.streams;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.routing.Catalog;
 import java.time.Duration;
+import java.time.Instant;
 import org.apache.kafka.common.errors.InterruptException;
 
-/** Holds a write back until the catalog covers its time, but waits for a stalled one only once. */
+/**
+ * Holds a write back until the catalog covers its time. All folds of a process share it, so that a
+ * stalled catalog is waited for only once, which one transaction can outlast.
+ */
 final class CatalogGate {
   private static final long POLL_MILLIS = 10;
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  /** After an outage the catalog connector starts by reading everything, and nothing is urgent. */
+  private static final Duration PATIENCE_WITH_A_BACKLOG = Duration.ofSeconds(40);
 
   private final Catalog catalog;
-  private final Duration patience;
-  private ClusterTime gaveUpAt = ClusterTime.BEGINNING;
+  private volatile ClusterTime gaveUpAt = ClusterTime.BEGINNING;
 
-  CatalogGate(Catalog catalog, Duration patience) {
+  CatalogGate(Catalog catalog) {
     this.catalog = catalog;
-    this.patience = patience;
   }
 
   void await(ClusterTime time) {
     if (!time.isAfter(catalog.completeAsOf()) || gaveUpAt.isAfter(catalog.completeAsOf())) {
       return;
     }
-    long start = System.nanoTime();
+    Instant start = Instant.now();
+    boolean backlog = Instant.ofEpochSecond(time.seconds()).plus(PATIENCE).isBefore(start);
+    long deadline = System.nanoTime() + (backlog ? PATIENCE_WITH_A_BACKLOG : PATIENCE).toNanos();
     while (time.isAfter(catalog.completeAsOf())) {
-      if (System.nanoTime() - start >= patience.toNanos()) {
+      if (System.nanoTime() - deadline >= 0) {
         gaveUpAt = time;
         return;
       }

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
@@ -35,11 +34,18 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
   private static final int MAX_DEAD_LETTER_BYTES = 400_000;
 
   private final MonitorConfig config;
+  private final Catalog catalog;
+  private final CatalogGate gate;
   private final MonitorListener listener;
-  private final Map<TopicPartition, Lane> byTopic = new HashMap<>();
+
+  /** A task has one partition of each topic. */
+  private final Map<String, Lane> byTopic = new HashMap<>();
+
   private final Map<String, Lane> lanes = new HashMap<>();
 
-  FoldProcessor(MonitorConfig config, MonitorListener listener) {
+  FoldProcessor(MonitorConfig config, Catalog catalog, CatalogGate gate, MonitorListener listener) {
+    this.catalog = catalog;
+    this.gate = gate;
     this.config = config;
     this.listener = listener;
   }
@@ -50,6 +56,9 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
     byTopic.clear();
     lanes.clear();
     Fold.partitionsOn(shelves()).forEach(this::lane);
+    context
+        .<CommitHook>getStateStore(MonitorTopology.COMMIT_HOOK)
+        .beforeEachCommit(() -> lanes.values().forEach(lane -> lane.fold.save()));
     context.schedule(
         TICK,
         PunctuationType.WALL_CLOCK_TIME,
@@ -59,13 +68,14 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
   @Override
   public void process(Record<byte[], byte[]> record) {
     RecordMetadata source = context().recordMetadata().orElseThrow();
-    Lane lane =
-        byTopic.computeIfAbsent(
-            new TopicPartition(source.topic(), source.partition()),
-            key -> lane(MonitorTopology.partitionName(key.topic(), key.partition())));
+    Lane lane = byTopic.get(source.topic());
+    if (lane == null) {
+      lane = lane(MonitorTopology.partitionName(source.topic(), source.partition()));
+      byTopic.put(source.topic(), lane);
+    }
     FeedRecord decoded = FeedDecoder.decode(record.key(), record.value());
     if (decoded instanceof FeedRecord.Write write) {
-      lane.gate.await(write.time());
+      gate.await(write.time());
     } else if (decoded instanceof FeedRecord.Malformed malformed) {
       deadLetter(record, lane.name, source.offset(), malformed.reason());
     }
@@ -110,15 +120,14 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
 
   private final class Lane {
     private final String name;
-    private final CatalogGate gate;
     private final Fold fold;
     private long lastRecordMillis;
     private long lastSentMillis;
 
     Lane(String name) {
-      Catalog catalog = CatalogStore.catalogIn(context());
+
       this.name = name;
-      this.gate = new CatalogGate(catalog, config.catalogWait());
+
       this.fold = new Fold(name, catalog, config.scope(), shelves(), this::send);
     }
 

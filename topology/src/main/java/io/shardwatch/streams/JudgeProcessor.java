@@ -9,6 +9,7 @@ import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.judge.Frontiers;
 import io.shardwatch.model.judge.Judge;
 import io.shardwatch.model.judge.Reviews;
+import io.shardwatch.model.judge.Status;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.state.RecordFormat;
 import java.time.Duration;
@@ -34,7 +35,11 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
 
   private final MonitorConfig config;
   private final Supplier<Frontiers.EndOffsets> endOffsets;
+  private final Catalog catalog;
   private final MonitorListener listener;
+
+  /** Null when the judge has changed since it was last asked. */
+  private @Nullable Status status;
 
   @SuppressWarnings("NullAway.Init") // Streams calls init first.
   private Judge judge;
@@ -46,7 +51,11 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   private Reviews reviews;
 
   JudgeProcessor(
-      MonitorConfig config, Supplier<Frontiers.EndOffsets> endOffsets, MonitorListener listener) {
+      MonitorConfig config,
+      Catalog catalog,
+      Supplier<Frontiers.EndOffsets> endOffsets,
+      MonitorListener listener) {
+    this.catalog = catalog;
     this.config = config;
     this.endOffsets = endOffsets;
     this.listener = listener;
@@ -55,27 +64,27 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   @Override
   public void init(ProcessorContext<byte[], byte[]> context) {
     super.init(context);
-    Catalog catalog = CatalogStore.catalogIn(context);
+
     var shelves = new StoreShelves(context.getStateStore(MonitorTopology.JUDGE_STORE));
     judge = new Judge(config.rules(), catalog, shelves, this::publish);
     reviews = new Reviews(config.rules(), catalog, shelves);
     frontiers = new Frontiers(shelves, config.topics()::feedOf);
-    listener.judged(judge.status(), catalog.completeAsOf());
-    context.schedule(
-        ADVANCE_EVERY, PunctuationType.WALL_CLOCK_TIME, now -> listener.answerQuestions(reviews));
+    status = null;
+    report();
     context.schedule(ADVANCE_EVERY, PunctuationType.WALL_CLOCK_TIME, this::advance);
-    context.schedule(
-        REPORT_EVERY,
-        PunctuationType.WALL_CLOCK_TIME,
-        now -> listener.judged(judge.status(), catalog.completeAsOf()));
-    context.schedule(EXPIRE_CATALOG_EVERY, PunctuationType.WALL_CLOCK_TIME, now -> expire(catalog));
+    context.schedule(REPORT_EVERY, PunctuationType.WALL_CLOCK_TIME, now -> report());
+    context.schedule(EXPIRE_CATALOG_EVERY, PunctuationType.WALL_CLOCK_TIME, now -> expire());
   }
 
   @Override
   public void process(Record<byte[], byte[]> record) {
     Summary summary = RecordFormat.read(record.value(), Summary.class);
+    status = null;
     judge.accept(summary);
-    reviews.accept(summary);
+    if (summary instanceof Summary.OfCollection about
+        && (about instanceof Summary.Dropped || judge.tracks(about.namespace()))) {
+      reviews.accept(summary);
+    }
     if (summary instanceof Summary.Mark mark) {
       frontiers.accept(mark);
       advance(context().currentSystemTimeMs());
@@ -93,13 +102,22 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     boolean advanced = true;
     while (advanced && System.nanoTime() - start < MAX_ADVANCE_NANOS) {
       advanced = judge.advance(completeUntil);
+      status = advanced ? null : status;
     }
   }
 
+  private void report() {
+    if (status == null) {
+      status = judge.status();
+    }
+    listener.judged(status, catalog.completeAsOf());
+  }
+
   /** The judge does this, since only it knows that no backlog still needs an entry. */
-  private void expire(Catalog catalog) {
+  private void expire() {
     long cutoff = judge.time() - config.history().toSeconds();
     if (cutoff > 0) {
+      status = null;
       judge.forgetDroppedBefore(ClusterTime.of(cutoff, 0)).forEach(reviews::forget);
       catalog
           .expired(ClusterTime.of(cutoff, 0))

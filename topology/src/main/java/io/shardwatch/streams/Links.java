@@ -3,6 +3,7 @@ package io.shardwatch.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.model.Limits;
 import java.net.URLEncoder;
 
 /**
@@ -13,7 +14,9 @@ import java.net.URLEncoder;
 public record Links(String base) {
 
   public static String collectionPath(String namespace) {
-    return "/collection?ns=" + URLEncoder.encode(namespace, UTF_8);
+    return namespace.equals(Limits.OTHER_COLLECTIONS)
+        ? "/"
+        : "/collection?ns=" + URLEncoder.encode(namespace, UTF_8);
   }
 
   /** A copy of an alert with links to its page and its runbook entry. */

@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
  *
  * @param inputs the topics that hold change events and heartbeats
  * @param history how far behind the judge the catalog keeps superseded owners
- * @param catalogWait how long the fold waits for the catalog to pass an event
  */
 public record MonitorConfig(
     Topics topics,
@@ -18,5 +17,4 @@ public record MonitorConfig(
     Scope scope,
     RuleSettings rules,
     Links links,
-    Duration history,
-    Duration catalogWait) {}
+    Duration history) {}

@@ -1,7 +1,6 @@
 package io.shardwatch.streams;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.judge.Reviews;
 import io.shardwatch.model.judge.Status;
 
 /** How the topology reports to the process that runs it. Called on stream threads. */
@@ -12,9 +11,6 @@ public interface MonitorListener {
 
   /** The judge has left this instance, so its last status no longer holds. */
   void judgeClosed();
-
-  /** Ten times a second, on the judge's thread, which is the only one that may read its store. */
-  void answerQuestions(Reviews reviews);
 
   void rejected(String partition, long offset, String reason);
 }

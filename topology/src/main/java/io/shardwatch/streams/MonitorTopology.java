@@ -1,6 +1,8 @@
 package io.shardwatch.streams;
 
 import io.shardwatch.model.judge.Frontiers;
+import io.shardwatch.model.routing.Catalog;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -22,11 +24,14 @@ import org.apache.kafka.streams.state.Stores;
 public final class MonitorTopology {
   static final String CATALOG_STORE = "catalog";
   static final String FOLD_STORE = "fold";
+  static final String COMMIT_HOOK = "fold-commit";
   static final String JUDGE_STORE = "judge";
   static final String SUMMARIES_SINK = "summaries-sink";
   static final String DEAD_LETTERS_SINK = "dead-letters-sink";
   static final String ALERTS_SINK = "alerts-sink";
   static final String CATALOG_EXPIRY_SINK = "catalog-expiry-sink";
+
+  private static final int MAX_INSTANCES = 64;
 
   /** Small segments let compaction keep a changelog, and so a restart, short. */
   private static final Map<String, String> CHANGELOG =
@@ -39,16 +44,21 @@ public final class MonitorTopology {
   private MonitorTopology() {}
 
   /**
+   * @param catalog empty; the topology fills it
    * @param endOffsets the latest known ends of the input partitions; must not block
    */
   public static Topology build(
-      MonitorConfig config, Supplier<Frontiers.EndOffsets> endOffsets, MonitorListener listener) {
+      MonitorConfig config,
+      Catalog catalog,
+      Supplier<Frontiers.EndOffsets> endOffsets,
+      MonitorListener listener) {
     Topics topics = config.topics();
+    var gate = new CatalogGate(catalog);
     var bytesIn = new ByteArrayDeserializer();
     var bytesOut = new ByteArraySerializer();
     return new Topology()
         .addGlobalStore(
-            CatalogStore.builder(CATALOG_STORE),
+            new PlainStoreBuilder<>(CATALOG_STORE, () -> new CatalogStore(catalog)),
             "catalog-source",
             PRODUCE_TIME,
             bytesIn,
@@ -63,8 +73,10 @@ public final class MonitorTopology {
             bytesIn,
             bytesIn,
             config.inputs())
-        .addProcessor("fold", () -> new FoldProcessor(config, listener), "changes-source")
+        .addProcessor(
+            "fold", () -> new FoldProcessor(config, catalog, gate, listener), "changes-source")
         .addStateStore(store(Stores.inMemoryKeyValueStore(FOLD_STORE)), "fold")
+        .addStateStore(new PlainStoreBuilder<>(COMMIT_HOOK, CommitHook::new), "fold")
         .addSink(SUMMARIES_SINK, topics.summaries(), bytesOut, bytesOut, "fold")
         .addSink(DEAD_LETTERS_SINK, topics.deadLetters(), bytesOut, bytesOut, "fold")
         .addSource(
@@ -75,33 +87,37 @@ public final class MonitorTopology {
             bytesIn,
             topics.summaries())
         .addProcessor(
-            "judge", () -> new JudgeProcessor(config, endOffsets, listener), "summaries-source")
-        .addStateStore(store(Stores.persistentKeyValueStore(JUDGE_STORE)), "judge")
+            "judge",
+            () -> new JudgeProcessor(config, catalog, endOffsets, listener),
+            "summaries-source")
+        .addStateStore(
+            store(Stores.persistentKeyValueStore(JUDGE_STORE)).withCachingEnabled(), "judge")
         .addSink(ALERTS_SINK, topics.alerts(), bytesOut, bytesOut, "judge")
         .addSink(CATALOG_EXPIRY_SINK, topics.catalog(), bytesOut, bytesOut, "judge");
   }
 
-  /** The settings that exact counts rest on. */
+  /** The settings that exact counts, speed and several instances rest on. */
   public static Map<String, Object> streamsSettings(Topics topics) {
-    return Map.of(
-        StreamsConfig.APPLICATION_ID_CONFIG,
-        topics.applicationId(),
-        StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
-        StreamsConfig.EXACTLY_ONCE_V2,
-        StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
-        1000,
-        StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG,
-        true,
-        // A transaction must outlast a wait for the catalog.
-        StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG),
-        60_000,
-        StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG),
-        "lz4",
-        // The judge waits for a new topic that matches the pattern, so find it soon.
-        StreamsConfig.consumerPrefix(ConsumerConfig.METADATA_MAX_AGE_CONFIG),
-        10_000,
-        StreamsConfig.consumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG),
-        15_000);
+    Map<String, Object> settings = new HashMap<>();
+    settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.applicationId());
+    settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
+    settings.put(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, true);
+    // Every instance keeps a copy of the state, to answer from and to take over with.
+    settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, MAX_INSTANCES - 1);
+    settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
+    // A transaction must outlast a wait for the catalog.
+    settings.put(StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), 60_000);
+    // Sketches have few repeats, so it takes entropy coding to shrink them.
+    settings.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "zstd");
+    settings.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_ZSTD_LEVEL_CONFIG), 1);
+    settings.put(StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 256 << 10);
+    // The judge waits for a new topic that matches the pattern, so find it soon.
+    settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.METADATA_MAX_AGE_CONFIG), 10_000);
+    settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 15_000);
+    // The default of 64 KiB takes a fetch in too many pieces.
+    settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.RECEIVE_BUFFER_CONFIG), 1 << 20);
+    return settings;
   }
 
   /** The name by which marks and end offsets know an input partition. */
@@ -112,7 +128,6 @@ public final class MonitorTopology {
   private static StoreBuilder<KeyValueStore<String, byte[]>> store(
       KeyValueBytesStoreSupplier supplier) {
     return Stores.keyValueStoreBuilder(supplier, Serdes.String(), Serdes.ByteArray())
-        .withCachingEnabled()
         .withLoggingEnabled(CHANGELOG);
   }
 }

@@ -8,18 +8,26 @@ import java.util.List;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** The model's shelves, as key ranges of one Streams store. */
-record StoreShelves(KeyValueStore<String, byte[]> store) implements Shelves {
-
+record StoreShelves(ReadOnlyKeyValueStore<String, byte[]> store) implements Shelves {
   @Override
   public <V> Shelf<V> open(String name, Class<V> type) {
     return new StoreShelf<>(store, name + '/', type);
   }
 
-  private record StoreShelf<V>(KeyValueStore<String, byte[]> store, String name, Class<V> type)
-      implements Shelf<V> {
+  /** A queried store changes under its reader, so no copy of it would hold. */
+  @Override
+  public <V> Shelf<V> openMirrored(String name, Class<V> type) {
+    return store instanceof KeyValueStore
+        ? Shelves.super.openMirrored(name, type)
+        : open(name, type);
+  }
+
+  private record StoreShelf<V>(
+      ReadOnlyKeyValueStore<String, byte[]> store, String name, Class<V> type) implements Shelf<V> {
     @Override
     public @Nullable V get(String key) {
       byte[] bytes = store.get(name + key);
@@ -28,13 +36,13 @@ record StoreShelves(KeyValueStore<String, byte[]> store) implements Shelves {
 
     @Override
     public void put(String key, V value) {
-      store.put(name + key, RecordFormat.write(value));
+      writable().put(name + key, RecordFormat.write(value));
     }
 
     @Override
     public void delete(String key) {
       // Unlike delete, this does not read the old value first.
-      store.put(name + key, null);
+      writable().put(name + key, null);
     }
 
     @Override
@@ -47,6 +55,10 @@ record StoreShelves(KeyValueStore<String, byte[]> store) implements Shelves {
         }
       }
       return keys;
+    }
+
+    private KeyValueStore<String, byte[]> writable() {
+      return (KeyValueStore<String, byte[]>) store;
     }
   }
 }

@@ -7,6 +7,9 @@ import java.util.regex.Pattern;
 public record Topics(String cluster) {
   private static final Pattern VALID_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
 
+  /** Keeps a topic's name under Kafka's 249 characters. */
+  private static final int MAX_PART_LENGTH = 100;
+
   public Topics {
     if (!VALID_NAME.matcher(cluster).matches()) {
       throw new BadInputException(
@@ -47,13 +50,15 @@ public record Topics(String cluster) {
             + ")");
   }
 
-  /** The topic of a connector that watches one database. */
-  public String changesOf(String database) {
-    String safe = database.replaceAll("[^A-Za-z0-9_-]", "_");
+  /** The topic of a connector that watches one database, or some collections. */
+  public String changesOf(String name) {
+    String safe =
+        name.substring(0, Math.min(name.length(), MAX_PART_LENGTH))
+            .replaceAll("[^A-Za-z0-9_-]", "_");
     return changes()
         + '.'
         + safe
-        + (safe.equals(database) ? "" : "-" + Integer.toHexString(database.hashCode()));
+        + (safe.equals(name) ? "" : "-" + Integer.toHexString(name.hashCode()));
   }
 
   /** Each of our own changes topics has a connector to itself. Users' topics count as one feed. */

@@ -43,6 +43,7 @@ class ArchitectureTest {
             "org.bson..",
             "org.jspecify..",
             "com.dynatrace.hash4j..",
+            "com.carrotsearch.hppc..",
             "com.fasterxml.jackson..")
         .check(MODEL);
   }

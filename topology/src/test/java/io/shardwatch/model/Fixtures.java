@@ -2,6 +2,7 @@ package io.shardwatch.model;
 
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.event.ResumeTokens;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.routing.Catalog;
@@ -9,7 +10,6 @@ import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Chunk;
 import io.shardwatch.model.routing.KeyRange;
 import io.shardwatch.model.routing.Snapshot;
-import io.shardwatch.simulation.ChangeEvents;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -73,7 +73,7 @@ public final class Fixtures {
         "db.c",
         COLLECTION,
         BsonDocument.parse("{k: " + key + ", _id: " + increment + "}"),
-        ChangeEvents.tokenAt(time),
+        ResumeTokens.at(time),
         100);
   }
 

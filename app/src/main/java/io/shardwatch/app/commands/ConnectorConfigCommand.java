@@ -6,8 +6,10 @@ import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.settings.ClusterOptions;
 import io.shardwatch.app.settings.CommonOptions;
 import io.shardwatch.app.settings.ScopeOptions;
+import io.shardwatch.app.settings.SplitOptions;
 import io.shardwatch.app.settings.UriOptions;
 import io.shardwatch.connectors.ConnectorConfig;
+import io.shardwatch.connectors.Feed;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.streams.Topics;
 import java.util.ArrayList;
@@ -43,11 +45,7 @@ public final class ConnectorConfigCommand implements Callable<Integer> {
   @Mixin private ClusterOptions cluster;
   @Mixin private ScopeOptions scope;
 
-  @Option(
-      names = "--per-database",
-      description = "Give each included database a connector of its own.")
-  private boolean perDatabase;
-
+  @Mixin private SplitOptions split;
   @Mixin CommonOptions common;
 
   @Override
@@ -66,12 +64,14 @@ public final class ConnectorConfigCommand implements Callable<Integer> {
               + " config.providers.env.class=org.apache.kafka.common.config.provider.EnvVarConfigProvider.");
     }
     Topics topics = cluster.topics();
-    List<ConnectorConfig> connectors =
-        new ArrayList<>(
-            ConnectorConfig.changes(uri, topics, scope.get(), scope.databases(perDatabase)));
+    List<ConnectorConfig> connectors = new ArrayList<>();
+    Feed.plan(topics, split.databases(scope.get()), split.splits())
+        .forEach(feed -> connectors.add(ConnectorConfig.changes(uri, feed, scope.get())));
     if (only == Connector.CHANGES && connectors.size() > 1) {
       throw new BadInputException(
-          "--only changes prints one connector, so --include one database at a time");
+          "--only changes prints one connector, and the feed is split among "
+              + connectors.size()
+              + "; leave it out, and POST each element of the array");
     }
     connectors.add(ConnectorConfig.catalog(uri, topics.catalog(), scope.get()));
     Object shown =

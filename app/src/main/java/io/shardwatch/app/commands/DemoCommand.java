@@ -52,7 +52,7 @@ public final class DemoCommand implements Callable<Integer> {
           var broker = new EmbeddedBroker(data.resolve("kafka"))) {
         TopicSetup.ensure(broker.access(), TOPICS, List.of(TOPICS.changes()));
         try (var feed = new DemoFeed(shop, broker.access(), TOPICS)) {
-          monitor.run(broker.access(), TOPICS.allChanges(), Duration.ofDays(1), data, () -> {});
+          monitor.run(broker.access(), TOPICS.allChanges(), Duration.ofDays(1), data);
         }
       } finally {
         PathUtils.deleteDirectory(directory);

@@ -5,6 +5,7 @@ import io.shardwatch.app.output.ProgressLine;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.judge.Replay;
 import io.shardwatch.model.judge.Status;
@@ -57,6 +58,9 @@ final class EventInput {
     }
     rejected.forEach(
         line -> terminal.note(file + ", line " + line.line + ": rejected: " + line.reason));
+    if (status.untrackedWrites() > 0) {
+      terminal.note(Limits.TOO_MANY_COLLECTIONS);
+    }
     long unreported = status.events().skipped().rejected() - rejected.size();
     if (unreported > 0) {
       terminal.note(file + ": " + Figures.plural(unreported, "more line") + " rejected");

@@ -84,7 +84,7 @@ public final class RunCommand implements Callable<Integer> {
               + " from "
               + kafka
               + '.');
-      monitor.run(kafka, inputs, kafkaOptions.history(), data, () -> {});
+      monitor.run(kafka, inputs, kafkaOptions.history(), data);
     }
     return 0;
   }

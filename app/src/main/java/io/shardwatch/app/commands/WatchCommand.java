@@ -6,7 +6,10 @@ import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.TopicSetup;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.app.mongo.Preflight;
+import io.shardwatch.app.mongo.ResumePoints;
+import io.shardwatch.app.monitor.FeedResumer;
 import io.shardwatch.app.monitor.Monitor;
+import io.shardwatch.app.monitor.Supervisor;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.settings.ClusterOptions;
 import io.shardwatch.app.settings.CommonOptions;
@@ -14,9 +17,11 @@ import io.shardwatch.app.settings.KafkaOptions;
 import io.shardwatch.app.settings.OutputOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.settings.ScopeOptions;
+import io.shardwatch.app.settings.SplitOptions;
 import io.shardwatch.app.settings.UriOptions;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.connectors.ConnectorConfig;
+import io.shardwatch.connectors.Feed;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.streams.Topics;
 import java.util.List;
@@ -27,7 +32,6 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -42,11 +46,7 @@ public final class WatchCommand implements Callable<Integer> {
   @Mixin private OutputOptions output;
   @Mixin private RuleOptions rules;
 
-  @Option(
-      names = "--per-database",
-      description = "Give each included database a connector of its own.")
-  private boolean perDatabase;
-
+  @Mixin private SplitOptions split;
   @Mixin CommonOptions common;
 
   @Override
@@ -55,10 +55,9 @@ public final class WatchCommand implements Callable<Integer> {
     Topics topics = cluster.topics();
     Terminal terminal = Terminal.of(command, true);
     RuleSettings settings = rules.settings(scope.overrides());
-    Preflight checked = Preflight.check(uri, scope.get(), !scope.databases(perDatabase).isEmpty());
-    List<ConnectorConfig> sources =
-        ConnectorConfig.changes(uri.withSecrets(), topics, scope.get(), checked.databases());
-    List<String> inputs = sources.stream().map(ConnectorConfig::name).toList();
+    Preflight checked = Preflight.check(uri, scope.get(), !split.databases(scope.get()).isEmpty());
+    List<Feed> feeds = Feed.plan(topics, checked.databases(), split.splits());
+    List<String> inputs = feeds.stream().map(Feed::topic).toList();
     Optional<KafkaAccess> ownKafka = kafkaOptions.access();
     try (var monitor = new Monitor(topics, scope.get(), settings, output.outputs(), terminal);
         var data = DataDirectory.open(kafkaOptions.dataDir())) {
@@ -71,16 +70,31 @@ public final class WatchCommand implements Callable<Integer> {
         KafkaAccess kafka = broker == null ? ownKafka.orElseThrow() : broker.access();
         TopicSetup.ensure(kafka, topics, inputs);
         try (var connect = new EmbeddedConnect(kafka, data.resolve("connect.offsets"))) {
+          var resumer =
+              new FeedResumer(
+                  new ResumePoints(uri, scope.get()), connect.offsets(), kafka, terminal);
+          String lastFeeds = topics.cluster() + ".feeds";
+          resumer.prepare(
+              feeds,
+              data.recall(lastFeeds)
+                  .orElseGet(
+                      () ->
+                          Feed.plan(topics, checked.databases(), List.of()).stream()
+                              .map(Feed::topic)
+                              .toList()));
+          data.remember(lastFeeds, inputs);
           connect.start(ConnectorConfig.catalog(uri.withSecrets(), topics.catalog(), scope.get()));
-          for (ConnectorConfig source : sources) {
-            connect.start(source.startingAt(checked.snapshot().at()));
+          for (Feed feed : feeds) {
+            connect.start(ConnectorConfig.changes(uri.withSecrets(), feed, scope.get()));
           }
-          monitor.run(
-              kafka,
-              Pattern.compile(inputs.stream().map(Pattern::quote).collect(Collectors.joining("|"))),
-              kafkaOptions.history(),
-              data,
-              connect::requireRunning);
+          try (var supervisor = new Supervisor(connect, resumer, feeds)) {
+            monitor.run(
+                kafka,
+                Pattern.compile(
+                    inputs.stream().map(Pattern::quote).collect(Collectors.joining("|"))),
+                kafkaOptions.history(),
+                data);
+          }
         }
       }
     }

@@ -1,11 +1,13 @@
 package io.shardwatch.app.files;
 
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.event.FeedDecoder;
 import io.shardwatch.model.event.FeedRecord;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Reads change events, one a line. */
 public final class EventFile {
@@ -20,10 +22,13 @@ public final class EventFile {
   public static void read(Path file, Visitor visitor) {
     long line = 0;
     try (BufferedReader text = TextFiles.open(file)) {
-      for (String json = text.readLine(); json != null; json = text.readLine()) {
+      for (var lines = new BoundedLines(text); lines.next(); ) {
         line++;
-        if (!json.isBlank()) {
-          visitor.accept(line, FeedDecoder.decodeLine(json));
+        Optional<String> json = lines.line();
+        if (json.isEmpty()) {
+          visitor.accept(line, new FeedRecord.Malformed(Limits.TOO_LONG));
+        } else if (!json.get().isBlank()) {
+          visitor.accept(line, FeedDecoder.decodeLine(json.get()));
         }
       }
     } catch (EOFException e) {

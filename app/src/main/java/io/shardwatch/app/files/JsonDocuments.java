@@ -1,12 +1,15 @@
 package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.Limits;
+import io.shardwatch.model.key.BoundedJsonReader;
 import io.shardwatch.model.key.BsonBytes;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.apache.commons.io.input.ProxyReader;
 import org.bson.BsonDocument;
 import org.bson.BsonType;
 import org.bson.json.JsonReader;
@@ -19,15 +22,28 @@ public final class JsonDocuments {
    * @param noun what each document is, for messages
    */
   public static void read(Path file, String noun, Consumer<BsonDocument> each) {
+    read(file, noun, Limits.LENGTH, each);
+  }
+
+  /**
+   * @param maxLength of each document, in characters
+   */
+  static void read(Path file, String noun, int maxLength, Consumer<BsonDocument> each) {
     var done = new AtomicLong();
-    try (Reader text = TextFiles.open(file)) {
-      readAll(new JsonReader(text), each.andThen(document -> done.incrementAndGet()));
+    try (var text = new Rationed(TextFiles.open(file), maxLength)) {
+      readAll(
+          new BoundedJsonReader(text),
+          each.andThen(
+              document -> {
+                done.incrementAndGet();
+                text.used = 0;
+              }));
     } catch (IOException e) {
       throw TextFiles.unreadable(file, e);
     } catch (BadInputException e) {
       throw new BadInputException(
           file + ", " + noun + " " + (done.get() + 1) + ": " + e.getMessage(), e);
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (RuntimeException e) {
       throw new BadInputException(
           file
               + ", "
@@ -49,6 +65,24 @@ public final class JsonDocuments {
         json.readEndArray();
       } else {
         each.accept(BsonBytes.read(json));
+      }
+    }
+  }
+
+  private static final class Rationed extends ProxyReader {
+    private final int limit;
+    private long used;
+
+    Rationed(Reader text, int limit) {
+      super(text);
+      this.limit = limit;
+    }
+
+    @Override
+    protected void afterRead(int characters) {
+      used += characters;
+      if (used > limit) {
+        throw new BadInputException("longer than the limit of " + (limit >> 20) + " MiB");
       }
     }
   }

@@ -28,7 +28,7 @@ record Api(View view) {
   }
 
   Reply status() {
-    Health health = view.health();
+    Health health = view.verdicts();
     return fromJudge(
         health,
         status ->
@@ -38,7 +38,7 @@ record Api(View view) {
 
   Reply alerts() {
     return fromJudge(
-        view.health(),
+        view.verdicts(),
         status ->
             array(
                 status.firing().stream()
@@ -73,7 +73,7 @@ record Api(View view) {
             UNAVAILABLE,
             JsonNodeFactory.instance
                 .objectNode()
-                .put("error", "the judge is still starting, or runs on another instance")
+                .put("error", "this instance is still starting")
                 .put("state", health.state()))
         : new Reply(OK, body.apply(status));
   }

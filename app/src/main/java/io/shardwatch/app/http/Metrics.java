@@ -108,6 +108,10 @@ public final class Metrics implements AutoCloseable {
                     count,
                     with(link, "outcome", outcome)));
     series.counter(
+        "shardwatch_untracked_writes_total",
+        "Writes to collections over the limit, counted for their shards only.",
+        status.untrackedWrites());
+    series.counter(
         "shardwatch_late_writes_total",
         "Writes that came after their slice was judged.",
         events.late());

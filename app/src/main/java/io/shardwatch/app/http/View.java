@@ -19,7 +19,11 @@ public interface View {
 
   Links links();
 
+  /** Of this instance. It has a status only where the judge runs. */
   Health health();
+
+  /** Like {@link #health}, but on any other instance with its copy of the judge's status. */
+  Health verdicts();
 
   /** The latest changes of all alerts, oldest first. */
   List<ObjectNode> alertHistory();
@@ -27,6 +31,6 @@ public interface View {
   /** Empty without a webhook. */
   Optional<Notifier.Deliveries> deliveries();
 
-  /** Reads from the judge's store. Fails where the judge does not run. */
+  /** Reads from the judge's store. Fails while this instance has no copy of it. */
   <T> T ask(Function<Reviews, T> read);
 }

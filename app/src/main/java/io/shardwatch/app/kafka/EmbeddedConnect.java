@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -16,21 +17,33 @@ import org.apache.kafka.connect.runtime.Herder;
 import org.apache.kafka.connect.runtime.Worker;
 import org.apache.kafka.connect.runtime.isolation.Plugins;
 import org.apache.kafka.connect.runtime.rest.entities.ConnectorInfo;
-import org.apache.kafka.connect.runtime.rest.entities.ConnectorStateInfo;
 import org.apache.kafka.connect.runtime.standalone.StandaloneConfig;
 import org.apache.kafka.connect.runtime.standalone.StandaloneHerder;
-import org.apache.kafka.connect.storage.FileOffsetBackingStore;
+import org.apache.kafka.connect.util.ConnectorTaskId;
 import org.apache.kafka.connect.util.FutureCallback;
 
 /** A standalone Kafka Connect worker in this process, without its REST server. */
 public final class EmbeddedConnect implements AutoCloseable {
+  /** Unless the user sets them. */
+  public static final Map<String, String> PRODUCER =
+      Map.of(
+          "compression.type",
+          "lz4",
+          "enable.idempotence",
+          "true",
+          "batch.size",
+          "262144",
+          // The largest event, with its token as the key. One that is refused would block the feed.
+          "max.request.size",
+          Integer.toString(32 << 20));
+
   private static final long START_TIMEOUT_SECONDS = 120;
 
-  private final Path offsetsFile;
+  private final OffsetFile offsets;
   private final StandaloneHerder herder;
 
   public EmbeddedConnect(KafkaAccess kafka, Path offsetsFile) {
-    this.offsetsFile = offsetsFile;
+
     Map<String, String> settings = new HashMap<>(kafka.passed());
     kafka
         .passed()
@@ -41,18 +54,18 @@ public final class EmbeddedConnect implements AutoCloseable {
     settings.put("bootstrap.servers", kafka.servers());
     settings.put("key.converter", JsonConverter.class.getName());
     settings.put("value.converter", JsonConverter.class.getName());
-    settings.put("offset.storage.file.filename", offsetsFile.toString());
+    settings.put("offset.storage.file.filename", OffsetFile.draftOf(offsetsFile).toString());
     settings.put("offset.flush.interval.ms", "5000");
     settings.put("topic.creation.enable", "false");
     // Both connectors are on the class path, so the slow scan for plugins would find nothing new.
     settings.put("plugin.discovery", "service_load");
-    settings.putIfAbsent("producer.compression.type", "lz4");
-    settings.putIfAbsent("producer.enable.idempotence", "true");
+    PRODUCER.forEach((name, value) -> settings.putIfAbsent("producer." + name, value));
 
     var plugins = new Plugins(settings);
     var config = new StandaloneConfig(settings);
-    var offsets =
-        new FileOffsetBackingStore(
+    offsets =
+        new OffsetFile(
+            offsetsFile,
             plugins.newInternalConverter(
                 true, JsonConverter.class.getName(), Map.of("schemas.enable", "false")));
     offsets.configure(config);
@@ -82,23 +95,24 @@ public final class EmbeddedConnect implements AutoCloseable {
     }
   }
 
-  /** Connect never restarts a failed task, so a monitor that went on would be blind. */
-  public void requireRunning() {
+  public OffsetFile offsets() {
+    return offsets;
+  }
+
+  /** The first line of each failed connector's error. */
+  public Map<String, String> failures() {
+    Map<String, String> failures = new TreeMap<>();
     for (String name : herder.connectors()) {
-      for (ConnectorStateInfo.TaskState task : herder.connectorStatus(name).tasks()) {
-        if (task.state().equals("FAILED")) {
-          throw new Failure(
-              task.trace().contains("ResumeToken not found")
-                  ? "the oplog no longer reaches back to where shardwatch stopped; delete "
-                      + offsetsFile
-                      + " to go on from now, with a gap"
-                  : "the connector "
-                      + name
-                      + " failed: "
-                      + task.trace().lines().findFirst().orElse(""));
-        }
-      }
+      herder.connectorStatus(name).tasks().stream()
+          .filter(task -> task.state().equals("FAILED"))
+          .forEach(task -> failures.put(name, task.trace().lines().findFirst().orElse("")));
     }
+    return failures;
+  }
+
+  /** If that fails, the connector is among the failures again. */
+  public void restart(String connector) {
+    herder.restartTask(new ConnectorTaskId(connector, 0), (failure, done) -> {});
   }
 
   @Override

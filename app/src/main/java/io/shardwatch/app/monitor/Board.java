@@ -1,22 +1,14 @@
 package io.shardwatch.app.monitor;
 
-import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.judge.Reviews;
 import io.shardwatch.model.judge.Status;
 import io.shardwatch.streams.MonitorListener;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,13 +21,13 @@ public final class Board implements MonitorListener {
   static final Duration FEED_STALE_AFTER = Duration.ofSeconds(60);
 
   static final Duration CATALOG_STALE_AFTER = Duration.ofSeconds(30);
-  private static final int MAX_ANSWER_SECONDS = 30;
+
   private static final int MAX_REASONS_LOGGED = 50;
 
   private final InstantSource clock;
   private final Consumer<Status> onTakeOver;
   private final Set<String> reasonsLogged = new HashSet<>();
-  private final Queue<Consumer<Reviews>> questions = new ConcurrentLinkedQueue<>();
+
   private @Nullable Status status;
   private boolean running;
   private boolean feedSeen;
@@ -80,31 +72,6 @@ public final class Board implements MonitorListener {
           partition,
           offset,
           reason);
-    }
-  }
-
-  @Override
-  public void answerQuestions(Reviews reviews) {
-    for (Consumer<Reviews> question = questions.poll();
-        question != null;
-        question = questions.poll()) {
-      question.accept(reviews);
-    }
-  }
-
-  /** Runs a short read on the judge's thread, and waits for it. */
-  <T> T ask(Function<Reviews, T> read) {
-    var answer = new CompletableFuture<T>();
-    Consumer<Reviews> question =
-        reviews -> answer.completeAsync(() -> read.apply(reviews), Runnable::run);
-    questions.add(question);
-    try {
-      return answer
-          .orTimeout(health().status() == null ? 0 : MAX_ANSWER_SECONDS, TimeUnit.SECONDS)
-          .join();
-    } catch (CompletionException e) {
-      questions.remove(question);
-      throw new Failure("the judge is still starting, is busy, or runs on another instance", e);
     }
   }
 

@@ -5,11 +5,11 @@ import io.shardwatch.app.http.HttpServer;
 import io.shardwatch.app.http.Metrics;
 import io.shardwatch.app.http.View;
 import io.shardwatch.app.kafka.KafkaAccess;
-import io.shardwatch.app.kafka.TopicTails;
 import io.shardwatch.app.notify.Notifier;
 import io.shardwatch.app.notify.Webhook;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.app.support.Failure;
 import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.alert.AlertJson;
 import io.shardwatch.model.event.Scope;
@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +35,6 @@ public final class Monitor implements View, AutoCloseable {
   /** Where the monitor shows and sends what it finds. */
   public record Outputs(HttpServer.Address address, @Nullable Webhook webhook) {}
 
-  private static final Duration CATALOG_WAIT = Duration.ofSeconds(10);
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final int TICKS_PER_STATUS_LINE = 10;
 
@@ -51,6 +49,7 @@ public final class Monitor implements View, AutoCloseable {
   private final HttpServer http;
   private volatile @Nullable Notifier notifier;
   private volatile @Nullable AlertFeed alerts;
+  private volatile @Nullable Follower follower;
 
   /** Takes the port at once, so that a busy one is reported before anything slow starts. */
   public Monitor(
@@ -65,28 +64,26 @@ public final class Monitor implements View, AutoCloseable {
     stop = StopSignal.install();
   }
 
-  /**
-   * @param feedCheck is run every second, and throws if the feed has failed for good
-   */
-  public void run(
-      KafkaAccess kafka, Pattern inputs, Duration history, DataDirectory data, Runnable feedCheck)
+  public void run(KafkaAccess kafka, Pattern inputs, Duration history, DataDirectory data)
       throws Exception {
     terminal.note(
         "Serving " + http.url() + "/ with /metrics, /health and /api/alerts. Ctrl-C stops.");
-    if (!awaitCatalog(kafka, feedCheck)) {
+    if (!CatalogWait.untilCurrent(kafka, topics, terminal, stop)) {
       return;
     }
-    var config = new MonitorConfig(topics, inputs, scope, rules, links(), history, CATALOG_WAIT);
+    var config = new MonitorConfig(topics, inputs, scope, rules, links(), history);
     try (var feed = new AlertFeed(kafka, topics.alerts(), terminal::alert);
         var topology = new RunningTopology(kafka, config, data.resolve("streams"), board);
         var streamsMetrics = metrics.follow(topology.streams());
         var sender = webhook == null ? null : new Notifier(webhook, kafka, topics, board::health)) {
       alerts = feed;
       notifier = sender;
+      var copy = new Follower(topology.stored(), board);
+      follower = copy;
 
       for (int tick = 1; stop.pause(TICK); tick++) {
         topology.requireRunning();
-        feedCheck.run();
+        copy.follow();
 
         if (tick % TICKS_PER_STATUS_LINE == 0) {
           terminal.status(board.health());
@@ -107,26 +104,6 @@ public final class Monitor implements View, AutoCloseable {
                         .put("change", "still firing")));
   }
 
-  /** Without a catalog nothing can be routed, and a backlog that is read now would be wasted. */
-  private boolean awaitCatalog(KafkaAccess kafka, Runnable feedCheck) throws InterruptedException {
-    var partition = new TopicPartition(topics.catalog(), 0);
-    try (var tails = new TopicTails(kafka)) {
-      for (int tick = 0; tails.ends(List.of(partition)).getOrDefault(partition, 0L) == 0; tick++) {
-        if (tick % TICKS_PER_STATUS_LINE == TICKS_PER_STATUS_LINE / 2) {
-          terminal.note(
-              "Waiting for the catalog connector to write to "
-                  + topics.catalog()
-                  + "; 'shardwatch connector-config' prints its configuration.");
-        }
-        feedCheck.run();
-        if (!stop.pause(TICK)) {
-          return false;
-        }
-      }
-    }
-    return true;
-  }
-
   @Override
   public String cluster() {
     return topics.cluster();
@@ -139,7 +116,17 @@ public final class Monitor implements View, AutoCloseable {
 
   @Override
   public <T> T ask(Function<Reviews, T> read) {
-    return board.ask(read);
+    Follower copy = follower;
+    if (copy == null) {
+      throw new Failure(Follower.STARTING);
+    }
+    return copy.ask(read);
+  }
+
+  @Override
+  public Health verdicts() {
+    Follower copy = follower;
+    return copy == null ? board.health() : copy.verdicts();
   }
 
   @Override

@@ -1,43 +1,77 @@
 package io.shardwatch.app.monitor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shardwatch.app.kafka.EndOffsetProbe;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.support.Failure;
+import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.streams.MonitorConfig;
 import io.shardwatch.streams.MonitorTopology;
+import io.shardwatch.streams.StoredJudge;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.NativeLibraryLoader;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The topology on a Kafka Streams client. */
 public final class RunningTopology implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningTopology.class);
+
   private final EndOffsetProbe probe;
   private final KafkaStreams streams;
+  private final StoredJudge stored;
   private volatile @Nullable Throwable failure;
 
   public RunningTopology(KafkaAccess kafka, MonitorConfig config, Path stateDir, Board board) {
     Map<String, Object> settings = new HashMap<>(MonitorTopology.streamsSettings(config.topics()));
     settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
     settings.putAll(kafka.settings());
+    unpackRocksDb(stateDir);
+    var catalog = new Catalog();
     probe = new EndOffsetProbe(kafka, config.inputs());
     streams =
-        new KafkaStreams(MonitorTopology.build(config, probe, board), new StreamsConfig(settings));
+        new KafkaStreams(
+            MonitorTopology.build(config, catalog, probe, board), new StreamsConfig(settings));
+    stored = new StoredJudge(streams, config, catalog);
     streams.setStateListener((now, before) -> board.running(now == KafkaStreams.State.RUNNING));
     streams.setUncaughtExceptionHandler(
         cause -> {
+          if (Failure.rootCause(cause) instanceof RetriableException) {
+            LOG.warn("Kafka does not answer, and will be tried again: {}", cause.getMessage());
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+          }
           failure = cause;
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
     streams.start();
   }
 
-  KafkaStreams streams() {
+  /** Left to itself, it leaves another 14 MB in the temporary directory at every start. */
+  private static void unpackRocksDb(Path stateDir) {
+    try {
+      NativeLibraryLoader.getInstance()
+          .loadLibrary(requireNonNull(stateDir.getParent()).toString());
+    } catch (IOException | UnsatisfiedLinkError e) {
+      LOG.debug("RocksDB cannot be run from the data directory, so it will unpack itself", e);
+    }
+  }
+
+  StoredJudge stored() {
+    return stored;
+  }
+
+  public KafkaStreams streams() {
     return streams;
   }
 

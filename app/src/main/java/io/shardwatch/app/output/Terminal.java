@@ -61,6 +61,9 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean showKeyValues) 
           .limit(2)
           .forEach(key -> parts.add(key.namespace() + " " + Labels.of(key.direction())));
       parts.add(status.firing().size() + " firing");
+      if (status.untrackedWrites() > 0) {
+        parts.add("over the collection limit");
+      }
     }
     note(
         TIME.format(

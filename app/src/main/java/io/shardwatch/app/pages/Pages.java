@@ -10,6 +10,7 @@ import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.judge.Reviews;
 import io.shardwatch.model.judge.Status;
@@ -36,7 +37,7 @@ public record Pages(View view) {
   private static final Link HOME = new Link("Overview", "/");
 
   public String overview() {
-    Health health = view.health();
+    Health health = view.verdicts();
     Markdown page = new Markdown().heading(1, "shardwatch: " + view.cluster());
     showState(page, health);
     Status status = health.status();
@@ -91,7 +92,7 @@ public record Pages(View view) {
   public String collection(String namespace) {
     Subject subject = view.ask(reviews -> reviews.subject(namespace));
     List<Reviews.Saved> saved = view.ask(reviews -> reviews.savedFor(namespace));
-    Health health = view.health();
+    Health health = view.verdicts();
     Markdown head = new Markdown().paragraph(HOME).heading(1, namespace);
     showState(head, health);
     // Alerts with one cause start with the same steps, and only the most severe needs to show them.
@@ -174,6 +175,10 @@ public record Pages(View view) {
   private void showState(Markdown page, Health health) {
     if (!health.state().equals("watching")) {
       page.callout("State: " + health.state().replace('_', ' ') + ". Not every rule is in force.");
+    }
+    Status status = health.status();
+    if (status != null && status.untrackedWrites() > 0) {
+      page.callout(Limits.TOO_MANY_COLLECTIONS);
     }
     if (view.scope().isPartial()) {
       page.paragraph("Shard totals are partial: some namespaces are left out.");

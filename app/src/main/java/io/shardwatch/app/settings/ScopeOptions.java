@@ -84,14 +84,6 @@ public final class ScopeOptions {
     return candidates;
   }
 
-  /** The databases that each get a connector, where the user asked for that. */
-  public List<String> databases(boolean perDatabase) {
-    if (perDatabase && get().databases().isEmpty()) {
-      throw new BadInputException("--per-database needs --include to name each database in full");
-    }
-    return perDatabase ? get().databases() : List.of();
-  }
-
   public Scope get() {
     return new Scope(List.copyOf(include), List.copyOf(exclude), candidates());
   }

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
 
 /** The directory that holds one monitor's state. Only one process can have it open. */
 public final class DataDirectory implements AutoCloseable {
@@ -49,17 +51,30 @@ public final class DataDirectory implements AutoCloseable {
 
   /** Ties the state to a value at first use, and refuses any other value later. */
   public void bind(String name, String value, String otherwise) {
+    Optional<List<String>> bound = recall(name);
+    if (bound.isEmpty()) {
+      remember(name, List.of(value));
+    } else if (!String.join("", bound.get()).strip().equals(value)) {
+      throw new Failure(
+          "the data directory " + root + " " + otherwise + ", or choose another --data-dir");
+    }
+  }
+
+  public Optional<List<String>> recall(String name) {
     Path file = root.resolve(name);
     try {
-      if (!Files.exists(file)) {
-        Files.move(
-            Files.writeString(root.resolve(name + ".new"), value + '\n'),
-            file,
-            StandardCopyOption.ATOMIC_MOVE);
-      } else if (!Files.readString(file).strip().equals(value)) {
-        throw new Failure(
-            "the data directory " + root + " " + otherwise + ", or choose another --data-dir");
-      }
+      return Files.exists(file) ? Optional.of(Files.readAllLines(file)) : Optional.empty();
+    } catch (IOException e) {
+      throw unusable(root, e);
+    }
+  }
+
+  public void remember(String name, List<String> lines) {
+    try {
+      Files.move(
+          Files.write(root.resolve(name + ".new"), lines),
+          root.resolve(name),
+          StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw unusable(root, e);
     }

@@ -47,6 +47,11 @@ public final class FixedView implements View {
   }
 
   @Override
+  public Health verdicts() {
+    return health();
+  }
+
+  @Override
   public List<ObjectNode> alertHistory() {
     return List.of();
   }

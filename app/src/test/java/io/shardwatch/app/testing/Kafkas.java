@@ -7,6 +7,7 @@ import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.TopicTails;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.routing.CatalogDiff;
+import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Snapshot;
 import io.shardwatch.model.state.RecordFormat;
 import io.shardwatch.streams.Topics;
@@ -25,6 +26,8 @@ import org.bson.BsonDocument;
 
 /** Small jobs on a test broker. */
 public final class Kafkas {
+  public static final ClusterTime FOR_EVER = ClusterTime.of(4_000_000_000L, 0);
+
   private Kafkas() {}
 
   public static void createTopic(KafkaAccess kafka, String name, int partitions) throws Exception {
@@ -38,20 +41,22 @@ public final class Kafkas {
       KafkaAccess kafka, Topics topics, List<BsonDocument> snapshots) {
     var diff = new CatalogDiff();
     BsonDocument forEver =
-        snapshots
-            .get(snapshots.size() - 1)
-            .clone()
-            .append("at", ClusterTime.of(4_000_000_000L, 0).toTimestamp());
+        snapshots.get(snapshots.size() - 1).clone().append("at", FOR_EVER.toTimestamp());
+    publish(
+        kafka,
+        topics,
+        Stream.concat(snapshots.stream(), Stream.of(forEver))
+            .flatMap(snapshot -> diff.next(Snapshot.parse(snapshot)).stream())
+            .toList());
+  }
+
+  public static void publish(KafkaAccess kafka, Topics topics, List<CatalogEntry> entries) {
     try (var producer = kafka.writer()) {
-      Stream.concat(snapshots.stream(), Stream.of(forEver))
-          .flatMap(snapshot -> diff.next(Snapshot.parse(snapshot)).stream())
-          .forEachOrdered(
-              entry ->
-                  producer.send(
-                      new ProducerRecord<>(
-                          topics.catalog(),
-                          entry.key().getBytes(UTF_8),
-                          RecordFormat.write(entry))));
+      entries.forEach(
+          entry ->
+              producer.send(
+                  new ProducerRecord<>(
+                      topics.catalog(), entry.key().getBytes(UTF_8), RecordFormat.write(entry))));
     }
   }
 

@@ -19,6 +19,9 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** shardwatch as a separate process, started through the launcher. */
 public final class Launched implements AutoCloseable {
+  /** A test's processes are short-lived, so the optimising compiler would only slow them. */
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
   private static final Pattern SERVING = Pattern.compile("Serving (http://[^/]+)/");
 
   private final Process process;
@@ -45,8 +48,13 @@ public final class Launched implements AutoCloseable {
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().put("JAVA_OPTS", QUICK_START);
     builder.environment().putAll(environment);
     process = builder.start();
+  }
+
+  public ProcessHandle handle() {
+    return process.toHandle();
   }
 
   public String out() {

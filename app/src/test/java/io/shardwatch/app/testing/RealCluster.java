@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import org.bson.BsonDocument;
 import org.bson.BsonTimestamp;
@@ -36,6 +37,7 @@ public final class RealCluster {
   /** The servers' own key also signs the tests in, on any mongod. */
   private static final String KEY = "shardwatchTestKey";
 
+  private static final int OPLOG_MEGABYTES = 200;
   private static final FutureTask<RealCluster> SHARED = new FutureTask<>(RealCluster::new);
 
   private final MongoHost host = MongoHost.find();
@@ -49,6 +51,7 @@ public final class RealCluster {
     startMember(
         "config",
         "config",
+        OPLOG_MEGABYTES,
         "--configsvr",
         "--setParameter",
         "reshardingMinimumOperationDurationMillis=3000",
@@ -60,6 +63,7 @@ public final class RealCluster {
       startMember(
           shard,
           shard,
+          OPLOG_MEGABYTES,
           "--shardsvr",
           "--setParameter",
           "orphanCleanupDelaySecs=0",
@@ -106,10 +110,7 @@ public final class RealCluster {
             keyFile,
             "--configdb",
             "config/127.0.0.1:" + ports.get("config")));
-    for (String shard : SHARDS) {
-      patiently(
-          () -> admin("{addShard: '%s/127.0.0.1:%d', name: '%s'}", shard, ports.get(shard), shard));
-    }
+    SHARDS.forEach(this::addShard);
     admin("{balancerStop: 1}");
     createUser("mongos", "monitor", "'readAnyDatabase', 'clusterMonitor'");
   }
@@ -175,6 +176,10 @@ public final class RealCluster {
 
   /** A database's writes by collection and shard, from each shard's own change stream. */
   public JsonNode writesSince(BsonTimestamp from, String database) {
+    return writesSince(from, database, SHARDS);
+  }
+
+  public JsonNode writesSince(BsonTimestamp from, String database, List<String> shards) {
     ObjectNode writes = Cli.JSON.createObjectNode();
     long until = Instant.now().getEpochSecond();
     var onlyWrites =
@@ -182,7 +187,7 @@ public final class RealCluster {
             BsonDocument.parse(
                 "{$match: {operationType: {$in: ['insert', 'update', 'replace', 'delete']}}}"),
             BsonDocument.parse("{$project: {ns: 1, operationType: 1}}"));
-    for (String shard : SHARDS) {
+    for (String shard : shards) {
       try (var stream =
           client(shard)
               .getDatabase(database)
@@ -208,7 +213,7 @@ public final class RealCluster {
   /** Starts one more server, outside the cluster: a replica set of that name, or a standalone. */
   public void startOutsider(String name, boolean replicaSet) throws Exception {
     if (replicaSet) {
-      startMember(name, name);
+      startMember(name, name, OPLOG_MEGABYTES);
       initiate(name);
       createUser(name, "monitor", "'readAnyDatabase', 'clusterMonitor'");
     } else {
@@ -245,13 +250,18 @@ public final class RealCluster {
                     : uriOf(name, "__system", KEY) + "&authSource=local"));
   }
 
-  private BsonDocument adminOn(String server, String command) {
+  void addShard(String shard) {
+    patiently(
+        () -> admin("{addShard: '%s/127.0.0.1:%d', name: '%s'}", shard, ports.get(shard), shard));
+  }
+
+  BsonDocument adminOn(String server, String command) {
     return client(server)
         .getDatabase("admin")
         .runCommand(BsonDocument.parse(command), BsonDocument.class);
   }
 
-  private void startMember(String name, String set, String... role) throws Exception {
+  void startMember(String name, String set, int oplogMegabytes, String... role) throws Exception {
     List<String> args =
         new ArrayList<>(
             List.of(
@@ -264,7 +274,7 @@ public final class RealCluster {
                 "--wiredTigerCacheSizeGB",
                 "0.25",
                 "--oplogSize",
-                "200",
+                Integer.toString(oplogMegabytes),
                 "--setParameter",
                 "periodicNoopIntervalSecs=1",
                 "--setParameter",
@@ -285,20 +295,26 @@ public final class RealCluster {
     starters.get(name).call();
   }
 
-  private void initiate(String set) {
+  void initiate(String set, String... secondaries) {
+    List<String> names = Stream.concat(Stream.of(set), Stream.of(secondaries)).toList();
+    List<String> members =
+        names.stream()
+            .map(
+                name ->
+                    "{_id: %d, host: '127.0.0.1:%d'}"
+                        .formatted(names.indexOf(name), ports.get(name)))
+            .toList();
+    patiently(
+        () -> adminOn(set, "{replSetInitiate: {_id: '%s', members: %s}}".formatted(set, members)));
     patiently(
         () ->
-            adminOn(
-                set,
-                "{replSetInitiate: {_id: '%s', members: [{_id: 0, host: '127.0.0.1:%d'}]}}"
-                    .formatted(set, ports.get(set))));
-    patiently(
-        () ->
-            assertThat(adminOn(set, "{hello: 1}").getBoolean("isWritablePrimary").getValue())
-                .isTrue());
+            assertThat(names)
+                .anyMatch(
+                    name ->
+                        adminOn(name, "{hello: 1}").getBoolean("isWritablePrimary").getValue()));
   }
 
-  private static void patiently(ThrowingRunnable step) {
+  static void patiently(ThrowingRunnable step) {
     await()
         .atMost(Duration.ofMinutes(2))
         .pollInterval(Duration.ofMillis(500))

@@ -2,166 +2,163 @@ package io.shardwatch.model.event;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.key.BsonBytes;
-import java.nio.ByteBuffer;
+import io.shardwatch.model.Limits;
+import io.shardwatch.model.key.BsonCursor;
+import io.shardwatch.model.key.RecentTexts;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.bson.BsonBinaryReader;
+import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
+import org.bson.BsonTimestamp;
 import org.bson.BsonType;
-import org.bson.BsonValue;
-import org.bson.RawBsonDocument;
 import org.bson.types.ObjectId;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the few fields that matter out of one BSON change event, and skips the rest unread. */
 final class ChangeEventReader {
-  /** MongoDB stores at most 180 levels. The bound keeps later recursion over keys safe. */
-  private static final int MAX_KEY_DEPTH = 200;
-
   /** MongoDB allows 255 bytes. */
   private static final int MAX_NAMESPACE_LENGTH = 512;
 
   private static final Pattern EVENT_TYPE = Pattern.compile("[a-z][A-Za-z]*");
+  private static final RecentTexts NAMESPACES = new RecentTexts(ChangeEventReader::readNamespace);
 
-  private final byte[] bson;
-  private final BsonBinaryReader reader;
   private @Nullable String type;
   private @Nullable ClusterTime time;
-  private @Nullable String database;
-  private @Nullable String collection;
+  private @Nullable ClusterTime gapFrom;
+  private String namespace = "";
+  private String renamedTo = "";
   private @Nullable UUID uuid;
   private @Nullable BsonDocument documentKey;
   private @Nullable String token;
   private boolean copied;
   private int bytes;
   private @Nullable BsonDocument document;
-  private final List<String> changedFields = new ArrayList<>(0);
+  private List<String> changedFields = List.of();
 
-  private ChangeEventReader(byte[] bson) {
-    this.bson = bson;
-    reader = new BsonBinaryReader(ByteBuffer.wrap(bson));
-  }
+  private ChangeEventReader() {}
 
   static FeedRecord read(byte[] bson) {
-    var event = new ChangeEventReader(bson);
-    event.eachField(event::readField);
+    var event = new ChangeEventReader();
+    for (var field = new BsonCursor(bson, 0, bson.length); field.next(); ) {
+      if (!field.is(BsonType.NULL)) {
+        event.readField(field);
+      }
+    }
     return event.toRecord();
   }
 
-  private void eachField(Consumer<String> readValue) {
-    reader.readStartDocument();
-    while (reader.readBsonType() != BsonType.END_OF_DOCUMENT) {
-      String name = reader.readName();
-      if (is(BsonType.NULL)) {
-        reader.skipValue();
-      } else {
-        readValue.accept(name);
+  private void readField(BsonCursor field) {
+    switch (field.name()) {
+      case "_id" -> readToken(field);
+      case "ns" -> namespace = namespaceIn(field);
+      case "to" -> renamedTo = namespaceIn(field);
+      case "operationType" -> {
+        require(field, BsonType.STRING, "operationType is not a string");
+        type = field.word();
       }
-    }
-    reader.readEndDocument();
-  }
-
-  private void readField(String name) {
-    switch (name) {
-      case "_id" -> readNested(this::readTokenField);
-      case "ns" -> readNested(this::readNamespaceField);
-      case "operationType" -> type = readText(name);
-      case "clusterTime" -> {
-        require(
-            BsonType.TIMESTAMP,
-            "clusterTime is not a BSON timestamp such as {\"$timestamp\": {\"t\": 1700000000,"
-                + " \"i\": 1}}");
-        time = ClusterTime.of(reader.readTimestamp());
-      }
-      case "documentKey" -> {
-        refuseText(FeedDecoder.SCHEMA_FORMAT);
-        require(BsonType.DOCUMENT, "documentKey is not a document");
-        documentKey = BsonBytes.read(reader);
-      }
+      case "clusterTime" -> time = timeIn(field);
+      case FeedRecord.Gap.FROM -> gapFrom = timeIn(field);
+      case "documentKey" -> readKey(field);
       case "collectionUUID" -> {
-        refuseText(FeedDecoder.SIMPLIFIED_JSON);
-        require(BsonType.BINARY, "collectionUUID is not binary");
-        ByteBuffer data = ByteBuffer.wrap(reader.readBinaryData().getData());
-        uuid = new UUID(data.getLong(), data.getLong());
+        refuseText(field, FeedDecoder.SIMPLIFIED_JSON);
+        require(field, BsonType.BINARY, "collectionUUID is not binary");
+        uuid = field.uuid();
       }
-      case "wallTime" -> {
-        refuseText(FeedDecoder.SIMPLIFIED_JSON);
-        reader.skipValue();
+      case "wallTime" -> refuseText(field, FeedDecoder.SIMPLIFIED_JSON);
+      case "fullDocument" -> {
+        require(field, BsonType.DOCUMENT, "fullDocument is not a document");
+        bytes = Math.max(bytes, field.size());
+        document = field.rawDocument();
       }
-      case "fullDocument" -> readFullDocument();
-      case "changedFields" -> readPaths();
-      case "updateDescription" -> readNested(this::readUpdateField);
+      case "changedFields" -> readPaths(field, BsonCursor::text);
+      case "updateDescription" -> readUpdate(field);
       case "documentSize" -> {
-        require(BsonType.INT32, "documentSize is not a 32-bit integer");
-        bytes = Math.max(bytes, reader.readInt32());
+        require(field, BsonType.INT32, "documentSize is not a 32-bit integer");
+        bytes = Math.max(bytes, field.int32());
       }
-      default -> reader.skipValue();
+      default -> {}
     }
   }
 
-  /** Left as bytes, since most of it is never looked at. */
-  private void readFullDocument() {
-    require(BsonType.DOCUMENT, "fullDocument is not a document");
-    int start = reader.getBsonInput().getPosition();
-    reader.skipValue();
-    int length = reader.getBsonInput().getPosition() - start;
-    bytes = Math.max(bytes, length);
-    document = new RawBsonDocument(bson, start, length);
+  private void readKey(BsonCursor key) {
+    refuseText(key, FeedDecoder.SCHEMA_FORMAT);
+    require(key, BsonType.DOCUMENT, "documentKey is not a document");
+    if (key.size() > Limits.KEY_BYTES) {
+      throw new BadInputException(
+          "documentKey is larger than the limit of " + (Limits.KEY_BYTES >> 10) + " KiB");
+    }
+    documentKey = key.value().asDocument();
   }
 
-  private void readUpdateField(String name) {
-    if (name.equals("removedFields")) {
-      readPaths();
-    } else if (name.equals("updatedFields") && is(BsonType.DOCUMENT)) {
-      reader.readStartDocument();
-      while (reader.readBsonType() != BsonType.END_OF_DOCUMENT) {
-        changedFields.add(reader.readName());
-        reader.skipValue();
+  private void readToken(BsonCursor id) {
+    if (!id.is(BsonType.DOCUMENT)) {
+      return;
+    }
+    for (BsonCursor field = id.fields(); field.next(); ) {
+      String name = field.name();
+      if (name.equals("_data") && field.is(BsonType.STRING)) {
+        String data = field.text();
+        token = ResumeTokens.isOrdered(data) ? data : null;
+      } else if (name.equals("copyingData")) {
+        copied = true;
       }
-      reader.readEndDocument();
-    } else {
-      reader.skipValue();
     }
   }
 
-  private void readPaths() {
-    reader.readStartArray();
-    while (reader.readBsonType() != BsonType.END_OF_DOCUMENT) {
-      changedFields.add(reader.readString());
+  private void readUpdate(BsonCursor update) {
+    if (!update.is(BsonType.DOCUMENT)) {
+      return;
     }
-    reader.readEndArray();
-  }
-
-  private void readNested(Consumer<String> readValue) {
-    if (is(BsonType.DOCUMENT)) {
-      eachField(readValue);
-    } else {
-      reader.skipValue();
+    for (BsonCursor field = update.fields(); field.next(); ) {
+      if (field.name().equals("removedFields") && field.is(BsonType.ARRAY)) {
+        readPaths(field, BsonCursor::text);
+      } else if (field.name().equals("updatedFields") && field.is(BsonType.DOCUMENT)) {
+        readPaths(field, BsonCursor::name);
+      }
     }
   }
 
-  private void readTokenField(String name) {
-    copied |= name.equals("copyingData");
-    if (name.equals("_data") && is(BsonType.STRING)) {
-      String data = reader.readString();
-      token = ResumeTokens.isOrdered(data) ? data : null;
-    } else {
-      reader.skipValue();
+  private void readPaths(BsonCursor parent, Function<BsonCursor, String> path) {
+    changedFields = new ArrayList<>(changedFields);
+    for (BsonCursor child = parent.fields(); child.next(); ) {
+      changedFields.add(path.apply(child));
     }
   }
 
-  private void readNamespaceField(String name) {
-    switch (name) {
-      case "db" -> database = readText("ns.db");
-      case "coll" -> collection = readText("ns.coll");
-      default -> reader.skipValue();
+  private static ClusterTime timeIn(BsonCursor field) {
+    require(
+        field,
+        BsonType.TIMESTAMP,
+        "clusterTime is not a BSON timestamp such as {\"$timestamp\": {\"t\": 1700000000, \"i\":"
+            + " 1}}");
+    return ClusterTime.of(new BsonTimestamp(field.int64()));
+  }
+
+  /** Empty unless it names a collection. */
+  private static String namespaceIn(BsonCursor field) {
+    return field.is(BsonType.DOCUMENT) ? field.through(NAMESPACES) : "";
+  }
+
+  private static String readNamespace(byte[] bson, int from, int to) {
+    Map<String, String> parts = new HashMap<>(Map.of("db", "", "coll", ""));
+    for (var field = new BsonCursor(bson, from, to); field.next(); ) {
+      if (parts.containsKey(field.name()) && !field.is(BsonType.NULL)) {
+        require(field, BsonType.STRING, "ns." + field.name() + " is not a string");
+        parts.put(field.name(), field.text());
+      }
     }
+    String name = parts.get("db") + '.' + parts.get("coll");
+    if (name.length() > MAX_NAMESPACE_LENGTH || name.indexOf('\0') >= 0) {
+      throw new BadInputException("ns is not a name that MongoDB allows");
+    }
+    return parts.containsValue("") ? "" : name;
   }
 
   private FeedRecord toRecord() {
@@ -177,11 +174,16 @@ final class ChangeEventReader {
     if (time == null) {
       throw new BadInputException("the write has no clusterTime");
     }
-    String namespace = namespace();
+    if (namespace.isEmpty()) {
+      throw new BadInputException("the write has no ns with db and coll");
+    }
     if (documentKey == null || documentKey.isEmpty()) {
       throw new BadInputException("the write has no documentKey");
     }
-    requireShallow(documentKey, MAX_KEY_DEPTH);
+    if (token != null && token.length() > Limits.TOKEN_LENGTH) {
+      throw new BadInputException(
+          "the resume token is longer than that of any key within the limit");
+    }
     if (objectIdBecameText(documentKey)) {
       throw new BadInputException(FeedDecoder.SIMPLIFIED_JSON);
     }
@@ -206,55 +208,24 @@ final class ChangeEventReader {
     if (time == null || copied) {
       return new FeedRecord.Other(ClusterTime.BEGINNING);
     }
-    boolean ends =
-        (eventType.equals("drop") || eventType.equals("rename"))
-            && database != null
-            && collection != null;
-    return ends ? new FeedRecord.Drop(time, namespace()) : new FeedRecord.Other(time);
+    if (eventType.equals(FeedRecord.Gap.TYPE) && gapFrom != null) {
+      return new FeedRecord.Gap(gapFrom, time);
+    }
+    return eventType.equals("drop") || eventType.equals("rename")
+        ? new FeedRecord.Drop(
+            time, Stream.of(namespace, renamedTo).filter(name -> !name.isEmpty()).toList())
+        : new FeedRecord.Other(time);
   }
 
-  private String namespace() {
-    if (database == null || collection == null || database.isEmpty() || collection.isEmpty()) {
-      throw new BadInputException("the write has no ns with db and coll");
-    }
-    String namespace = database + '.' + collection;
-    if (namespace.length() > MAX_NAMESPACE_LENGTH || namespace.indexOf('\0') >= 0) {
-      throw new BadInputException("ns is not a name that MongoDB allows");
-    }
-    return namespace;
-  }
-
-  private static void requireShallow(BsonValue value, int levelsLeft) {
-    if (levelsLeft < 0) {
-      throw new BadInputException("documentKey is nested deeper than MongoDB allows");
-    }
-    if (value.isDocument()) {
-      value.asDocument().values().forEach(child -> requireShallow(child, levelsLeft - 1));
-    } else if (value.isArray()) {
-      value.asArray().forEach(child -> requireShallow(child, levelsLeft - 1));
-    }
-  }
-
-  private String readText(String name) {
-    if (!is(BsonType.STRING)) {
-      throw new BadInputException(name + " is not a string");
-    }
-    return reader.readString();
-  }
-
-  private void require(BsonType expected, String otherwise) {
-    if (!is(expected)) {
+  private static void require(BsonCursor field, BsonType expected, String otherwise) {
+    if (!field.is(expected)) {
       throw new BadInputException(otherwise);
     }
   }
 
-  private void refuseText(String reason) {
-    if (is(BsonType.STRING)) {
+  private static void refuseText(BsonCursor field, String reason) {
+    if (field.is(BsonType.STRING)) {
       throw new BadInputException(reason);
     }
-  }
-
-  private boolean is(BsonType expected) {
-    return reader.getCurrentBsonType() == expected;
   }
 }

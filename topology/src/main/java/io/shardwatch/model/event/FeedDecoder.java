@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Limits;
+import io.shardwatch.model.key.BoundedJsonReader;
 import io.shardwatch.model.key.BsonBytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,7 +14,6 @@ import java.util.function.Supplier;
 import org.bson.BsonDocument;
 import org.bson.BsonType;
 import org.bson.BsonValue;
-import org.bson.json.JsonReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,9 @@ public final class FeedDecoder {
   private FeedDecoder() {}
 
   public static FeedRecord decode(byte @Nullable [] key, byte @Nullable [] value) {
-    return guarded(() -> value == null ? withoutValue(key) : fromBytes(key, value));
+    return value != null && value.length > Limits.LENGTH
+        ? new FeedRecord.Malformed(Limits.TOO_LONG)
+        : guarded(() -> value == null ? withoutValue(key) : fromBytes(key, value));
   }
 
   public static FeedRecord decodeLine(String json) {
@@ -48,8 +51,6 @@ public final class FeedDecoder {
       // The parsers throw many types, and their messages quote the input, which may be private.
       return new FeedRecord.Malformed(
           "not one complete JSON or BSON document, or a typed value in it is malformed");
-    } catch (StackOverflowError e) {
-      return new FeedRecord.Malformed("nested far deeper than MongoDB allows");
     }
   }
 
@@ -67,7 +68,7 @@ public final class FeedDecoder {
     if (json.isBlank()) {
       return withoutValue(key);
     }
-    var reader = new JsonReader(json);
+    var reader = new BoundedJsonReader(json);
     FeedRecord decoded =
         switch (reader.readBsonType()) {
           case DOCUMENT -> fromDocument(key, BsonBytes.read(reader));

@@ -4,6 +4,7 @@ import io.shardwatch.model.ClusterTime;
 import java.util.List;
 import java.util.UUID;
 import org.bson.BsonDocument;
+import org.bson.BsonString;
 import org.jspecify.annotations.Nullable;
 
 /** What one record of the feed, or one line of a recording, turned out to be. */
@@ -46,8 +47,21 @@ public sealed interface FeedRecord {
   /** A valid event that is no live write: DDL, a tombstone, or a copy of an existing document. */
   record Other(ClusterTime time) implements FeedRecord {}
 
-  /** A collection was dropped, or renamed away. */
-  record Drop(ClusterTime time, String namespace) implements FeedRecord {}
+  /** Collections ended: one was dropped, or renamed away and over another. */
+  record Drop(ClusterTime time, List<String> namespaces) implements FeedRecord {}
+
+  /** Whoever runs the connector says that the events between two times are lost. */
+  record Gap(ClusterTime from, ClusterTime until) implements FeedRecord {
+    static final String TYPE = "feedGap";
+    static final String FROM = "feedGapFrom";
+
+    /** In the shape of a change event. */
+    public BsonDocument toEvent() {
+      return new BsonDocument("operationType", new BsonString(TYPE))
+          .append(FROM, from.toTimestamp())
+          .append("clusterTime", until.toTimestamp());
+    }
+  }
 
   /** The reason never quotes the record, so it is safe to log. */
   record Malformed(String reason) implements FeedRecord {}

@@ -1,6 +1,7 @@
 package io.shardwatch.model.event;
 
 import io.shardwatch.model.ClusterTime;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,5 +30,10 @@ public final class ResumeTokens {
         ? Optional.of(
             ClusterTime.of(Long.parseLong(token.group(1), 16), Long.parseLong(token.group(2), 16)))
         : Optional.empty();
+  }
+
+  /** Sorts before every token of that time. */
+  public static String at(ClusterTime time) {
+    return "82" + HexFormat.of().withUpperCase().toHexDigits(time.toTimestamp().getValue());
   }
 }

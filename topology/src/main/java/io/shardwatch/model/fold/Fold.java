@@ -1,17 +1,15 @@
 package io.shardwatch.model.fold;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.Catalog;
-import io.shardwatch.model.routing.Route;
 import io.shardwatch.model.routing.Router;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +21,8 @@ import java.util.function.Consumer;
 /**
  * Drops replays, routes and sums up the records of one input partition.
  *
- * <p>Each record leads to one small put, which holds its count, token and offset and so commits
- * with the input offset. Sketches stay on the heap until their slice closes.
+ * <p>It works on the heap. Counts are exact across a crash as long as {@link #save} runs in each
+ * transaction that commits input offsets. Sketches are not saved until their slice closes.
  */
 public final class Fold {
   /** Connectors that share a partition run slightly apart, so a slice stays open this long. */
@@ -33,7 +31,13 @@ public final class Fold {
   /** Bounds the heap when one connector delivers a backlog behind another's live events. */
   private static final int MAX_OPEN_SLICES = 6;
 
-  /** The writes of one collection on one shard in an open slice, and the last of them. */
+  private static final long EXPIRE_EVERY_SECONDS = Duration.ofHours(1).toSeconds();
+
+  /**
+   * The writes of one collection on one shard in an open slice.
+   *
+   * @param token a replay mark that is stored nowhere else, or empty
+   */
   record Cell(
       long slice,
       String namespace,
@@ -58,18 +62,17 @@ public final class Fold {
   private final Scope scope;
   private final Consumer<Summary> output;
   private final Shelf<Cell> cells;
-  private final Shelf<String> storedTokens;
   private final Shelf<Position> positions;
-
-  private final Map<String, Boolean> watched = new HashMap<>();
-  private final Map<String, String> highestTokens = new HashMap<>();
+  private final ReplayMarks marks;
   private final NavigableMap<Long, Map<String, OpenCollection>> open = new TreeMap<>();
+
   private long second;
   private long nextOffset;
   private long frontier;
   private long drainedOffset;
   private Skipped skipped = Skipped.NONE;
   private boolean heartbeats;
+  private boolean unsaved;
 
   /** Resumes from whatever the shelves hold for the partition. */
   public Fold(
@@ -80,8 +83,8 @@ public final class Fold {
     this.scope = scope;
     this.output = output;
     cells = shelves.open("cell", Cell.class);
-    storedTokens = shelves.open("token", String.class);
     positions = positionsOn(shelves);
+    marks = new ReplayMarks(keyPrefix, scope, shelves);
     resume();
   }
 
@@ -96,49 +99,53 @@ public final class Fold {
 
   public void accept(FeedRecord record, long offset) {
     nextOffset = offset + 1;
+    unsaved = true;
     if (record instanceof FeedRecord.Write write) {
       accept(write);
-    } else if (record instanceof FeedRecord.Heartbeat heartbeat) {
-      heartbeats = true;
-      skip(Skipped.NONE, heartbeat.time());
-    } else if (record instanceof FeedRecord.Drop drop) {
-      output.accept(new Summary.Dropped(drop.namespace(), drop.time()));
-      skip(Skipped.IGNORED, drop.time());
-    } else if (record instanceof FeedRecord.Other other) {
-      skip(Skipped.IGNORED, other.time());
     } else {
-      skip(Skipped.REJECTED, ClusterTime.BEGINNING);
+      acceptOther(record);
     }
     long reached = Slices.startOf(second - GRACE_SECONDS);
     if (reached > frontier || open.size() > MAX_OPEN_SLICES) {
+      if (reached / EXPIRE_EVERY_SECONDS > frontier / EXPIRE_EVERY_SECONDS) {
+        // By the time before this record, which may have jumped ahead of a replay.
+        marks.expire(frontier);
+      }
       frontier = Math.max(frontier, reached);
       send(open.headMap(frontier));
     }
   }
 
   private void accept(FeedRecord.Write write) {
-    if (!watched.computeIfAbsent(write.namespace(), scope::accepts)) {
-      skip(Skipped.IGNORED, write.time());
+    ReplayMarks.Verdict verdict = marks.see(write.namespace(), write.token());
+    if (verdict != ReplayMarks.Verdict.NEW) {
+      skip(
+          verdict == ReplayMarks.Verdict.REPLAYED ? Skipped.DUPLICATE : Skipped.IGNORED,
+          write.time());
       return;
-    }
-    String token = write.token();
-    String highest = highestToken(write.namespace());
-    if (token != null && token.compareTo(highest) <= 0) {
-      skip(Skipped.DUPLICATE, write.time());
-      return;
-    }
-    if (token != null) {
-      highest = token;
-      highestTokens.put(write.namespace(), token);
     }
     second = Math.max(second, write.time().seconds());
-    long slice = Slices.startOf(write.time().seconds());
-    Route route = router.route(write);
-    WriteCounts counts = collectionIn(slice, write.namespace()).add(write, route);
-    cells.put(
-        cellKey(slice, write.namespace(), route.shard()),
-        new Cell(
-            slice, write.namespace(), route.shard(), counts, highest, write.time(), nextOffset));
+    collectionIn(Slices.startOf(write.time().seconds()), write.namespace())
+        .add(write, router.route(write));
+  }
+
+  private void acceptOther(FeedRecord record) {
+    if (record instanceof FeedRecord.Heartbeat heartbeat) {
+      heartbeats = true;
+      skip(Skipped.NONE, heartbeat.time());
+    } else if (record instanceof FeedRecord.Gap gap) {
+      output.accept(new Summary.Gap(gap.from().seconds(), gap.until().seconds()));
+      skip(Skipped.NONE, gap.until());
+    } else if (record instanceof FeedRecord.Drop drop) {
+      drop.namespaces().stream()
+          .filter(scope::accepts)
+          .forEach(namespace -> output.accept(new Summary.Dropped(namespace, drop.time())));
+      skip(Skipped.IGNORED, drop.time());
+    } else if (record instanceof FeedRecord.Other other) {
+      skip(Skipped.IGNORED, other.time());
+    } else {
+      skip(Skipped.REJECTED, ClusterTime.BEGINNING);
+    }
   }
 
   /** Sends the open slices as they stand, so that a quiet partition holds nobody back. */
@@ -156,32 +163,64 @@ public final class Fold {
     send(open);
   }
 
+  /** Puts whatever has changed on the shelves. */
+  public void save() {
+    if (!unsaved) {
+      return;
+    }
+    unsaved = false;
+    marks.save();
+    open.forEach(
+        (slice, collections) ->
+            collections.forEach((namespace, collection) -> save(slice, namespace, collection)));
+    positions.put(
+        partition, new Position(second, nextOffset, frontier, drainedOffset, skipped, heartbeats));
+  }
+
+  private void save(long slice, String namespace, OpenCollection collection) {
+    collection
+        .tallies()
+        .forEach(
+            (shard, tally) ->
+                tally.save(
+                    counts ->
+                        cells.put(
+                            cellKey(slice, namespace, shard),
+                            new Cell(
+                                slice,
+                                namespace,
+                                shard,
+                                counts,
+                                "",
+                                collection.last(),
+                                nextOffset))));
+  }
+
   private void skip(Skipped reason, ClusterTime time) {
     skipped = skipped.plus(reason);
     second = Math.max(second, time.seconds());
-    savePosition();
   }
 
   private void send(SortedMap<Long, Map<String, OpenCollection>> slices) {
     slices.forEach(
         (slice, collections) ->
-            collections.forEach(
-                (namespace, collection) -> {
-                  collection.summaries(slice, namespace).forEach(output);
-                  collection
-                      .shards()
-                      .forEach(shard -> cells.delete(cellKey(slice, namespace, shard)));
-                  storedTokens.put(keyPrefix + namespace, highestToken(namespace));
-                }));
+            collections.forEach((namespace, collection) -> send(slice, namespace, collection)));
     slices.clear();
     output.accept(new Summary.Mark(partition, frontier, drainedOffset, skipped, heartbeats));
     skipped = Skipped.NONE;
-    savePosition();
+    unsaved = true;
   }
 
-  private void savePosition() {
-    positions.put(
-        partition, new Position(second, nextOffset, frontier, drainedOffset, skipped, heartbeats));
+  private void send(long slice, String namespace, OpenCollection collection) {
+    collection.summaries(slice, namespace).forEach(output);
+    collection
+        .tallies()
+        .forEach(
+            (shard, tally) -> {
+              if (tally.wasSaved()) {
+                cells.delete(cellKey(slice, namespace, shard));
+              }
+            });
   }
 
   private void resume() {
@@ -195,23 +234,32 @@ public final class Fold {
       heartbeats = position.heartbeats;
     }
     for (Cell cell : cells.values(keyPrefix)) {
-      collectionIn(cell.slice, cell.namespace).restore(cell.shard, cell.counts, cell.time);
+      collectionsIn(cell.slice)
+          .computeIfAbsent(cell.namespace, this::newCollection)
+          .restore(cell.shard, cell.counts, cell.time);
       second = Math.max(second, cell.time.seconds());
       nextOffset = Math.max(nextOffset, cell.nextOffset);
-      if (cell.token.compareTo(highestToken(cell.namespace)) > 0) {
-        highestTokens.put(cell.namespace, cell.token);
-      }
+      marks.see(cell.namespace, cell.token);
     }
   }
 
-  private String highestToken(String namespace) {
-    return highestTokens.computeIfAbsent(
-        namespace, key -> requireNonNullElse(storedTokens.get(keyPrefix + key), ""));
+  private OpenCollection collectionIn(long slice, String namespace) {
+    Map<String, OpenCollection> collections = collectionsIn(slice);
+    OpenCollection known = collections.get(namespace);
+    return known != null
+        ? known
+        : collections.computeIfAbsent(
+            collections.size() < Limits.COLLECTIONS ? namespace : Limits.OTHER_COLLECTIONS,
+            this::newCollection);
   }
 
-  private OpenCollection collectionIn(long slice, String namespace) {
-    return open.computeIfAbsent(slice, key -> new LinkedHashMap<>())
-        .computeIfAbsent(namespace, key -> new OpenCollection(scope.candidatesOf(namespace)));
+  private Map<String, OpenCollection> collectionsIn(long slice) {
+    return open.computeIfAbsent(slice, key -> new LinkedHashMap<>());
+  }
+
+  private OpenCollection newCollection(String namespace) {
+    return new OpenCollection(
+        !namespace.equals(Limits.OTHER_COLLECTIONS), scope.candidatesOf(namespace));
   }
 
   private String cellKey(long slice, String namespace, String shard) {

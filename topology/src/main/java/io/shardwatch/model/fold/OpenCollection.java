@@ -11,26 +11,38 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.bson.BSONException;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /** One collection's writes in a slice that is still open. */
 final class OpenCollection {
-  private final Map<String, WriteCounts> counts = new HashMap<>();
+  private final Map<String, Tally> tallies = new HashMap<>();
+  private final boolean sketched;
   private final List<KeyPattern> candidates;
   private final Map<KeyPattern, KeySketcher> candidateSketches = new LinkedHashMap<>();
   private ClusterTime last = ClusterTime.BEGINNING;
   private @Nullable KeySketcher sketch;
 
-  OpenCollection(List<KeyPattern> candidates) {
+  OpenCollection(boolean sketched, List<KeyPattern> candidates) {
+    this.sketched = sketched;
     this.candidates = candidates;
   }
 
-  /** Returns the new counts of the write's shard. */
-  WriteCounts add(FeedRecord.Write write, Route route) {
+  void add(FeedRecord.Write write, Route route) {
+    Tally tally = tallies.get(route.shard());
+    if (tally == null) {
+      tally = new Tally(WriteCounts.NONE);
+      tallies.put(route.shard(), tally);
+    }
+    tally.add(write.operation(), write.bytes());
+    last = last.max(write.time());
+    if (sketched) {
+      sketch(write, route);
+    }
+  }
+
+  private void sketch(FeedRecord.Write write, Route route) {
     KeyPattern current = KeyPattern.ID;
     if (route instanceof Route.ByKey byKey) {
       current = byKey.layout().pattern();
@@ -48,9 +60,6 @@ final class OpenCollection {
         addCandidate(candidate, write, current, route.shard());
       }
     }
-    last = last.max(write.time());
-    return counts.merge(
-        route.shard(), WriteCounts.of(write.operation(), 1, write.bytes()), WriteCounts::plus);
   }
 
   /** An update or a delete shows only the fields of its {@code documentKey}. */
@@ -64,9 +73,9 @@ final class OpenCollection {
     BsonDocument document = current.reveals(candidate) ? write.documentKey() : write.document();
     if (document != null) {
       try {
-        KeyValue key = candidate.valueIn(write.documentKey(), document);
+        KeyValue key = candidate.valueIn(write.documentKey(), document).checked();
         sketcher.add(write, key, candidate.position(key), shard);
-      } catch (BSONException | IllegalArgumentException | StackOverflowError damaged) {
+      } catch (RuntimeException | StackOverflowError damaged) {
         // The document is only read here. If it is damaged, the write still counts for its shard.
         return;
       }
@@ -75,15 +84,21 @@ final class OpenCollection {
 
   void restore(String shard, WriteCounts stored, ClusterTime time) {
     last = last.max(time);
-    counts.put(shard, stored);
+    tallies.put(shard, new Tally(stored));
   }
 
-  Set<String> shards() {
-    return counts.keySet();
+  Map<String, Tally> tallies() {
+    return tallies;
+  }
+
+  ClusterTime last() {
+    return last;
   }
 
   /** One record for each sketch, so that none outgrows Kafka's limit. */
   Stream<Summary> summaries(long slice, String namespace) {
+    Map<String, WriteCounts> counts = new HashMap<>();
+    tallies.forEach((shard, tally) -> counts.put(shard, tally.counts()));
     return Stream.concat(
         Stream.of(
             new Summary.Writes(

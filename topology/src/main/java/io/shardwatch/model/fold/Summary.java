@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Summary.Writes.class, name = "writes"),
   @JsonSubTypes.Type(value = Summary.Mark.class, name = "mark"),
   @JsonSubTypes.Type(value = Summary.Dropped.class, name = "dropped"),
-  @JsonSubTypes.Type(value = Summary.Candidate.class, name = "candidate")
+  @JsonSubTypes.Type(value = Summary.Candidate.class, name = "candidate"),
+  @JsonSubTypes.Type(value = Summary.Gap.class, name = "gap")
 })
 public sealed interface Summary {
 
@@ -36,6 +37,11 @@ public sealed interface Summary {
       ClusterTime last,
       @Nullable KeySketch sketch)
       implements OfCollection {
+
+    /** Without the sketch. */
+    public Writes countsAs(String name) {
+      return new Writes(slice, name, counts, last, null);
+    }
 
     public Writes plus(Writes other) {
       return new Writes(
@@ -67,4 +73,7 @@ public sealed interface Summary {
 
   /** Those of the same writes that show a candidate key's fields. */
   record Candidate(long slice, String namespace, KeySketch sketch) implements OfCollection {}
+
+  /** A feed has lost its events between two epoch seconds. */
+  record Gap(long from, long until) implements Summary {}
 }

@@ -1,8 +1,8 @@
 package io.shardwatch.model.judge;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.review.Traffic;
@@ -14,8 +14,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,12 +54,20 @@ final class Archive {
   private final Shelf<Index> indexes;
   private final Shelf<KeySketch> sketches;
 
+  /** When each name last lost its collection. What was written before is another collection's. */
+  private final Shelf<ClusterTime> drops;
+
   Archive(Shelves shelves) {
     indexes = shelves.open("era", Index.class);
     sketches = shelves.open("era-sketch", KeySketch.class);
+    drops = shelves.openMirrored("era-drop", ClusterTime.class);
   }
 
   void add(String namespace, long slice, long writes, @Nullable KeySketch sketch) {
+    ClusterTime dropped = drops.get(namespace);
+    if (dropped != null && slice <= dropped.seconds()) {
+      return;
+    }
     Index before =
         requireNonNullElse(indexes.get(namespace), new Index(Slices.SECONDS, new TreeMap<>()));
     var index = new Index(before.eraSeconds, new TreeMap<>(before.eras));
@@ -72,7 +82,7 @@ final class Archive {
         sketch == null ? List.of() : List.of(sketch.ofAnyVersion()));
     long newest = index.eras.lastEntry().getValue().until;
     while (index.eras.firstEntry().getValue().from < newest - WEEK) {
-      take(namespace, index.eras.pollFirstEntry());
+      delete(namespace, index.eras.pollFirstEntry());
     }
     while (index.eraSeconds < MAX_ERA_SECONDS
         && index.eras.lastKey() - index.eras.firstKey() >= MAX_ERAS * index.eraSeconds) {
@@ -102,11 +112,33 @@ final class Archive {
             .toList();
   }
 
+  /** A drop may come again, or after later writes from another partition. */
+  void drop(String namespace, ClusterTime time) {
+    drops.merge(namespace, time, ClusterTime::max);
+    deleteFrom(namespace, era -> era.from <= time.seconds());
+  }
+
   void forget(String namespace) {
+    drops.delete(namespace);
+    deleteFrom(namespace, era -> true);
+  }
+
+  private void deleteFrom(String namespace, Predicate<Era> test) {
     Index index = indexes.get(namespace);
-    if (index != null) {
-      index.eras.entrySet().forEach(era -> take(namespace, era));
+    if (index == null) {
+      return;
+    }
+    NavigableMap<Long, Era> kept = new TreeMap<>(index.eras);
+    for (Map.Entry<Long, Era> era : index.eras.entrySet()) {
+      if (test.test(era.getValue())) {
+        delete(namespace, era);
+        kept.remove(era.getKey());
+      }
+    }
+    if (kept.isEmpty()) {
       indexes.delete(namespace);
+    } else {
+      indexes.put(namespace, new Index(index.eraSeconds, kept));
     }
   }
 
@@ -119,14 +151,20 @@ final class Archive {
 
   private List<KeySketch> take(String namespace, Map.Entry<Long, Era> era) {
     List<KeySketch> taken = read(namespace, era);
-    taken.forEach(sketch -> sketches.delete(key(namespace, era.getKey(), sketch.pattern())));
+    delete(namespace, era);
     return taken;
   }
 
+  private void delete(String namespace, Map.Entry<Long, Era> era) {
+    era.getValue().keys.forEach(pattern -> sketches.delete(key(namespace, era.getKey(), pattern)));
+  }
+
+  /** A reader on another thread may miss one that the judge has just merged away. */
   private List<KeySketch> read(String namespace, Map.Entry<Long, Era> era) {
     return era.getValue().keys.stream()
         .sorted(Comparator.comparing(KeyPattern::toString))
-        .map(pattern -> requireNonNull(sketches.get(key(namespace, era.getKey(), pattern))))
+        .map(pattern -> sketches.get(key(namespace, era.getKey(), pattern)))
+        .filter(Objects::nonNull)
         .toList();
   }
 

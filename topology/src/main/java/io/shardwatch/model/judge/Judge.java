@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertBook;
@@ -56,11 +57,14 @@ public final class Judge {
 
   public void accept(Summary summary) {
     Clock clock = clocks.get(CLOCK);
-    if (summary instanceof Summary.Writes writes) {
+    if (summary instanceof Summary.Writes given) {
+      Summary.Writes writes =
+          tracks(given.namespace()) ? given : given.countsAs(Limits.OTHER_COLLECTIONS);
       boolean late = clock != null && writes.slice() < clock.next;
       totals.add(writes, late);
-      if (late) {
+      if (late || (clock != null && writes.slice() == clock.next)) {
         // No verdict is reopened, but the windows that still reach back that far gain the writes.
+        // Nor need the slice that is judged next wait on disk.
         addToWindows(writes);
       } else {
         pending.merge(
@@ -72,7 +76,14 @@ public final class Judge {
       load.addUnreadable(mark.frontier(), mark.skipped().rejected());
     } else if (summary instanceof Summary.Dropped dropped) {
       totals.add(dropped);
+    } else if (summary instanceof Summary.Gap gap) {
+      gaps.accept(gap);
     }
+  }
+
+  /** False for a collection beyond the limit, whose writes count only for their shards. */
+  public boolean tracks(String namespace) {
+    return totals.hasRoomFor(namespace);
   }
 
   /** Judges the next slice if it ends by the given second, and says whether it did. */
@@ -89,7 +100,12 @@ public final class Judge {
     if (clock.next + Slices.SECONDS > completeUntil) {
       return false;
     }
-    if (skipsAGap(clock, completeUntil)) {
+    long resume = resumeAt(clock, completeUntil);
+    if (resume > completeUntil) {
+      return false;
+    }
+    if (resume > clock.next) {
+      skipTo(resume, clock);
       return true;
     }
     long slice =
@@ -155,20 +171,24 @@ public final class Judge {
         alerts.firing());
   }
 
-  /** The time in a gap is not judged, and the rules warm up again after it. */
-  private boolean skipsAGap(Clock clock, long completeUntil) {
-    long resume =
-        gaps.resumeAt(
-            clock.next,
-            () -> firstPendingOr(completeUntil),
-            () -> load.endingAt(clock.next, clock.start).rate());
-    if (resume == clock.next) {
-      return false;
-    }
+  private long resumeAt(Clock clock, long completeUntil) {
+    return gaps.resumeAt(
+        clock.next,
+        completeUntil,
+        () -> firstPendingOr(completeUntil),
+        () -> load.endingAt(clock.next, clock.start).rate());
+  }
+
+  /** The time in a gap is not judged, and the windows start empty after it. */
+  private void skipTo(long resume, Clock clock) {
+    pending.keys("").stream()
+        .takeWhile(key -> key.compareTo(Slices.key(resume)) < 0)
+        .forEach(pending::delete);
+    load.clear();
+    keys.clear();
     alerts.interrupt();
     shardJudge.bridge(clock.next, resume);
     clocks.put(CLOCK, new Clock(resume, resume));
-    return true;
   }
 
   private void admit(String keyPrefix) {

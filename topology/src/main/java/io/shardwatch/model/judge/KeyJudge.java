@@ -2,6 +2,7 @@ package io.shardwatch.model.judge;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.alert.AlertBook;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.alert.Remedy;
@@ -123,6 +124,13 @@ final class KeyJudge {
   /** Reads the cause of an excess from the writes of the shard window. */
   Diagnosis diagnose(Diagnosis.Excess excess, Moment moment) {
     String namespace = excess.namespace();
+    if (namespace.equals(Limits.OTHER_COLLECTIONS)) {
+      return Diagnosis.unsharded(
+          namespace,
+          Remedy.advice(
+              "These collections are past the limit of those tracked by name. Split the cluster's"
+                  + " databases among several monitors with --include to find them."));
+    }
     Map<String, Double> shardRates = moment.load().ratesByShard();
     KeyRules recent =
         rulesOver(moment.load().seconds(), namespace, moment, shardRates, 0).orElse(null);
@@ -180,7 +188,9 @@ final class KeyJudge {
     }
     List<KeySketch> steps =
         KeySketch.ofNewestKey(windows.sketches(namespace, moment.now(), seconds));
-    if (steps.isEmpty() || !steps.get(0).pattern().equals(layout.pattern())) {
+    if (steps.isEmpty()
+        || !steps.get(0).pattern().equals(layout.pattern())
+        || layout.since().isAfter(steps.get(0).since())) {
       return Optional.empty();
     }
     double rate = sum(windows.rates(namespace, moment.now(), seconds));

@@ -80,6 +80,10 @@ final class KeyWindows {
     return rates;
   }
 
+  void clear() {
+    expire(Long.MAX_VALUE);
+  }
+
   void expire(long now) {
     for (String namespace : namespaces()) {
       List<Step> kept = overlapping(namespace, now - limits.windowSeconds());

@@ -9,6 +9,7 @@ import io.shardwatch.model.state.Shelves;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Exact counts for each slice of the shard window. */
 final class LoadWindow {
@@ -25,11 +26,7 @@ final class LoadWindow {
   }
 
   void add(Summary.Writes writes) {
-    slices.merge(
-        keyOf(writes),
-        new Summary.Writes(
-            writes.slice(), writes.namespace(), writes.counts(), writes.last(), null),
-        Summary.Writes::plus);
+    slices.merge(keyOf(writes), writes.countsAs(writes.namespace()), Summary.Writes::plus);
   }
 
   void addUnreadable(long slice, long count) {
@@ -43,10 +40,14 @@ final class LoadWindow {
 
   ClusterLoad slideTo(long now, long start) {
     String oldest = Slices.key(now - seconds);
-    for (Shelf<?> shelf : List.of(slices, unreadable)) {
-      shelf.keys("").stream().takeWhile(key -> key.compareTo(oldest) < 0).forEach(shelf::delete);
-    }
+    deleteWhile(key -> key.compareTo(oldest) < 0);
     return endingAt(now, start);
+  }
+
+  private void deleteWhile(Predicate<String> test) {
+    for (Shelf<?> shelf : List.of(slices, unreadable)) {
+      shelf.keys("").stream().takeWhile(test).forEach(shelf::delete);
+    }
   }
 
   /** Spans less than the window until that much time has passed since the start. */
@@ -63,6 +64,10 @@ final class LoadWindow {
             .mapToLong(Unreadable::count)
             .sum();
     return new ClusterLoad(byCollection, rejected, Math.max(1, Math.min(seconds, now - start)));
+  }
+
+  void clear() {
+    deleteWhile(key -> true);
   }
 
   boolean isEmpty() {

@@ -1,5 +1,6 @@
 package io.shardwatch.model.judge;
 
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
@@ -40,11 +41,10 @@ public final class Reviews {
     } else if (summary instanceof Summary.Candidate candidate) {
       archive.add(candidate.namespace(), candidate.slice(), 0, candidate.sketch());
     } else if (summary instanceof Summary.Dropped dropped) {
-      archive.forget(dropped.namespace());
+      archive.drop(dropped.namespace(), dropped.time());
     }
   }
 
-  /** What it returns is safe to use on any thread. */
   public Subject subject(String namespace) {
     return Subject.of(
         namespace, Traffic.of(archive.erasOf(namespace)), catalog, settings.keysOf(namespace));
@@ -52,7 +52,7 @@ public final class Reviews {
 
   public void save(Alert fired, Scope scope) {
     String namespace = fired.finding().namespace();
-    if (namespace == null) {
+    if (namespace == null || namespace.equals(Limits.OTHER_COLLECTIONS)) {
       return;
     }
     String key = namespace + '\0' + Slices.key(fired.at());

@@ -1,5 +1,6 @@
 package io.shardwatch.model.judge;
 
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.fold.Skipped;
@@ -74,4 +75,9 @@ public record Status(
 
   /** How often the feed has lost events, and from when until when it last did. */
   public record Gaps(long count, long lastFrom, long lastUntil) {}
+
+  /** To collections over the limit. */
+  public long untrackedWrites() {
+    return writes.getOrDefault(Limits.OTHER_COLLECTIONS, ShardCounts.NONE).routed();
+  }
 }

@@ -46,6 +46,7 @@ public final class Abbreviation {
   private static int size(BsonValue value) {
     return switch (value.getBsonType()) {
       case STRING -> value.asString().getValue().getBytes(UTF_8).length;
+      case BINARY -> value.asBinary().getData().length + Integer.BYTES + 1;
       case INT32, INT64, DOUBLE, DATE_TIME, TIMESTAMP, OBJECT_ID, BOOLEAN, NULL -> Long.BYTES;
       default -> BsonBytes.ofValue(value).length;
     };

@@ -1,6 +1,10 @@
 package io.shardwatch.model.key;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.bson.BsonBinaryReader;
 import org.bson.BsonBinaryWriter;
@@ -27,9 +31,39 @@ public final class BsonBytes {
     return buffer.toByteArray();
   }
 
+  /** The usual key types bypass the driver's writer, which is slow to set up. */
   static byte[] ofValue(BsonValue value) {
-    byte[] document = of(new BsonDocument("", value));
-    return Arrays.copyOfRange(document, BYTES_BEFORE_VALUE, document.length - 1);
+    return switch (value.getBsonType()) {
+      case INT32 -> buffer(Integer.BYTES).putInt(value.asInt32().getValue()).array();
+      case INT64 -> buffer(Long.BYTES).putLong(value.asInt64().getValue()).array();
+      case DATE_TIME -> buffer(Long.BYTES).putLong(value.asDateTime().getValue()).array();
+      case OBJECT_ID -> value.asObjectId().getValue().toByteArray();
+      case STRING -> {
+        byte[] text = value.asString().getValue().getBytes(UTF_8);
+        yield buffer(Integer.BYTES + text.length + 1).putInt(text.length + 1).put(text).array();
+      }
+      default -> {
+        byte[] document = of(new BsonDocument("", value));
+        yield Arrays.copyOfRange(document, BYTES_BEFORE_VALUE, document.length - 1);
+      }
+    };
+  }
+
+  /** As a document whose names count from 0. */
+  static byte[] ofValues(BsonValue[] values) {
+    var fields = new ByteArrayOutputStream(64);
+    for (int i = 0; i < values.length; i++) {
+      fields.write(values[i].getBsonType().getValue());
+      fields.writeBytes(Integer.toString(i).getBytes(UTF_8));
+      fields.write(0);
+      fields.writeBytes(ofValue(values[i]));
+    }
+    int length = Integer.BYTES + fields.size() + 1;
+    return buffer(length).putInt(length).put(fields.toByteArray()).array();
+  }
+
+  static ByteBuffer buffer(int bytes) {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   public static BsonDocument read(BsonReader reader) {

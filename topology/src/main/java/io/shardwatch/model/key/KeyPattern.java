@@ -16,7 +16,6 @@ import org.bson.BsonString;
 import org.bson.BsonType;
 import org.bson.BsonValue;
 import org.bson.json.JsonParseException;
-import org.bson.json.JsonReader;
 
 /**
  * A shard key definition, such as {@code {tenantId: 1, _id: "hashed"}}.
@@ -37,7 +36,7 @@ public record KeyPattern(List<String> fields, int hashedField) {
   public static KeyPattern parse(String text) {
     BsonDocument definition;
     try {
-      var json = new JsonReader(text.replaceAll("[“”]", "\"").replaceAll("[‘’]", "'"));
+      var json = new BoundedJsonReader(text.replaceAll("[“”]", "\"").replaceAll("[‘’]", "'"));
       definition = BsonBytes.read(json);
       if (json.readBsonType() != BsonType.END_OF_DOCUMENT) {
         throw new JsonParseException("more follows the key");

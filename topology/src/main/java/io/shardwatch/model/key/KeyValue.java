@@ -2,7 +2,9 @@ package io.shardwatch.model.key;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.bson.BsonDocument;
 import org.bson.BsonMaxKey;
 import org.bson.BsonMinKey;
@@ -36,16 +38,26 @@ public final class KeyValue implements Comparable<KeyValue> {
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   static KeyValue fromBytes(byte[] bson) {
-    return ofBound(BsonBytes.read(bson));
+    List<BsonValue> values = new ArrayList<>(2);
+    for (var field = new BsonCursor(bson, 0, bson.length); field.next(); ) {
+      values.add(field.value());
+    }
+    return new KeyValue(values.toArray(BsonValue[]::new));
   }
 
   @JsonValue
   byte[] toBytes() {
-    var document = new BsonDocument();
-    for (int i = 0; i < fields.length; i++) {
-      document.put(Integer.toString(i), fields[i]);
+    return BsonBytes.ofValues(fields);
+  }
+
+  /** With nested values read in full, and so checked. They may still be raw bytes of an event. */
+  public KeyValue checked() {
+    for (BsonValue field : fields) {
+      if (field.isDocument() || field.isArray() || field.isJavaScriptWithScope()) {
+        return fromBytes(toBytes());
+      }
     }
-    return BsonBytes.of(document);
+    return this;
   }
 
   public int size() {

@@ -1,6 +1,7 @@
 package io.shardwatch.model.routing;
 
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.routing.CatalogEntry.Layout;
 import io.shardwatch.model.routing.CatalogEntry.Membership;
@@ -21,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Catalog {
   private static final String CLUSTER = "cluster";
 
-  private final Map<String, CatalogEntry> entries = new ConcurrentHashMap<>();
+  /** By the fingerprint of the key, which for a chunk would outweigh the entry. */
+  private final Map<Long, CatalogEntry> entries = new ConcurrentHashMap<>();
+
   private final Timelines<String, Membership> memberships =
       new Timelines<>(entry -> CLUSTER, Membership::since);
   private final Timelines<String, Primary> primaries =
@@ -45,8 +48,9 @@ public final class Catalog {
   }
 
   public void apply(CatalogEntry entry) {
+    CatalogEntry kept = entry;
     if (entry instanceof Ownership ownership) {
-      chunkMaps.computeIfAbsent(ownership.uuid(), uuid -> new ChunkMap()).add(ownership);
+      kept = chunkMaps.computeIfAbsent(ownership.uuid(), ChunkMap::new).add(ownership);
     } else if (entry instanceof Layout layout) {
       layoutsByName.put(layout);
       layoutsByUuid.put(layout);
@@ -57,11 +61,11 @@ public final class Catalog {
     } else if (entry instanceof Progress latest) {
       progress = latest;
     }
-    entries.put(entry.key(), entry);
+    entries.put(Fingerprints.of(entry.key()), kept);
   }
 
   public void remove(String key) {
-    CatalogEntry entry = entries.remove(key);
+    CatalogEntry entry = entries.remove(Fingerprints.of(key));
     if (entry instanceof Ownership ownership) {
       chunkMaps.computeIfPresent(
           ownership.uuid(),
@@ -130,7 +134,8 @@ public final class Catalog {
   }
 
   public @Nullable CollectionDetails detailsOf(String namespace) {
-    return entries.get(CatalogEntry.Details.keyOf(namespace)) instanceof CatalogEntry.Details known
+    return entries.get(Fingerprints.of(CatalogEntry.Details.keyOf(namespace)))
+            instanceof CatalogEntry.Details known
         ? known.details()
         : null;
   }
@@ -153,7 +158,8 @@ public final class Catalog {
       return cutoff.isAfter(details.seenAt());
     }
     if (entry instanceof Primary primary) {
-      return primaries.isSuperseded(primary, cutoff);
+      ClusterTime goneAt = primary.goneAt();
+      return (goneAt != null && cutoff.isAfter(goneAt)) || primaries.isSuperseded(primary, cutoff);
     }
     return entry instanceof Membership membership && memberships.isSuperseded(membership, cutoff);
   }

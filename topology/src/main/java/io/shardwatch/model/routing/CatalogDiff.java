@@ -54,6 +54,13 @@ public final class CatalogDiff {
         changes.add(new CatalogEntry.Primary(primary.database(), before.at(), primary.shard()));
       }
     }
+    before.primaries().values().stream()
+        .filter(old -> !current.primaries().containsKey(old.database()))
+        .forEach(
+            old ->
+                changes.add(
+                    new CatalogEntry.Primary(
+                        old.database(), old.since(), old.shard(), current.at())));
   }
 
   @SuppressWarnings("ReferenceEquality") // An unchanged collection keeps its list: skip it unread.

@@ -1,5 +1,6 @@
 package io.shardwatch.model.routing;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.shardwatch.model.ClusterTime;
@@ -40,8 +41,21 @@ public sealed interface CatalogEntry {
     }
   }
 
-  /** The shard that holds a database's unsharded collections from some time on. */
-  record Primary(String database, ClusterTime since, String shard) implements CatalogEntry {
+  /**
+   * The shard that holds a database's unsharded collections from some time on.
+   *
+   * @param goneAt the first poll that no longer listed the database
+   */
+  record Primary(
+      String database,
+      ClusterTime since,
+      String shard,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ClusterTime goneAt)
+      implements CatalogEntry {
+    public Primary(String database, ClusterTime since, String shard) {
+      this(database, since, shard, null);
+    }
+
     @Override
     public String key() {
       return "primary/" + database + '/' + since.packed();
@@ -78,6 +92,11 @@ public sealed interface CatalogEntry {
   /** A shard owns a range from some time on, until a later entry covers the same keys. */
   record Ownership(UUID uuid, KeyRange range, ClusterTime since, String shard)
       implements CatalogEntry {
+    public Ownership {
+      // Every chunk names one of a few shards.
+      shard = shard.intern();
+    }
+
     @Override
     public String key() {
       long bounds = Fingerprints.combine(range.min().fingerprint(), range.max().fingerprint());
@@ -92,9 +111,11 @@ public sealed interface CatalogEntry {
    * @param baseline the connector's first poll since it started, which listed every collection
    */
   record Progress(ClusterTime completeAsOf, ClusterTime baseline) implements CatalogEntry {
+    public static final String KEY = "progress";
+
     @Override
     public String key() {
-      return "progress";
+      return KEY;
     }
   }
 

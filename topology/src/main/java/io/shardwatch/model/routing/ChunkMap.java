@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.key.KeyValue;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,20 +26,43 @@ import org.jspecify.annotations.Nullable;
  * time. One thread changes it while others read, and no step alters what a past time resolves to.
  */
 final class ChunkMap {
-  private record Owner(ClusterTime since, String shard) {}
+  /** Copying a piece costs about this much less than looking one up without the copy. */
+  private static final int PIECES_PER_SLOW_LOOKUP = 8;
+
+  record Owner(ClusterTime since, String shard) {}
 
   /** From each piece's lower bound to its owners, newest first. */
   private final ConcurrentNavigableMap<KeyValue, List<Owner>> pieces =
       new ConcurrentSkipListMap<>(Map.of(KeyValue.LOWEST, List.of()));
 
-  void add(CatalogEntry.Ownership ownership) {
+  private final UUID uuid;
+  private final AtomicLong version = new AtomicLong();
+  private final AtomicLong slowLookups = new AtomicLong();
+  private volatile @Nullable LatestOwners latest;
+
+  ChunkMap(UUID uuid) {
+    this.uuid = uuid;
+  }
+
+  /** Returns an equal entry that shares its parts with the map, and so costs less to keep. */
+  CatalogEntry.Ownership add(CatalogEntry.Ownership ownership) {
     var added = new Owner(ownership.since(), ownership.shard());
-    piecesOf(ownership.range())
+    KeyRange range = ownership.range();
+    piecesOf(range)
         .replaceAll(
             (bound, owners) ->
-                Stream.concat(Stream.of(added), without(owners, added.since()))
-                    .sorted(Comparator.comparing(Owner::since).reversed())
-                    .toList());
+                List.copyOf(
+                    Stream.concat(Stream.of(added), without(owners, added.since()))
+                        .sorted(Comparator.comparing(Owner::since).reversed())
+                        .collect(Collectors.toCollection(ArrayList::new))));
+    version.incrementAndGet();
+    return new CatalogEntry.Ownership(
+        uuid, new KeyRange(shared(range.min()), shared(range.max())), added.since(), added.shard());
+  }
+
+  private KeyValue shared(KeyValue bound) {
+    KeyValue known = pieces.floorKey(bound);
+    return bound.equals(known) ? known : bound;
   }
 
   void remove(CatalogEntry.Ownership ownership) {
@@ -48,6 +74,7 @@ final class ChunkMap {
         pieces.remove(bound, below.getValue());
       }
     }
+    version.incrementAndGet();
   }
 
   boolean isEmpty() {
@@ -56,6 +83,11 @@ final class ChunkMap {
 
   /** Null where the time precedes all known history. */
   @Nullable String ownerAt(KeyValue position, ClusterTime time) {
+    LatestOwners copy = currentCopy();
+    String usual = copy == null ? null : copy.ownerAt(position, time);
+    if (usual != null) {
+      return usual;
+    }
     for (Owner owner : ownersOf(position)) {
       if (!owner.since().isAfter(time)) {
         return owner.shard();
@@ -121,6 +153,20 @@ final class ChunkMap {
         .map(position -> ownerAt(position, time))
         .filter(Objects::nonNull)
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** A map that keeps changing is copied only as often as look-ups pay for it. */
+  private @Nullable LatestOwners currentCopy() {
+    long current = version.get();
+    LatestOwners copy = latest;
+    if (copy != null && copy.version() == current) {
+      return copy;
+    }
+    if (slowLookups.incrementAndGet() > pieces.size() / PIECES_PER_SLOW_LOOKUP) {
+      slowLookups.set(0);
+      latest = new LatestOwners(current, List.copyOf(pieces.entrySet()));
+    }
+    return null;
   }
 
   private List<Owner> ownersOf(KeyValue position) {

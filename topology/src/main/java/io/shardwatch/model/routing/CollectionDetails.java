@@ -1,5 +1,7 @@
 package io.shardwatch.model.routing;
 
+import io.shardwatch.model.key.BoundedJsonReader;
+import io.shardwatch.model.key.BsonBytes;
 import java.util.List;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
@@ -44,7 +46,7 @@ public record CollectionDetails(
     }
 
     public BsonDocument parsed() {
-      return BsonDocument.parse(filter);
+      return BsonBytes.read(new BoundedJsonReader(filter));
     }
   }
 }

@@ -27,9 +27,8 @@ public final class ConfigFields {
     return parent.getArray(field, new BsonArray()).stream().map(BsonValue::asDocument).toList();
   }
 
-  /** Interned, because every chunk names one of a few shards. */
   static String shardName(BsonDocument document) {
-    return document.getString("shard").getValue().intern();
+    return document.getString("shard").getValue();
   }
 
   static ClusterTime time(BsonDocument document, String field, ClusterTime otherwise) {

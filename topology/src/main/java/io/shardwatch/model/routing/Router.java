@@ -1,5 +1,6 @@
 package io.shardwatch.model.routing;
 
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.key.KeyValue;
 import java.util.HashMap;
@@ -67,6 +68,9 @@ public final class Router {
     if (!namesOnlyId(write) && catalog.layoutAt(write.namespace(), write.time()) != null) {
       // A sharded predecessor of this collection that the catalog never saw.
       return new Route.Unrouted();
+    }
+    if (knownUnsharded.size() > Limits.COLLECTIONS) {
+      knownUnsharded.clear();
     }
     knownUnsharded.put(write.namespace(), uuid);
     return onPrimary(write);

@@ -7,11 +7,21 @@ import java.util.TreeMap;
 /**
  * Writes by collection and shard over a stretch of time.
  *
+ * @param routed the sum of the collections' routed writes
  * @param unreadable records of that time that were rejected
  */
-public record ClusterLoad(Map<String, ShardCounts> byCollection, long unreadable, long seconds) {
+public record ClusterLoad(
+    Map<String, ShardCounts> byCollection, long routed, long unreadable, long seconds) {
   /** With more of the feed missing than this, a drop in load proves nothing. */
   private static final double MAX_MISSING_SHARE = 0.1;
+
+  public ClusterLoad(Map<String, ShardCounts> byCollection, long unreadable, long seconds) {
+    this(
+        byCollection,
+        byCollection.values().stream().mapToLong(ShardCounts::routed).sum(),
+        unreadable,
+        seconds);
+  }
 
   public double rateOf(String namespace, String shard) {
     return (double) byCollection.getOrDefault(namespace, ShardCounts.NONE).on(shard) / seconds;
@@ -33,23 +43,19 @@ public record ClusterLoad(Map<String, ShardCounts> byCollection, long unreadable
   }
 
   public double rate() {
-    return (double) routed() / seconds;
+    return (double) routed / seconds;
   }
 
   public boolean hasBlindSpot() {
-    return isBlind(byCollection.values().stream().mapToLong(ShardCounts::unrouted).sum(), routed());
+    return isBlind(byCollection.values().stream().mapToLong(ShardCounts::unrouted).sum());
   }
 
   public boolean hasBlindSpot(String namespace) {
     ShardCounts counts = byCollection.getOrDefault(namespace, ShardCounts.NONE);
-    return counts.unrouted() > MAX_MISSING_SHARE * counts.routed() || isBlind(0, routed());
+    return counts.unrouted() > MAX_MISSING_SHARE * counts.routed() || isBlind(0);
   }
 
-  private long routed() {
-    return byCollection.values().stream().mapToLong(ShardCounts::routed).sum();
-  }
-
-  private boolean isBlind(long unrouted, long routed) {
+  private boolean isBlind(long unrouted) {
     return unrouted + unreadable > MAX_MISSING_SHARE * routed;
   }
 }

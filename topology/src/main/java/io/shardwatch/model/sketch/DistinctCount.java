@@ -1,5 +1,6 @@
 package io.shardwatch.model.sketch;
 
+import com.carrotsearch.hppc.IntHashSet;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -47,8 +48,7 @@ public final class DistinctCount {
 
   /** Starts small, since most collections write few values in a slice. */
   public static final class Builder {
-    private int[] tokens = new int[16];
-    private int size;
+    private final IntHashSet tokens = new IntHashSet();
     private @Nullable UltraLogLog dense;
 
     public void add(long fingerprint) {
@@ -56,36 +56,15 @@ public final class DistinctCount {
     }
 
     public DistinctCount build() {
-      compact();
-      return dense == null
-          ? new DistinctCount(Arrays.copyOf(tokens, size), new byte[0])
-          : new DistinctCount(new int[0], dense.getState().clone());
+      int[] listed = tokens.toArray();
+      Arrays.sort(listed);
+      return new DistinctCount(listed, dense == null ? new byte[0] : dense.getState().clone());
     }
 
     private void addToken(int token) {
-      if (dense == null && size == tokens.length) {
-        compact();
-        if (size > tokens.length / 2) {
-          tokens = Arrays.copyOf(tokens, 2 * tokens.length);
-        }
-      }
-      if (dense == null) {
-        tokens[size++] = token;
-      } else {
+      if (dense != null) {
         dense.addToken(token);
-      }
-    }
-
-    private void compact() {
-      Arrays.sort(tokens, 0, size);
-      int kept = 0;
-      for (int i = 0; i < size; i++) {
-        if (kept == 0 || tokens[i] != tokens[kept - 1]) {
-          tokens[kept++] = tokens[i];
-        }
-      }
-      size = kept;
-      if (size > MAX_LISTED) {
+      } else if (tokens.add(token) && tokens.size() > MAX_LISTED) {
         dense();
       }
     }
@@ -93,11 +72,8 @@ public final class DistinctCount {
     private UltraLogLog dense() {
       if (dense == null) {
         dense = UltraLogLog.create(PRECISION);
-        for (int i = 0; i < size; i++) {
-          dense.addToken(tokens[i]);
-        }
-        tokens = new int[0];
-        size = 0;
+        Arrays.stream(tokens.toArray()).forEach(dense::addToken);
+        tokens.release();
       }
       return dense;
     }

@@ -3,11 +3,9 @@ package io.shardwatch.model.sketch;
 import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.key.Abbreviation;
 import io.shardwatch.model.key.KeyValue;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The heaviest values of a stream, by Space-Saving with batched eviction.
@@ -43,15 +41,15 @@ public record FrequentValues(long total, long insertedBytes, long floor, List<Va
     }
     for (FrequentValues part : parts) {
       for (Value value : part.values) {
-        Counter counter =
-            merged.counters.computeIfAbsent(
-                value.id, id -> new Counter(id, value.key, merged.floor));
+        int row = merged.counters.rowOf(value.id);
         // For this part, the value's own margin replaces the floor.
-        counter.missed += value.missed - part.floor;
-        counter.writes += value.writes;
-        counter.inserts += value.inserts;
-        counter.deletes += value.deletes;
-        counter.insertedBytes += value.insertedBytes;
+        merged.counters.add(
+            row < 0 ? merged.counters.start(value.id, value.key, merged.floor) : row,
+            value.writes,
+            value.missed - part.floor,
+            value.inserts,
+            value.deletes,
+            value.insertedBytes);
       }
     }
     return merged.build();
@@ -64,33 +62,24 @@ public record FrequentValues(long total, long insertedBytes, long floor, List<Va
 
   /** Counts in at most twice the working capacity. */
   public static final class Builder {
-    private static final Comparator<Counter> MOST_POSSIBLE_FIRST =
-        Comparator.<Counter>comparingLong(counter -> -counter.atMost())
-            .thenComparingLong(counter -> counter.id);
-
-    private final Map<Long, Counter> counters = new HashMap<>();
+    private final Counters counters = new Counters();
     private long total;
     private long insertedBytes;
     private long floor;
 
     public void add(long id, KeyValue key, Operation operation, int bytes) {
-      Counter counter = counters.get(id);
-      if (counter == null) {
+      int row = counters.rowOf(id);
+      if (row < 0) {
         if (counters.size() >= 2 * WORKING_CAPACITY) {
           evictTo(WORKING_CAPACITY);
         }
-        counter = new Counter(id, Abbreviation.of(key), floor);
-        counters.put(id, counter);
+        row = counters.start(id, Abbreviation.of(key), floor);
       }
+      int inserts = operation == Operation.INSERT ? 1 : 0;
+      long inserted = (long) inserts * bytes;
+      counters.add(row, 1, 0, inserts, operation == Operation.DELETE ? 1 : 0, inserted);
       total++;
-      counter.writes++;
-      if (operation == Operation.INSERT) {
-        counter.inserts++;
-        counter.insertedBytes += bytes;
-        insertedBytes += bytes;
-      } else if (operation == Operation.DELETE) {
-        counter.deletes++;
-      }
+      insertedBytes += inserted;
     }
 
     public FrequentValues build() {
@@ -99,8 +88,8 @@ public record FrequentValues(long total, long insertedBytes, long floor, List<Va
           total,
           insertedBytes,
           floor,
-          counters.values().stream()
-              .map(Counter::toValue)
+          IntStream.range(0, counters.size())
+              .mapToObj(counters::valueAt)
               .sorted(
                   Comparator.<Value>comparingLong(value -> -value.writes)
                       .thenComparingLong(Value::id))
@@ -109,35 +98,8 @@ public record FrequentValues(long total, long insertedBytes, long floor, List<Va
 
     private void evictTo(int size) {
       if (counters.size() > size) {
-        List<Counter> ranked = new ArrayList<>(counters.values());
-        ranked.sort(MOST_POSSIBLE_FIRST);
-        floor = Math.max(floor, ranked.get(size).atMost());
-        ranked.subList(size, ranked.size()).forEach(counter -> counters.remove(counter.id));
+        floor = Math.max(floor, counters.keep(size));
       }
-    }
-  }
-
-  private static final class Counter {
-    private final long id;
-    private final KeyValue key;
-    private long missed;
-    private long writes;
-    private long inserts;
-    private long deletes;
-    private long insertedBytes;
-
-    Counter(long id, KeyValue key, long missed) {
-      this.id = id;
-      this.key = key;
-      this.missed = missed;
-    }
-
-    long atMost() {
-      return writes + missed;
-    }
-
-    Value toValue() {
-      return new Value(id, key, writes, missed, inserts, deletes, insertedBytes);
     }
   }
 }

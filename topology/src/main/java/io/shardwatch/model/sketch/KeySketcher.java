@@ -18,6 +18,9 @@ import org.bson.BsonValue;
 public final class KeySketcher {
   private static final int MAX_PREFIXES = 3;
 
+  /** The top 40 rank a week of writes finely enough, and zeros cost nothing on a topic. */
+  private static final long DRAW_BITS = -1L << 24;
+
   private record Level(
       int fields, FrequentValues.Builder frequent, DistinctCount.Builder distinct) {}
 
@@ -71,7 +74,7 @@ public final class KeySketcher {
       countOddity(i, key.field(i));
     }
     RowSample.Builder sample = insert ? insertSample : otherSample;
-    long draw = drawOf(write);
+    long draw = drawOf(write) & DRAW_BITS;
     if (sample.wants(draw)) {
       KeyValue id = KeyValue.of(write.documentKey().getOrDefault("_id", BsonNull.VALUE));
       sample.add(

@@ -35,7 +35,8 @@ public record RowSample(long cutoff, List<Row> rows) {
 
   /** Holds the rows with the smallest draws. */
   static final class Builder {
-    private final PriorityQueue<Row> largestFirst = new PriorityQueue<>(BY_DRAW.reversed());
+    private final PriorityQueue<Row> largestFirst =
+        new PriorityQueue<>((a, b) -> Long.compare(b.draw(), a.draw()));
     private final int capacity;
     private long cutoff = Long.MAX_VALUE;
 

@@ -1,8 +1,7 @@
 package io.shardwatch.model.state;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +21,9 @@ public interface Shelf<V> {
     return keys(prefix, Integer.MAX_VALUE);
   }
 
+  /** Without any that another thread deletes meanwhile. */
   default List<V> values(String prefix) {
-    return keys(prefix).stream().map(key -> requireNonNull(get(key))).toList();
+    return keys(prefix).stream().map(this::get).filter(Objects::nonNull).toList();
   }
 
   default void merge(String key, V value, BinaryOperator<V> combine) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Damage;
 import io.shardwatch.model.key.BsonBytes;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
@@ -150,13 +150,7 @@ class FeedDecoderTest {
         .forEach(
             form -> {
               for (int i = 0; i < 1500; i++) {
-                byte[] damaged =
-                    random.nextInt(8) == 0
-                        ? Arrays.copyOf(form, random.nextInt(form.length))
-                        : form.clone();
-                for (int flips = random.nextInt(1, 4); flips > 0 && damaged.length > 0; flips--) {
-                  damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
-                }
+                byte[] damaged = Damage.to(form, random);
                 if (FeedDecoder.decode(null, damaged) instanceof FeedRecord.Malformed malformed) {
                   reasons.add(malformed.reason());
                 }

@@ -9,6 +9,7 @@ import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.sketch.FrequentValues;
 import io.shardwatch.model.state.Shelves;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,10 +87,10 @@ class FoldTest {
     for (int i = 0; i < writes.size(); i++) {
       accept(writes.get(i));
       switch (random.nextInt(60)) {
-        case 0 -> fold = start();
+        case 0 -> restart();
         case 1 -> fold.drain();
         case 2 -> {
-          fold = start();
+          restart();
           List<FeedRecord.Write> again =
               writes.subList(Math.max(0, i - random.nextInt(400)), i + 1);
           again.forEach(this::accept);
@@ -98,10 +99,32 @@ class FoldTest {
         default -> {}
       }
     }
-    start().drain();
+    restart();
+    fold.drain();
 
     assertThat(List.of(counts().on("a"), counts().on("b"))).containsExactly(1000L, 2000L);
     assertThat(skipped().duplicates()).isEqualTo(replayed).isPositive();
+  }
+
+  @Test
+  void aRestartLosesTheOpenSketchButNoCountAndBiasesNoShare() {
+    for (int i = 0; i < 2000; i++) {
+      accept(insert(200, i, i % 4 == 0 ? -1 : i));
+      if (i == 799) {
+        restart();
+      }
+    }
+    fold.drain();
+    FrequentValues seen =
+        sent(Summary.Writes.class).findFirst().orElseThrow().sketch().wholeKey().frequent();
+    assertThat(counts().routed()).isEqualTo(2000);
+    assertThat(seen.total()).isEqualTo(1200);
+    assertThat(seen.shareOf(seen.values().get(0))).isEqualTo(0.25);
+  }
+
+  private void restart() {
+    fold.save();
+    fold = start();
   }
 
   private Fold start() {

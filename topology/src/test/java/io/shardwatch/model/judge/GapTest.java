@@ -6,13 +6,21 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
+import io.shardwatch.model.alert.Debounce;
 import io.shardwatch.model.event.FeedDecoder;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.forecast.ForecastLimits;
+import io.shardwatch.model.rules.KeyLimits;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.simulation.Simulation;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GapTest {
   private static final long START = Played.START;
@@ -33,6 +41,36 @@ class GapTest {
         .containsExactly(
             tuple(AlertKind.MONOTONIC_KEY, Alert.Change.FIRED),
             tuple(AlertKind.HOT_SHARD, Alert.Change.FIRED));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 45, 100, 3000})
+  void aDeclaredGapOfAnyLengthIsReportedOnceAndIsNoDropInLoad(int seconds) {
+    var settings =
+        new RuleSettings(
+            new Debounce(120, 0, 0.8),
+            ShardLimits.DEFAULT,
+            ForecastLimits.DEFAULT,
+            KeyLimits.DEFAULT,
+            List.of());
+    var eager = new Replay(simulation.catalog(), Scope.ALL, settings);
+    long from = START + 304;
+    var gap = new FeedRecord.Gap(ClusterTime.of(from, 0), ClusterTime.of(from + seconds, 0));
+    for (long second = START;
+        second < from + seconds + 400;
+        second = second + 1 == from ? from + seconds : second + 1) {
+      if (second == from + seconds) {
+        // As after a kill between the report and the new resume point.
+        Collections.nCopies(2, gap.toEvent().toJson())
+            .forEach(json -> eager.accept(FeedDecoder.decodeLine(json)));
+      }
+      simulation.writesAt(second).forEach(eager::accept);
+      eager.accept(new FeedRecord.Heartbeat(ClusterTime.endOf(second)));
+    }
+    assertThat(eager.finish().gaps()).isEqualTo(new Status.Gaps(1, from, from + seconds));
+    assertThat(eager.alerts())
+        .extracting(Alert::change)
+        .containsExactly(Alert.Change.FIRED, Alert.Change.FIRED);
   }
 
   @Test

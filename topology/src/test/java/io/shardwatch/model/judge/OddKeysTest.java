@@ -3,6 +3,7 @@ package io.shardwatch.model.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.TruthValues;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertKind;
 import io.shardwatch.model.event.FeedRecord;
@@ -15,9 +16,6 @@ import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.simulation.Simulation;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -38,14 +36,8 @@ class OddKeysTest {
 
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
-  void anyValueCanBeHotAndBeReviewed(int seed) throws IOException {
-    List<BsonValue> values =
-        new ArrayList<>(
-            Files.readAllLines(
-                    Path.of(System.getProperty("project.root"), "testdata", "values.jsonl"))
-                .stream()
-                .map(line -> BsonDocument.parse(line).get("value"))
-                .toList());
+  void anyValueCanBeHotAndBeReviewed(int seed) {
+    List<BsonValue> values = new ArrayList<>(TruthValues.all());
     List<BsonValue> hottest =
         List.of(
             new BsonMinKey(),

@@ -149,4 +149,21 @@ class RouterTest {
   private String shardOf(FeedRecord.Write write) {
     return router.route(write).shard();
   }
+
+  @Test
+  void aDroppedDatabaseRoutesItsBacklogAndThenExpires() {
+    var diff = new CatalogDiff();
+    var catalog = new Catalog();
+    Stream.of(Fixtures.snapshot(100), Fixtures.snapshot(200).append("databases", new BsonArray()))
+        .forEach(
+            snapshot ->
+                diff.next(Snapshot.parse(snapshot))
+                    .forEach(
+                        entry ->
+                            catalog.apply(
+                                RecordFormat.read(RecordFormat.write(entry), CatalogEntry.class))));
+    assertThat(catalog.primaryAt("db.x", ClusterTime.of(150, 0))).isEqualTo("c");
+    assertThat(catalog.expired(ClusterTime.of(150, 0))).isEmpty();
+    assertThat(catalog.expired(ClusterTime.of(201, 0))).containsExactly("primary/db/0");
+  }
 }

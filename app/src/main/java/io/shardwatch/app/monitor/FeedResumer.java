@@ -1,0 +1,84 @@
+package io.shardwatch.app.monitor;
+
+import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.kafka.OffsetFile;
+import io.shardwatch.app.mongo.ResumePoints;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.support.Failure;
+import io.shardwatch.connectors.Feed;
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.event.ResumeTokens;
+import io.shardwatch.model.key.BsonBytes;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.bson.BsonDocument;
+
+/** Sees to it that each feed has a resume point that works, and reports what it had to skip. */
+public record FeedResumer(
+    ResumePoints mongo, OffsetFile offsets, KafkaAccess kafka, Terminal terminal) {
+
+  /**
+   * Before any connector starts. A token is stored at once, or a kill in the first seconds would
+   * start the feed anew.
+   *
+   * @param before the connectors of the last run
+   */
+  public void prepare(List<Feed> feeds, List<String> before) throws InterruptedException {
+    Optional<ClusterTime> stopped =
+        before.stream()
+            .flatMap(name -> offsets.tokenOf(name).stream())
+            .map(FeedResumer::timeOf)
+            .min(Comparator.naturalOrder());
+    boolean regrouped =
+        !Set.copyOf(before).equals(feeds.stream().map(Feed::topic).collect(Collectors.toSet()));
+    for (Feed feed : feeds) {
+      if (regrouped && stopped.isPresent()) {
+        // Replays are only known within a topic, so going back could count writes twice.
+        skipToNow(feed, stopped.get(), "the feed is now split differently");
+      } else {
+        ensureResumable(feed);
+      }
+    }
+  }
+
+  /** Only while the feed's task is not running. */
+  void ensureResumable(Feed feed) throws InterruptedException {
+    Optional<BsonDocument> token = offsets.tokenOf(feed.topic());
+    if (token.isEmpty()) {
+      offsets.moveTo(feed.topic(), mongo.now(feed));
+    } else if (mongo.isLost(feed, token.get())) {
+      skipToNow(feed, timeOf(token.get()), "the oplog has rolled over, or a shard was removed");
+    }
+  }
+
+  /** The report goes first: after a kill between the two, it is only made twice. */
+  private void skipToNow(Feed feed, ClusterTime from, String reason) throws InterruptedException {
+    BsonDocument now = mongo.now(feed);
+    var gap = new FeedRecord.Gap(from, timeOf(now));
+    try (var producer = kafka.writer()) {
+      producer.send(new ProducerRecord<>(feed.topic(), 0, null, BsonBytes.of(gap.toEvent()))).get();
+    } catch (ExecutionException e) {
+      throw new Failure(
+          "cannot use Kafka at " + kafka + ": " + Failure.rootCause(e).getMessage(), e);
+    }
+    offsets.moveTo(feed.topic(), now);
+    terminal.note(
+        "Gap in %s from %s to %s: %s. Going on from now."
+            .formatted(
+                feed.topic(),
+                Instant.ofEpochSecond(from.seconds()),
+                Instant.ofEpochSecond(gap.until().seconds()),
+                reason));
+  }
+
+  private static ClusterTime timeOf(BsonDocument token) {
+    return ResumeTokens.timeIn(token.toJson()).orElseThrow();
+  }
+}

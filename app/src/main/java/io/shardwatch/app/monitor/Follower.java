@@ -1,0 +1,68 @@
+package io.shardwatch.app.monitor;
+
+import io.shardwatch.app.support.Failure;
+import io.shardwatch.model.judge.Reviews;
+import io.shardwatch.model.judge.Status;
+import io.shardwatch.streams.StoredJudge;
+import java.time.Clock;
+import java.util.function.Function;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+
+/** Answers from this instance's copy of the judge's store, wherever the judge runs. */
+final class Follower {
+  static final String STARTING = "this instance is still starting";
+
+  private final StoredJudge stored;
+  private final Board own;
+  private final Board copied = new Board(Clock.systemUTC(), status -> {});
+
+  Follower(StoredJudge stored, Board own) {
+    this.stored = stored;
+    this.own = own;
+  }
+
+  /** Called every second, so that silence is noticed here too. */
+  void follow() {
+    refresh(false);
+  }
+
+  Health verdicts() {
+    Health health = own.health();
+    if (health.status() != null) {
+      return health;
+    }
+    refresh(true);
+    return copied.health();
+  }
+
+  <T> T ask(Function<Reviews, T> read) {
+    try {
+      // A copy that is being filled would pass for a collection without writes.
+      if (own.health().status() != null || stored.time() > 0) {
+        return read.apply(stored.reviews());
+      }
+    } catch (InvalidStateStoreException e) {
+      throw new Failure(STARTING, e);
+    }
+    throw new Failure(STARTING);
+  }
+
+  /** Reading a whole status is costly, so between requests that is done once a slice. */
+  private synchronized void refresh(boolean wholly) {
+    Health health = own.health();
+    copied.running(health.running());
+    try {
+      long time = health.status() == null ? stored.time() : 0;
+      Status known = copied.health().status();
+      if (time == 0) {
+        copied.judgeClosed();
+      } else {
+        copied.judged(
+            wholly || known == null || known.time() != time ? stored.status() : known,
+            stored.catalog().completeAsOf());
+      }
+    } catch (InvalidStateStoreException moving) {
+      copied.judgeClosed();
+    }
+  }
+}

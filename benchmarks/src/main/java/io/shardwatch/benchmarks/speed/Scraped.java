@@ -1,0 +1,19 @@
+package io.shardwatch.benchmarks.speed;
+
+import io.shardwatch.app.testing.Launched;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a monitor's metrics. */
+final class Scraped {
+  private static final Pattern COUNTED =
+      Pattern.compile("shardwatch_events_total\\{.*outcome=\"counted\"} (\\S+)");
+
+  private Scraped() {}
+
+  static long counted(Launched monitor) throws IOException, InterruptedException {
+    Matcher series = COUNTED.matcher(monitor.get("/metrics"));
+    return series.find() ? (long) Double.parseDouble(series.group(1)) : 0;
+  }
+}

@@ -1,0 +1,39 @@
+package io.shardwatch.model.routing;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.key.KeyValue;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A frozen copy of each piece's newest owner, laid out for the look-up of every write. */
+final class LatestOwners {
+  private final long version;
+  private final BoundIndex index;
+  private final long[] since;
+  private final String[] shards;
+
+  LatestOwners(long version, List<Map.Entry<KeyValue, List<ChunkMap.Owner>>> pieces) {
+    this.version = version;
+    index = new BoundIndex(pieces.stream().map(Map.Entry::getKey).toList());
+    since = new long[pieces.size()];
+    shards = new String[pieces.size()];
+    for (int i = 0; i < since.length; i++) {
+      List<ChunkMap.Owner> owners = pieces.get(i).getValue();
+      if (!owners.isEmpty()) {
+        since[i] = owners.get(0).since().packed();
+        shards[i] = owners.get(0).shard();
+      }
+    }
+  }
+
+  long version() {
+    return version;
+  }
+
+  /** Null unless the newest owner already had the position at that time. */
+  @Nullable String ownerAt(KeyValue position, ClusterTime time) {
+    int piece = index.floor(position);
+    return since[piece] <= time.packed() ? shards[piece] : null;
+  }
+}
