@@ -152,7 +152,7 @@ class MongoFaultsIT {
   private void assertGoesOnWithoutTheShard() throws Exception {
     assertThat(watch.get("/metrics")).contains("shard=\"spare\"");
     move(2000, "shard0");
-    spare.remove();
+    spare.close();
     watch.eventually(
         120,
         () -> {

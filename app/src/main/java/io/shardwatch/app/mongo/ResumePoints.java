@@ -7,6 +7,8 @@ import com.mongodb.client.ChangeStreamIterable;
 import com.mongodb.client.MongoClient;
 import io.shardwatch.connectors.ChangePipeline;
 import io.shardwatch.connectors.Feed;
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.ResumeTokens;
 import io.shardwatch.model.event.Scope;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +22,7 @@ public record ResumePoints(MongoUri uri, Scope scope) {
   private static final Set<Integer> LOST = Set.of(260, 280, 286);
 
   private static final long AWAIT_MILLIS = 200;
+  private static final int MAX_READS = 50;
 
   public BsonDocument now(Feed feed) {
     var nothing = List.of(BsonDocument.parse("{$match: {operationType: 'none'}}"));
@@ -38,8 +41,13 @@ public record ResumePoints(MongoUri uri, Scope scope) {
     try (MongoClient client = uri.connect();
         var stream =
             watch(client, feed, ChangePipeline.of(scope)).startAfter(token).batchSize(1).cursor()) {
-      // The shards only answer to this.
-      stream.tryNext();
+      // A shard's refusal only comes with a read, and the stream moves once all have answered.
+      for (int i = 0; i < MAX_READS && stream.tryNext() == null; i++) {
+        BsonDocument reached = stream.getResumeToken();
+        if (reached != null && timeOf(reached).isAfter(timeOf(token))) {
+          break;
+        }
+      }
       return false;
     } catch (MongoException e) {
       if (LOST.contains(e.getCode())) {
@@ -47,6 +55,10 @@ public record ResumePoints(MongoUri uri, Scope scope) {
       }
       throw Preflight.explain(uri, e);
     }
+  }
+
+  public static ClusterTime timeOf(BsonDocument token) {
+    return ResumeTokens.timeIn(token.toJson()).orElseThrow();
   }
 
   private static ChangeStreamIterable<RawBsonDocument> watch(

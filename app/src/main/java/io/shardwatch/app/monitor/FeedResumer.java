@@ -8,7 +8,6 @@ import io.shardwatch.app.support.Failure;
 import io.shardwatch.connectors.Feed;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.ResumeTokens;
 import io.shardwatch.model.key.BsonBytes;
 import java.time.Instant;
 import java.util.Comparator;
@@ -34,7 +33,7 @@ public record FeedResumer(
     Optional<ClusterTime> stopped =
         before.stream()
             .flatMap(name -> offsets.tokenOf(name).stream())
-            .map(FeedResumer::timeOf)
+            .map(ResumePoints::timeOf)
             .min(Comparator.naturalOrder());
     boolean regrouped =
         !Set.copyOf(before).equals(feeds.stream().map(Feed::topic).collect(Collectors.toSet()));
@@ -54,14 +53,17 @@ public record FeedResumer(
     if (token.isEmpty()) {
       offsets.moveTo(feed.topic(), mongo.now(feed));
     } else if (mongo.isLost(feed, token.get())) {
-      skipToNow(feed, timeOf(token.get()), "the oplog has rolled over, or a shard was removed");
+      skipToNow(
+          feed,
+          ResumePoints.timeOf(token.get()),
+          "the oplog has rolled over, or a shard was removed");
     }
   }
 
   /** The report goes first: after a kill between the two, it is only made twice. */
   private void skipToNow(Feed feed, ClusterTime from, String reason) throws InterruptedException {
     BsonDocument now = mongo.now(feed);
-    var gap = new FeedRecord.Gap(from, timeOf(now));
+    var gap = new FeedRecord.Gap(from, ResumePoints.timeOf(now));
     try (var producer = kafka.writer()) {
       producer.send(new ProducerRecord<>(feed.topic(), 0, null, BsonBytes.of(gap.toEvent()))).get();
     } catch (ExecutionException e) {
@@ -76,9 +78,5 @@ public record FeedResumer(
                 Instant.ofEpochSecond(from.seconds()),
                 Instant.ofEpochSecond(gap.until().seconds()),
                 reason));
-  }
-
-  private static ClusterTime timeOf(BsonDocument token) {
-    return ResumeTokens.timeIn(token.toJson()).orElseThrow();
   }
 }

@@ -62,22 +62,18 @@ public final class SpareShard implements AutoCloseable {
         });
   }
 
-  /** It must hold no chunks. */
-  public void remove() {
-    RealCluster.patiently(
-        () ->
-            assertThat(cluster.admin("{removeShard: '%s'}", NAME).getString("state").getValue())
-                .isEqualTo("completed"));
-    removed = true;
-  }
-
+  /** Removes it from the cluster, and stops it. It must hold no chunks. */
   @Override
   public void close() throws Exception {
     if (!removed) {
-      remove();
+      RealCluster.patiently(
+          () ->
+              assertThat(cluster.admin("{removeShard: '%s'}", NAME).getString("state").getValue())
+                  .isEqualTo("completed"));
+      removed = true;
+      cluster.kill(NAME);
+      cluster.kill(SECOND);
     }
-    cluster.kill(NAME);
-    cluster.kill(SECOND);
   }
 
   private boolean isPrimary(String member) {

@@ -15,8 +15,8 @@ import java.util.UUID;
 final class LargeCluster {
   private static final Workload WORKLOAD = new Workload(1000, 50, 500, 20_000, Workload.Keys.EVEN);
 
-  /** Long enough to fill the key window, and for the review's eras to double once. */
-  private static final long SECONDS = 350;
+  /** Long enough to fill the key window, and for the review's eras to start doubling. */
+  private static final long SECONDS = 340;
 
   private static final Duration POLL = Duration.ofSeconds(10);
 

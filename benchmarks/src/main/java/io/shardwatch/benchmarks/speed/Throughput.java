@@ -10,9 +10,9 @@ final class Throughput {
   private Throughput() {}
 
   static List<Figure> measure(Bench bench, int rounds) throws Exception {
-    Race even = race(bench, Workload.Keys.EVEN, EVENTS);
-    Race hot = race(bench, Workload.Keys.ONE_HOT, EVENTS);
-    Race distinct = race(bench, Workload.Keys.ALL_DISTINCT, EVENTS);
+    Race even = race(bench, Workload.Keys.EVEN);
+    Race hot = race(bench, Workload.Keys.ONE_HOT);
+    Race distinct = race(bench, Workload.Keys.ALL_DISTINCT);
     bench.note("Warming up");
     new Race(bench, bench.fill("warm-up", even.input().workload(), EVENTS / 10)).groupBy();
     even.empty();
@@ -34,7 +34,7 @@ final class Throughput {
         Figure.atLeast("All keys distinct, against even load", rates.get(3), ours, 80));
   }
 
-  private static Race race(Bench bench, Workload.Keys keys, long events) throws Exception {
-    return new Race(bench, bench.fill(Labels.of(keys), Workload.tenCollections(keys), events));
+  private static Race race(Bench bench, Workload.Keys keys) throws Exception {
+    return new Race(bench, bench.fill(Labels.of(keys), Workload.tenCollections(keys), EVENTS));
   }
 }

@@ -20,18 +20,23 @@ import java.util.stream.LongStream;
 import org.bson.BsonTimestamp;
 import org.bson.Document;
 import org.bson.RawBsonDocument;
-import org.jspecify.annotations.Nullable;
 
 /** {@code watch} on a real sharded cluster: its delay, its pace, and what it costs the servers. */
 final class Watching {
   private static final String NAMESPACE = "speed.orders";
   private static final int BATCH = 500;
   private static final int WRITERS = 3;
-  private static final long BACKLOG = 300_000;
-  private static final long COST_WRITES = 60_000;
-  private static final int LATENCY_SECONDS = 70;
+  private static final long BACKLOG = 120_000;
+  private static final long WATCHED_WRITES = 30_000;
+  private static final int LATENCY_SECONDS = 60;
 
+  private record Batch(double sentAt, long writtenSoFar) {}
+
+  /** In inserts per second, and seconds of the servers' processor time for each insert. */
   private record Cost(double rate, double serverSeconds) {}
+
+  /** The two drains are in events per second. */
+  private record Round(Cost watched, Cost unwatched, double bareDrain, double drain) {}
 
   private final Bench bench;
   private final RealCluster cluster = RealCluster.get();
@@ -43,20 +48,37 @@ final class Watching {
   }
 
   List<Figure> measure(int rounds) throws Exception {
-    List<Figure> figures = new ArrayList<>();
-    try (Launched watch = watch()) {
-      watch.url();
-      figures.add(latency(watch));
-      figures.addAll(cost(watch, rounds));
-      watch.stop();
+    try (Launched watch = bench.launch("", "watch", cluster.uri(), "--port=0")) {
+      Figure latency = latency(watch);
+      List<Round> all = new ArrayList<>();
+      for (int i = 0; i < rounds; i++) {
+        all.add(round(watch));
+        bench.note(all.get(i).toString());
+      }
+      return List.of(
+          Figure.atLeast(
+              "`watch` draining a backlog, against a bare driver change stream",
+              median(all, Round::drain),
+              median(all, Round::bareDrain),
+              80),
+          latency,
+          Figure.withoutTarget(
+              "Most inserts/s while watched, against unwatched, all on the same cores",
+              Figure.share(
+                  median(all, round -> round.watched.rate),
+                  median(all, round -> round.unwatched.rate))),
+          Figure.withoutTarget(
+              "The servers' processor time for an insert, watched against unwatched",
+              Figure.text(
+                  "%.1f×",
+                  median(
+                      all, round -> round.watched.serverSeconds / round.unwatched.serverSeconds))));
     }
-    figures.add(backlog());
-    return figures;
   }
 
   private Figure latency(Launched watch) throws Exception {
     watch.eventually(120, () -> watch.json("/api/status"));
-    Deque<double[]> unseen = new ArrayDeque<>();
+    Deque<Batch> unseen = new ArrayDeque<>();
     List<Double> delays = new ArrayList<>();
     double until = Bench.now() + LATENCY_SECONDS;
     Bench.when(
@@ -65,11 +87,11 @@ final class Watching {
           double now = Bench.now();
           insert(30);
           if (now < until) {
-            unseen.add(new double[] {now, (double) written.get()});
+            unseen.add(new Batch(now, written.get()));
           }
           long counted = Scraped.counted(watch);
-          while (!unseen.isEmpty() && unseen.element()[1] <= counted) {
-            delays.add(Bench.now() - unseen.remove()[0]);
+          while (!unseen.isEmpty() && unseen.element().writtenSoFar <= counted) {
+            delays.add(Bench.now() - unseen.remove().sentAt);
           }
           return unseen.isEmpty();
         });
@@ -82,49 +104,21 @@ final class Watching {
         worst <= 20);
   }
 
-  /** The monitor is frozen for the unwatched turns, and catches up before the next watched one. */
-  private List<Figure> cost(Launched watch, int rounds) throws Exception {
-    List<Cost> with = new ArrayList<>();
-    List<Cost> without = new ArrayList<>();
-    for (int round = 0; round < rounds; round++) {
-      Cost writing = write(COST_WRITES, watch);
-      double before = serverSeconds(watch);
-      awaitCounted(watch);
-      with.add(new Cost(writing.rate, writing.serverSeconds + serverSeconds(watch) - before));
-      signal(watch, "STOP");
-      without.add(write(COST_WRITES, watch));
-      signal(watch, "CONT");
-      awaitCounted(watch);
-      bench.note("With " + with.get(round) + ", without " + without.get(round));
-    }
-    return List.of(
-        Figure.withoutTarget(
-            "Most inserts/s while watched, against unwatched, all on the same cores",
-            Figure.share(median(with, Cost::rate), median(without, Cost::rate))),
-        Figure.withoutTarget(
-            "The servers' processor time for those inserts, watched against unwatched",
-            Figure.text(
-                "%.2f×",
-                median(with, Cost::serverSeconds) / median(without, Cost::serverSeconds))));
-  }
+  /** The monitor is frozen for the unwatched writes, which so become its backlog. */
+  private Round round(Launched watch) throws IOException {
+    double before = serverSeconds(watch);
+    double watchedRate = write(WATCHED_WRITES);
+    awaitCounted(watch);
+    var watched = new Cost(watchedRate, (serverSeconds(watch) - before) / WATCHED_WRITES);
 
-  private Figure backlog() throws Exception {
+    signal(watch, "STOP");
     BsonTimestamp from = cluster.now();
-    write(BACKLOG, null);
-    double bareBefore = bareStream(from);
-    double ours;
-    try (Launched watch = watch()) {
-      watch.url();
-      double started = Bench.now();
-      ours = BACKLOG / (awaitCounted(watch) - started);
-    }
-    double bareAfter = bareStream(from);
-    bench.note(Figure.text("Bare stream: %,.0f and %,.0f/s", bareBefore, bareAfter));
-    return Figure.atLeast(
-        "`watch` draining a backlog, against a bare driver change stream",
-        ours,
-        (bareBefore + bareAfter) / 2,
-        80);
+    before = serverSeconds(watch);
+    var unwatched = new Cost(write(BACKLOG), (serverSeconds(watch) - before) / BACKLOG);
+    double bareDrain = bareStream(from);
+    signal(watch, "CONT");
+    double thawed = Bench.now();
+    return new Round(watched, unwatched, bareDrain, BACKLOG / (awaitCounted(watch) - thawed));
   }
 
   private double bareStream(BsonTimestamp from) {
@@ -143,8 +137,8 @@ final class Watching {
     return BACKLOG / (Bench.now() - started);
   }
 
-  private Cost write(long documents, @Nullable Launched watch) {
-    double serversBefore = serverSeconds(watch);
+  /** As fast as the cluster takes them. Returns that rate. */
+  private double write(long documents) {
     double started = Bench.now();
     Runnable writer =
         () -> LongStream.range(0, documents / BATCH / WRITERS).forEach(batch -> insert(BATCH));
@@ -153,7 +147,7 @@ final class Watching {
                 .mapToObj(i -> CompletableFuture.runAsync(writer, task -> new Thread(task).start()))
                 .toArray(CompletableFuture<?>[]::new))
         .join();
-    return new Cost(documents / (Bench.now() - started), serverSeconds(watch) - serversBefore);
+    return documents / (Bench.now() - started);
   }
 
   /** Small documents, dealt out to all three shards. */
@@ -172,26 +166,22 @@ final class Watching {
     return Bench.when(Duration.ofMillis(500), () -> Scraped.counted(watch) == written.get());
   }
 
-  private Launched watch() throws IOException {
-    return bench.launch("", "watch", cluster.uri(), "--port=0");
-  }
-
   private static void signal(Launched watch, String signal) throws IOException {
     Program.run(Program.command("sh", "-c", "kill -" + signal + ' ' + watch.handle().pid()));
   }
 
   /** The servers are this process's other children. */
-  private static double serverSeconds(@Nullable Launched watch) {
+  private static double serverSeconds(Launched watch) {
     return ProcessHandle.current()
             .children()
-            .filter(child -> watch == null || !child.equals(watch.handle()))
+            .filter(child -> !child.equals(watch.handle()))
             .flatMap(child -> child.info().totalCpuDuration().stream())
             .mapToLong(Duration::toMillis)
             .sum()
         / 1000.0;
   }
 
-  private static double median(List<Cost> costs, ToDoubleFunction<Cost> figure) {
-    return Figure.median(costs.stream().map(figure::applyAsDouble).toList());
+  private static double median(List<Round> rounds, ToDoubleFunction<Round> figure) {
+    return Figure.median(rounds.stream().map(figure::applyAsDouble).toList());
   }
 }

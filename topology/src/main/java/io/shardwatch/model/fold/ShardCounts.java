@@ -2,6 +2,8 @@ package io.shardwatch.model.fold;
 
 import io.shardwatch.model.routing.Route;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -30,8 +32,16 @@ public record ShardCounts(Map<String, WriteCounts> byShard, long unrouted) {
   }
 
   public ShardCounts plus(ShardCounts other) {
-    Map<String, WriteCounts> sum = new TreeMap<>(byShard);
-    other.byShard.forEach((shard, counts) -> sum.merge(shard, counts, WriteCounts::plus));
-    return new ShardCounts(Collections.unmodifiableMap(sum), unrouted + other.unrouted);
+    return sum(List.of(this, other));
+  }
+
+  public static ShardCounts sum(List<ShardCounts> parts) {
+    Map<String, WriteCounts> sum = new LinkedHashMap<>();
+    parts.forEach(
+        part ->
+            part.byShard.forEach((shard, counts) -> sum.merge(shard, counts, WriteCounts::plus)));
+    return new ShardCounts(
+        Collections.unmodifiableMap(new TreeMap<>(sum)),
+        parts.stream().mapToLong(ShardCounts::unrouted).sum());
   }
 }

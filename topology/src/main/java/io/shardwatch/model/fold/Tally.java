@@ -5,25 +5,42 @@ import java.util.function.Consumer;
 
 /** The writes of one collection on one shard in an open slice. */
 final class Tally {
-  private WriteCounts counts;
+  private long inserts;
+  private long updates;
+  private long replaces;
+  private long deletes;
+  private long insertedBytes;
   private WriteCounts saved;
 
   Tally(WriteCounts saved) {
     this.saved = saved;
-    counts = saved;
+    inserts = saved.inserts();
+    updates = saved.updates();
+    replaces = saved.replaces();
+    deletes = saved.deletes();
+    insertedBytes = saved.insertedBytes();
   }
 
   void add(Operation operation, int bytes) {
-    counts = counts.plus(WriteCounts.of(operation, 1, bytes));
+    switch (operation) {
+      case INSERT -> {
+        inserts++;
+        insertedBytes += bytes;
+      }
+      case UPDATE -> updates++;
+      case REPLACE -> replaces++;
+      case DELETE -> deletes++;
+    }
   }
 
   WriteCounts counts() {
-    return counts;
+    return new WriteCounts(inserts, updates, replaces, deletes, insertedBytes);
   }
 
   /** Hands over the counts if they have changed since it last did. */
   void save(Consumer<WriteCounts> store) {
 
+    WriteCounts counts = counts();
     if (!counts.equals(saved)) {
       saved = counts;
       store.accept(counts);

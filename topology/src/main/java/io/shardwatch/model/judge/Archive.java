@@ -1,5 +1,6 @@
 package io.shardwatch.model.judge;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
@@ -48,7 +49,7 @@ final class Archive {
     }
   }
 
-  /** The eras by their start. */
+  /** The eras by their start. For a while after a doubling, older ones are still shorter. */
   record Index(long eraSeconds, NavigableMap<Long, Era> eras) {}
 
   private final Shelf<Index> indexes;
@@ -86,14 +87,25 @@ final class Archive {
     }
     while (index.eraSeconds < MAX_ERA_SECONDS
         && index.eras.lastKey() - index.eras.firstKey() >= MAX_ERAS * index.eraSeconds) {
-      var coarser = new Index(2 * index.eraSeconds, new TreeMap<>());
-      index
-          .eras
-          .entrySet()
-          .forEach(era -> put(namespace, coarser, era.getValue(), take(namespace, era)));
-      index = coarser;
+      index = new Index(2 * index.eraSeconds, index.eras);
+    }
+    // One merge for each slice, or all collections would stop the judge at once to double.
+    boolean merged = mergeNewestShortEra(namespace, index);
+    while (merged && index.eras.size() > MAX_ERAS) {
+      merged = mergeNewestShortEra(namespace, index);
     }
     indexes.put(namespace, index);
+  }
+
+  private boolean mergeNewestShortEra(String namespace, Index index) {
+    for (long start : index.eras.descendingKeySet()) {
+      if (start % index.eraSeconds != 0) {
+        Map.Entry<Long, Era> era = Map.entry(start, requireNonNull(index.eras.remove(start)));
+        put(namespace, index, era.getValue(), take(namespace, era));
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Oldest first. */

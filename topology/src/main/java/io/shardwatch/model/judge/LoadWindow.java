@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Exact counts for each slice of the shard window. */
 final class LoadWindow {
@@ -53,11 +54,13 @@ final class LoadWindow {
   /** Spans less than the window until that much time has passed since the start. */
   ClusterLoad endingAt(long now, long start) {
     Map<String, ShardCounts> byCollection = new TreeMap<>();
-    for (Summary.Writes writes : slices.values("")) {
-      if (writes.slice() >= now - seconds && writes.slice() < now) {
-        byCollection.merge(writes.namespace(), writes.counts(), ShardCounts::plus);
-      }
-    }
+    slices.values("").stream()
+        .filter(writes -> writes.slice() >= now - seconds && writes.slice() < now)
+        .collect(
+            Collectors.groupingBy(
+                Summary.Writes::namespace,
+                Collectors.mapping(Summary.Writes::counts, Collectors.toList())))
+        .forEach((namespace, parts) -> byCollection.put(namespace, ShardCounts.sum(parts)));
     long rejected =
         unreadable.values("").stream()
             .filter(entry -> entry.slice <= now)

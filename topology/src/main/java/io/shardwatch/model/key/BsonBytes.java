@@ -2,7 +2,6 @@ package io.shardwatch.model.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -51,15 +50,21 @@ public final class BsonBytes {
 
   /** As a document whose names count from 0. */
   static byte[] ofValues(BsonValue[] values) {
-    var fields = new ByteArrayOutputStream(64);
+    var encoded = new byte[values.length][];
+    int length = Integer.BYTES + 1;
     for (int i = 0; i < values.length; i++) {
-      fields.write(values[i].getBsonType().getValue());
-      fields.writeBytes(Integer.toString(i).getBytes(UTF_8));
-      fields.write(0);
-      fields.writeBytes(ofValue(values[i]));
+      encoded[i] = ofValue(values[i]);
+      length += 2 + Integer.toString(i).length() + encoded[i].length;
     }
-    int length = Integer.BYTES + fields.size() + 1;
-    return buffer(length).putInt(length).put(fields.toByteArray()).array();
+    var document = new byte[length];
+    ByteBuffer out = ByteBuffer.wrap(document).order(ByteOrder.LITTLE_ENDIAN).putInt(length);
+    for (int i = 0; i < values.length; i++) {
+      out.put((byte) values[i].getBsonType().getValue())
+          .put(Integer.toString(i).getBytes(UTF_8))
+          .put((byte) 0)
+          .put(encoded[i]);
+    }
+    return document;
   }
 
   static ByteBuffer buffer(int bytes) {

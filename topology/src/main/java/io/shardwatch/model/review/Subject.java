@@ -29,7 +29,6 @@ public record Subject(
     ClusterShape shape,
     @Nullable CollectionDetails details,
     KeyLimits limits) {
-  private static final long DEFAULT_CHUNK_BYTES = 128L << 20;
 
   /** The present key, and where its ranges are. */
   public record Current(CatalogEntry.Layout layout, Catalog catalog, ClusterTime time)
@@ -77,7 +76,7 @@ public record Subject(
 
   Storage storage() {
     return current == null
-        ? new Storage(List.of(), DEFAULT_CHUNK_BYTES, 0)
+        ? new Storage(List.of(), Storage.DEFAULT_CHUNK_BYTES, 0)
         : current.layout.storage();
   }
 

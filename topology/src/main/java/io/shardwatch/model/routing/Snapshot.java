@@ -30,7 +30,6 @@ public record Snapshot(
     Map<UUID, List<Chunk>> chunks) {
   public static final int FORMAT_VERSION = 1;
   private static final long MEGABYTE = 1 << 20;
-  private static final long DEFAULT_CHUNK_MEGABYTES = 128;
 
   /** From one document of a routing file. */
   public static Snapshot parse(BsonDocument document) {
@@ -134,7 +133,7 @@ public record Snapshot(
                                 && setting.isNumber("value"))
                     .mapToLong(setting -> setting.getNumber("value").longValue())
                     .findFirst()
-                    .orElse(DEFAULT_CHUNK_MEGABYTES));
+                    .orElse(Storage.DEFAULT_CHUNK_BYTES / MEGABYTE));
     List<CatalogEntry.Layout> layouts = new ArrayList<>();
     for (BsonDocument collection : ConfigFields.documents(document, "collections")) {
       String namespace = ConfigFields.id(collection);

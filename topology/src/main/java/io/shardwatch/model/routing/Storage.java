@@ -7,4 +7,6 @@ import java.util.List;
  *
  * @param jumboChunks how many chunks MongoDB has flagged as too large to move
  */
-public record Storage(List<ZoneRange> zones, long chunkSizeBytes, int jumboChunks) {}
+public record Storage(List<ZoneRange> zones, long chunkSizeBytes, int jumboChunks) {
+  public static final long DEFAULT_CHUNK_BYTES = 128L << 20;
+}

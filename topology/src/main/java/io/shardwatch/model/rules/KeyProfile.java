@@ -10,8 +10,11 @@ import io.shardwatch.model.trend.Direction;
 import io.shardwatch.model.trend.Edge;
 import io.shardwatch.model.trend.EdgeFinder;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,9 +48,8 @@ public record KeyProfile(
 
   /** From steps of one key, oldest first, and their merged sketch. */
   public static KeyProfile of(KeySketch merged, List<KeySketch> steps, double rate) {
-    List<Row> newestFirst =
+    List<Row> rows =
         Stream.concat(merged.insertSample().rows().stream(), merged.otherSample().rows().stream())
-            .sorted(Comparator.comparing(Row::time).reversed())
             .toList();
     long values = merged.insertedValues().estimate();
     Edge edge = EdgeFinder.busiestEdge(merged.pattern(), merged.insertSample().rows()).orElse(null);
@@ -55,7 +57,7 @@ public record KeyProfile(
         merged.pattern(),
         merged.writes(),
         rate,
-        merged.levels().stream().map(level -> levelOf(level, newestFirst)).toList(),
+        merged.levels().stream().map(level -> levelOf(level, rows)).toList(),
         new Inserts(merged.inserts(), values, newValues(steps, merged.inserts(), values), edge));
   }
 
@@ -75,22 +77,29 @@ public record KeyProfile(
     return Direction.of(inserts.count, inserts.edge, minShare);
   }
 
-  private static Level levelOf(KeySketch.Level level, List<Row> newestFirst) {
+  private static Level levelOf(KeySketch.Level level, List<Row> rows) {
     FrequentValues frequent = level.frequent();
+    List<FrequentValues.Value> heaviest = frequent.values().stream().limit(TOP_VALUES).toList();
+    Set<Long> wanted =
+        heaviest.stream().map(value -> value.key().fingerprint()).collect(Collectors.toSet());
+    Map<Long, Row> latest = new HashMap<>();
+    for (Row row : rows) {
+      long id = row.key().fingerprint(level.fields());
+      if (wanted.contains(id)) {
+        latest.merge(id, row, (a, b) -> b.time().isAfter(a.time()) ? b : a);
+      }
+    }
     List<TopValue> top =
-        frequent.values().stream()
-            .limit(TOP_VALUES)
+        heaviest.stream()
             .map(
-                value ->
-                    new TopValue(
-                        value.key(),
-                        frequent.shareOf(value),
-                        (double) value.missed() / frequent.total(),
-                        newestFirst.stream()
-                            .filter(row -> value.key().sharedFields(row.key()) == level.fields())
-                            .map(Row::shard)
-                            .findFirst()
-                            .orElse(null)))
+                value -> {
+                  Row row = latest.get(value.key().fingerprint());
+                  return new TopValue(
+                      value.key(),
+                      frequent.shareOf(value),
+                      (double) value.missed() / frequent.total(),
+                      row == null ? null : row.shard());
+                })
             .toList();
     return new Level(level.fields(), level.distinct().estimate(), top);
   }
