@@ -34,6 +34,8 @@ public record ConnectorConfig(String name, Map<String, String> config) {
     // Without it, a change in the URI's hosts silently restarts the stream from now.
     config.put("offset.partition.name", topic);
     config.put("poll.await.time.ms", "500");
+    // A backlog would otherwise come in bursts of 16 MB.
+    config.put("batch.size", "5000");
     config.put("errors.tolerance", "none");
     if (feed.database() != null) {
       config.put("database", feed.database());

@@ -5,7 +5,8 @@ import io.shardwatch.app.testing.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.DoubleSummaryStatistics;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** What another process's heap holds after a full collection, in MiB. */
@@ -14,17 +15,20 @@ final class LiveHeap {
 
   private LiveHeap() {}
 
-  /** Also scrapes the metrics, as Prometheus would. */
-  static double peakUntilCounted(Launched run, long events, Duration every) {
-    var heaps = new DoubleSummaryStatistics();
+  /** From the first counted event to the last. Also scrapes the metrics, as Prometheus would. */
+  static List<Double> whileCounting(Launched run, long events) {
+    List<Double> heaps = new ArrayList<>();
     run.url();
     Bench.when(
-        every,
+        Duration.ofMillis(500),
         () -> {
-          heaps.accept(of(run));
-          return Scraped.counted(run) == events;
+          long counted = Scraped.counted(run);
+          if (counted > 0) {
+            heaps.add(of(run));
+          }
+          return counted == events;
         });
-    return heaps.getMax();
+    return heaps;
   }
 
   static double of(Launched run) throws IOException {

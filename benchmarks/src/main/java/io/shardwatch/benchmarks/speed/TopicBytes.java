@@ -61,7 +61,7 @@ final class TopicBytes {
               "Bytes to summaries and changelogs, against input, at 50,000 events/s over 10"
                   + " collections",
               Figure.text(
-                  "%.1f%% (%,.0f against %,.0f kB/s)",
+                  "%.2f%% (%,.0f against %,.0f kB/s)",
                   100 * own / input,
                   own / MEASURED_SECONDS / 1000,
                   input / MEASURED_SECONDS / 1000),

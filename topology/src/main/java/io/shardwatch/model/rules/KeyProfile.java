@@ -116,6 +116,7 @@ public record KeyProfile(
     }
     return earlierInserts == 0
         ? null
-        : Math.max(0, values - DistinctCount.merge(earlier).estimate());
+        : Math.max(
+            0, values - DistinctCount.merge(DistinctCount.Precision.COARSE, earlier).estimate());
   }
 }

@@ -10,12 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How many different values a stream holds, in at most 16 KiB. Up to 4,096 values it lists their
- * hashes, and is exact but for a rare collision. Above, it is an UltraLogLog (Ertl, 2024) with a
- * standard error of 0.6%. Merging gives the same state as adding everything to one.
+ * hashes, and is exact but for a rare collision. Above, it is an UltraLogLog (Ertl, 2024) of the
+ * given precision. Merging gives the same state as adding everything to one.
  */
 public final class DistinctCount {
   static final int MAX_LISTED = 4096;
-  private static final int PRECISION = 14;
+
+  /** For counts too large to list. */
+  public enum Precision {
+    /** A standard error of 0.6%. */
+    FINE(14),
+    /** 2.4%, in 1 KiB. */
+    COARSE(10);
+
+    private final int bits;
+
+    Precision(int bits) {
+      this.bits = bits;
+    }
+  }
 
   @JsonProperty private final int[] tokens;
   @JsonProperty private final byte[] registers;
@@ -27,8 +40,9 @@ public final class DistinctCount {
     this.registers = registers;
   }
 
-  public static DistinctCount merge(List<DistinctCount> parts) {
-    var merged = new Builder();
+  /** No part may be coarser than the result. */
+  public static DistinctCount merge(Precision precision, List<DistinctCount> parts) {
+    var merged = new Builder(precision);
     for (DistinctCount part : parts) {
       if (part.registers.length > 0) {
         merged.dense().add(UltraLogLog.wrap(part.registers));
@@ -48,8 +62,13 @@ public final class DistinctCount {
 
   /** Starts small, since most collections write few values in a slice. */
   public static final class Builder {
+    private final Precision precision;
     private final IntHashSet tokens = new IntHashSet();
     private @Nullable UltraLogLog dense;
+
+    public Builder(Precision precision) {
+      this.precision = precision;
+    }
 
     public void add(long fingerprint) {
       addToken(UltraLogLog.computeToken(fingerprint));
@@ -71,7 +90,7 @@ public final class DistinctCount {
 
     private UltraLogLog dense() {
       if (dense == null) {
-        dense = UltraLogLog.create(PRECISION);
+        dense = UltraLogLog.create(precision.bits);
         Arrays.stream(tokens.toArray()).forEach(dense::addToken);
         tokens.release();
       }

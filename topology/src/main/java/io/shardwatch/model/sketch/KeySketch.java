@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  *
  * @param since when this version of the key came into force; sketches of two versions never mix
  * @param levels the key's prefixes, shortest first, then the whole key
- * @param insertedValues the whole key values that inserts landed on
+ * @param insertedValues the whole key values that inserts landed on; coarse, as only few matter
  * @param insertSample kept apart from other writes, so that rare inserts still show their trend
  * @param fields for each of the key's fields
  */
@@ -83,7 +83,7 @@ public record KeySketch(
         first.since,
         levels,
         parts.stream().mapToLong(KeySketch::inserts).sum(),
-        DistinctCount.merge(each(parts, KeySketch::insertedValues)),
+        DistinctCount.merge(DistinctCount.Precision.COARSE, each(parts, KeySketch::insertedValues)),
         RowSample.merge(each(parts, KeySketch::insertSample)),
         RowSample.merge(each(parts, KeySketch::otherSample)),
         fields);
@@ -111,7 +111,7 @@ public record KeySketch(
     return new Level(
         parts.get(0).fields,
         FrequentValues.merge(each(parts, Level::frequent)),
-        DistinctCount.merge(each(parts, Level::distinct)));
+        DistinctCount.merge(DistinctCount.Precision.FINE, each(parts, Level::distinct)));
   }
 
   private static <A, B> List<B> each(List<A> parts, Function<A, B> field) {

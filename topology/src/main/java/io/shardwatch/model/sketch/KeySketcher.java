@@ -27,7 +27,8 @@ public final class KeySketcher {
   private final KeyPattern pattern;
   private final ClusterTime since;
   private final List<Level> levels;
-  private final DistinctCount.Builder insertedValues = new DistinctCount.Builder();
+  private final DistinctCount.Builder insertedValues =
+      new DistinctCount.Builder(DistinctCount.Precision.COARSE);
   private final RowSample.Builder insertSample;
   private final RowSample.Builder otherSample;
   private final KeySketch.FieldCounts[] fields;
@@ -41,7 +42,10 @@ public final class KeySketcher {
             .filter(length -> length <= MAX_PREFIXES || length == pattern.size())
             .mapToObj(
                 length ->
-                    new Level(length, new FrequentValues.Builder(), new DistinctCount.Builder()))
+                    new Level(
+                        length,
+                        new FrequentValues.Builder(),
+                        new DistinctCount.Builder(DistinctCount.Precision.FINE)))
             .toList();
     insertSample = new RowSample.Builder(sampleSize);
     otherSample = new RowSample.Builder(sampleSize);

@@ -1,6 +1,7 @@
 package io.shardwatch.model.sketch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.shardwatch.model.state.RecordFormat;
 import java.util.Arrays;
@@ -39,6 +40,7 @@ class DistinctCountTest {
     long[] values = new SplittableRandom(size).longs(size).toArray();
     DistinctCount merged =
         DistinctCount.merge(
+            DistinctCount.Precision.FINE,
             List.of(
                 count(Arrays.stream(values, 0, size / 3)),
                 count(Arrays.stream(values, size / 4, size))));
@@ -46,8 +48,19 @@ class DistinctCountTest {
         .isEqualTo(RecordFormat.write(count(Arrays.stream(values))));
   }
 
+  @Test
+  void aFineCountMergesIntoACoarseOne() {
+    var coarse = new DistinctCount.Builder(DistinctCount.Precision.COARSE);
+    new SplittableRandom(1).longs(20_000).forEach(coarse::add);
+    DistinctCount fine = count(new SplittableRandom(2).longs(30_000));
+    assertThat(
+            DistinctCount.merge(DistinctCount.Precision.COARSE, List.of(fine, coarse.build()))
+                .estimate())
+        .isCloseTo(50_000, withinPercentage(7));
+  }
+
   private static DistinctCount count(LongStream values) {
-    var builder = new DistinctCount.Builder();
+    var builder = new DistinctCount.Builder(DistinctCount.Precision.FINE);
     values.forEach(builder::add);
     return builder.build();
   }
