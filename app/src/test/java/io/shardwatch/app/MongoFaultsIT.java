@@ -32,6 +32,7 @@ class MongoFaultsIT {
   private RealCluster cluster;
   private SpareShard spare;
   private Launched watch;
+  private String split = "faults.orders";
   private volatile boolean paused;
 
   @BeforeEach
@@ -85,6 +86,7 @@ class MongoFaultsIT {
       restart();
       assertGoesOnAfterAGap();
       assertGoesOnWithoutTheShard();
+      assertGoesOnSplitDifferently();
       assertThat(watch.json("/api/alerts/history").valueStream())
           .filteredOn(alert -> !alert.path("change").asText().equals("updated"))
           .map(alert -> alert.path("id").asText() + " " + alert.path("state").asText())
@@ -163,6 +165,20 @@ class MongoFaultsIT {
         });
   }
 
+  private void assertGoesOnSplitDifferently() throws Exception {
+    assertThat(watch.stop().status()).isZero();
+    split = "faults.last";
+    restart();
+    watch.url();
+    assertThat(watch.err()).contains("split differently");
+    insert("last", 7, Document::new);
+    watch.eventually(
+        120,
+        () ->
+            assertThat(watch.json("/api/status").at("/writes/faults.last/shard0").asInt())
+                .isEqualTo(7));
+  }
+
   private void writeOneSecond() {
     if (!paused) {
       try {
@@ -201,7 +217,7 @@ class MongoFaultsIT {
             "watch",
             cluster.uri() + "/?serverSelectionTimeoutMS=5000",
             "--include=faults",
-            "--split=faults.orders",
+            "--split=" + split,
             "--port=0",
             "--min-shard-rate=10",
             "--shard-window=20s",

@@ -31,7 +31,12 @@ final class LiveHeap {
     return heaps;
   }
 
+  /** Java skips the collection while native code holds an array, hence the lesser of two. */
   static double of(Launched run) throws IOException {
+    return Math.min(sample(run), sample(run));
+  }
+
+  private static double sample(Launched run) throws IOException {
     String histogram =
         Program.run(
             Program.command(

@@ -15,7 +15,8 @@ final class TenTimes {
   private TenTimes() {}
 
   static List<Figure> measure(Bench bench, int rounds) throws Exception {
-    Workload workload = Workload.tenCollections(Workload.Keys.ALL_DISTINCT);
+    // At this rate even the few span enough slices to fill the store's cache, whose size is fixed.
+    var workload = new Workload(10, 8, 1000, 10_000, Workload.Keys.ALL_DISTINCT);
     var few = new Race(bench, bench.fill("few", workload, EVENTS));
     var many = new Race(bench, bench.fill("many", workload, 10 * EVENTS));
     bench.note("Warming up");

@@ -167,6 +167,9 @@ final class Watching {
   }
 
   private static void signal(Launched watch, String signal) throws IOException {
+    if (!watch.handle().isAlive()) {
+      throw new IllegalStateException("watch has ended:\n" + watch.err());
+    }
     Program.run(Program.command("sh", "-c", "kill -" + signal + ' ' + watch.handle().pid()));
   }
 
