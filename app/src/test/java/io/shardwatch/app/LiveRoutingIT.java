@@ -7,8 +7,12 @@ import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.connectors.catalog.CatalogReader;
+import io.shardwatch.model.routing.ZoneRange;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.bson.BsonTimestamp;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
@@ -64,6 +68,34 @@ class LiveRoutingIT {
                   .path("writes"))
           .isEqualTo(truth);
     }
+  }
+
+  @Test
+  void aNewZoneRangeIsReadWithinTenPolls() throws Exception {
+    cluster = RealCluster.get();
+    cluster.admin("{enableSharding: 'zoned', primaryShard: 'shard0'}");
+    cluster.admin("{shardCollection: 'zoned.c', key: {k: 1}}");
+    var reader = new CatalogReader(cluster.client());
+    assertThat(zonesIn(reader)).isEmpty();
+    cluster.admin("{addShardToZone: 'shard0', zone: 'east'}");
+    try {
+      cluster.admin("{updateZoneKeyRange: 'zoned.c', min: {k: 0}, max: {k: 5}, zone: 'east'}");
+
+      assertThat(Stream.generate(() -> zonesIn(reader)).limit(10))
+          .last()
+          .isEqualTo(List.of("east"));
+    } finally {
+      cluster.client().getDatabase("zoned").drop();
+      cluster.admin("{removeShardFromZone: 'shard0', zone: 'east'}");
+    }
+  }
+
+  private static List<String> zonesIn(CatalogReader reader) {
+    return reader.read().orElseThrow().layouts().stream()
+        .filter(layout -> layout.namespace().equals("zoned.c"))
+        .flatMap(layout -> layout.storage().zones().stream())
+        .map(ZoneRange::zone)
+        .toList();
   }
 
   private void changeTheRouting() {

@@ -40,6 +40,7 @@ class MongoFaultsIT {
     cluster = RealCluster.get();
     cluster.admin("{enableSharding: 'faults', primaryShard: 'shard0'}");
     cluster.shardInThousands("faults.orders", "k");
+    cluster.shardInThousands("faults.merged", "k");
     spare = new SpareShard(cluster);
     move(2000, SpareShard.NAME);
   }
@@ -72,7 +73,7 @@ class MongoFaultsIT {
       killSoon(3);
       // So that both connectors are sure to replay.
       Files.write(offsets, earlier);
-      move(0, "shard2");
+      moveAndEraseTheHistory();
       restart();
       killSoon(10);
       restart();
@@ -105,6 +106,18 @@ class MongoFaultsIT {
     }
   }
 
+  /** After the merge, only the config server's log knows since when shard2 has had those keys. */
+  private void moveAndEraseTheHistory() throws InterruptedException {
+    move(0, "shard2");
+    cluster.admin(
+        "{moveChunk: 'faults.merged', find: {k: 1000}, to: 'shard2', _waitForDelete: true}");
+    // The log is exact to the second.
+    Thread.sleep(1000);
+    insert("merged", 25, () -> new Document("k", 1500));
+    Thread.sleep(1000);
+    cluster.admin("{mergeChunks: 'faults.merged', bounds: [{k: 1000}, {k: MaxKey}]}");
+  }
+
   private void replaceCollections() {
     for (String collection : List.of("again", "renamed")) {
       cluster.admin("{shardCollection: 'faults.%s', key: {k: 1}}", collection);
@@ -127,6 +140,7 @@ class MongoFaultsIT {
         () -> {
           JsonNode writes = watch.json("/api/status").path("writes");
           assertThat(writes.at("/faults.again/shard0").asInt()).isEqualTo(50);
+          assertThat(writes.at("/faults.merged/shard2").asInt()).isEqualTo(25);
           assertThat(writes).isEqualTo(cluster.writesSince(from, "faults", shards));
         });
     paused = false;

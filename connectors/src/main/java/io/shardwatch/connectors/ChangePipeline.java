@@ -14,10 +14,14 @@ import org.bson.BsonValue;
 
 /** The change stream pipeline that lets only key fields and sizes leave MongoDB. */
 public final class ChangePipeline {
-  /** Index and validator events are left out, because even their tokens hold field values. */
+  /**
+   * Index and validator events are left out, because even their tokens hold field values. The
+   * regular expression keeps MongoDB from also testing each oplog entry against a slower rewrite of
+   * this.
+   */
   private static final String EVENT_TYPES =
-      "{operationType: {$in: ['insert', 'update', 'replace', 'delete', 'drop', 'rename',"
-          + " 'dropDatabase']}}";
+      "{operationType: {$in: ['insert', 'update', 'replace', 'delete',"
+          + " /^(drop|rename|dropDatabase)$/]}}";
 
   private static final String PROJECTION =
       "{operationType: 1, clusterTime: 1, ns: 1, to: 1, collectionUUID: 1, documentKey: 1,"

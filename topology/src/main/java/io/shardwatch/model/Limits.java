@@ -20,7 +20,7 @@ public final class Limits {
   /** No namespace lacks a dot. */
   public static final String OTHER_COLLECTIONS = "(other collections)";
 
-  public static final String TOO_LONG = "longer than the limit of " + (LENGTH >> 20) + " MiB";
+  public static final String TOO_LONG = longerThan(LENGTH);
   public static final String TOO_DEEP = "nested deeper than the limit of " + DEPTH + " levels";
 
   public static final String TOO_MANY_COLLECTIONS =
@@ -31,4 +31,8 @@ public final class Limits {
           + ", and their keys are not judged.";
 
   private Limits() {}
+
+  public static String longerThan(int limit) {
+    return "longer than the limit of " + (limit >> 20) + " MiB";
+  }
 }

@@ -115,6 +115,8 @@ public final class MonitorTopology {
     // The judge waits for a new topic that matches the pattern, so find it soon.
     settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.METADATA_MAX_AGE_CONFIG), 10_000);
     settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 15_000);
+    // Each fold keeps its own time, so a task need not line its topics up by their timestamps.
+    settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     // The default of 64 KiB takes a fetch in too many pieces.
     settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.RECEIVE_BUFFER_CONFIG), 1 << 20);
     return settings;

@@ -17,19 +17,15 @@ import org.apache.kafka.streams.state.QueryableStoreTypes;
 public record StoredJudge(KafkaStreams streams, MonitorConfig config, Catalog catalog) {
   /** The end of the last slice judged; 0 before the first, and early in a restore. */
   public long time() {
-    return judge().time();
+    return Judge.timeOn(shelves());
   }
 
   public Status status() {
-    return judge().status();
+    return new Judge(config.rules(), catalog, shelves(), alert -> {}).status();
   }
 
   public Reviews reviews() {
     return new Reviews(config.rules(), catalog, shelves());
-  }
-
-  private Judge judge() {
-    return new Judge(config.rules(), catalog, shelves(), alert -> {});
   }
 
   private Shelves shelves() {

@@ -6,10 +6,10 @@ import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.TopicSetup;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.app.mongo.Preflight;
-import io.shardwatch.app.mongo.ResumePoints;
 import io.shardwatch.app.monitor.FeedResumer;
 import io.shardwatch.app.monitor.Monitor;
 import io.shardwatch.app.monitor.Supervisor;
+import io.shardwatch.app.monitor.WatchPlan;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.settings.ClusterOptions;
 import io.shardwatch.app.settings.CommonOptions;
@@ -20,15 +20,10 @@ import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.settings.SplitOptions;
 import io.shardwatch.app.settings.UriOptions;
 import io.shardwatch.app.support.DataDirectory;
-import io.shardwatch.connectors.ConnectorConfig;
-import io.shardwatch.connectors.Feed;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.streams.Topics;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,8 +51,7 @@ public final class WatchCommand implements Callable<Integer> {
     Terminal terminal = Terminal.of(command, true);
     RuleSettings settings = rules.settings(scope.overrides());
     Preflight checked = Preflight.check(uri, scope.get(), !split.databases(scope.get()).isEmpty());
-    List<Feed> feeds = Feed.plan(topics, checked.databases(), split.splits());
-    List<String> inputs = feeds.stream().map(Feed::topic).toList();
+    var plan = new WatchPlan(uri, scope.get(), topics, checked.databases(), split.splits());
     Optional<KafkaAccess> ownKafka = kafkaOptions.access();
     try (var monitor = new Monitor(topics, scope.get(), settings, output.outputs(), terminal);
         var data = DataDirectory.open(kafkaOptions.dataDir())) {
@@ -68,33 +62,12 @@ public final class WatchCommand implements Callable<Integer> {
       checked.describe(uri, scope.get()).forEach(terminal::note);
       try (var broker = ownKafka.isPresent() ? null : new EmbeddedBroker(data.resolve("kafka"))) {
         KafkaAccess kafka = broker == null ? ownKafka.orElseThrow() : broker.access();
-        TopicSetup.ensure(kafka, topics, inputs);
-        try (var connect = new EmbeddedConnect(kafka, data.resolve("connect.offsets"))) {
-          var resumer =
-              new FeedResumer(
-                  new ResumePoints(uri, scope.get()), connect.offsets(), kafka, terminal);
-          String lastFeeds = topics.cluster() + ".feeds";
-          resumer.prepare(
-              feeds,
-              data.recall(lastFeeds)
-                  .orElseGet(
-                      () ->
-                          Feed.plan(topics, checked.databases(), List.of()).stream()
-                              .map(Feed::topic)
-                              .toList()));
-          data.remember(lastFeeds, inputs);
-          connect.start(ConnectorConfig.catalog(uri.withSecrets(), topics.catalog(), scope.get()));
-          for (Feed feed : feeds) {
-            connect.start(ConnectorConfig.changes(uri.withSecrets(), feed, scope.get()));
-          }
-          try (var supervisor = new Supervisor(connect, resumer, feeds)) {
-            monitor.run(
-                kafka,
-                Pattern.compile(
-                    inputs.stream().map(Pattern::quote).collect(Collectors.joining("|"))),
-                kafkaOptions.history(),
-                data);
-          }
+        TopicSetup.ensure(kafka, topics, plan.inputs());
+        try (var connect = new EmbeddedConnect(kafka, data.resolve("connect.offsets"));
+            var supervisor =
+                new Supervisor(
+                    connect, new FeedResumer(plan, connect.offsets(), kafka, terminal), data)) {
+          monitor.run(kafka, plan.inputPattern(), kafkaOptions.history(), data);
         }
       }
     }

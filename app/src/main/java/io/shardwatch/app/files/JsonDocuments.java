@@ -82,7 +82,7 @@ public final class JsonDocuments {
     protected void afterRead(int characters) {
       used += characters;
       if (used > limit) {
-        throw new BadInputException("longer than the limit of " + (limit >> 20) + " MiB");
+        throw new BadInputException(Limits.longerThan(limit));
       }
     }
   }

@@ -73,7 +73,7 @@ record Api(View view) {
             UNAVAILABLE,
             JsonNodeFactory.instance
                 .objectNode()
-                .put("error", "this instance is still starting")
+                .put("error", View.STARTING)
                 .put("state", health.state()))
         : new Reply(OK, body.apply(status));
   }

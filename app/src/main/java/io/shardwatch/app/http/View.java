@@ -12,6 +12,8 @@ import java.util.function.Function;
 
 /** What the HTTP server can see of a running monitor. */
 public interface View {
+  /** Why there is no answer yet. */
+  String STARTING = "this instance is still starting";
 
   String cluster();
 

@@ -6,7 +6,6 @@ import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoServerException;
 import com.mongodb.MongoSocketException;
 import com.mongodb.MongoTimeoutException;
-import com.mongodb.client.ChangeStreamIterable;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.model.Filters;
 import io.shardwatch.app.support.Failure;
@@ -27,7 +26,7 @@ import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
-import org.bson.Document;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tries everything that the connectors will do. They retry for ever without a word, so this is
@@ -177,7 +176,7 @@ public record Preflight(
             uri,
             "readAnyDatabase on the admin database, or --include the databases that it may read",
             "open a change stream",
-            () -> open(client.watch(ChangePipeline.of(scope))));
+            () -> open(client, null, scope));
         return List.of();
       } catch (Failure refused) {
         if (scope.databases().isEmpty()) {
@@ -193,12 +192,12 @@ public record Preflight(
                     uri,
                     "read on the database " + database,
                     "watch " + database,
-                    () -> open(client.getDatabase(database).watch(ChangePipeline.of(scope)))));
+                    () -> open(client, database, scope)));
     return scope.databases();
   }
 
-  private static int open(ChangeStreamIterable<Document> changes) {
-    try (var stream = changes.showExpandedEvents(true).cursor()) {
+  private static int open(MongoClient client, @Nullable String database, Scope scope) {
+    try (var stream = ChangeStreams.on(client, database, ChangePipeline.of(scope)).cursor()) {
       return stream.available();
     }
   }

@@ -35,14 +35,10 @@ public final class Recorder {
   public static long record(
       MongoUri uri, Scope scope, Preflight checked, Recording recording, LongPredicate goOn)
       throws IOException {
+    String database = checked.databases().isEmpty() ? null : checked.databases().get(0);
     try (MongoClient client = uri.connect();
         var stream =
-            (checked.databases().isEmpty()
-                    ? client.watch(ChangePipeline.of(scope))
-                    : client
-                        .getDatabase(checked.databases().get(0))
-                        .watch(ChangePipeline.of(scope)))
-                .showExpandedEvents(true)
+            ChangeStreams.on(client, database, ChangePipeline.of(scope))
                 .startAtOperationTime(checked.snapshot().at().toTimestamp())
                 .maxAwaitTime(AWAIT_MILLIS, TimeUnit.MILLISECONDS)
                 .withDocumentClass(RawBsonDocument.class)

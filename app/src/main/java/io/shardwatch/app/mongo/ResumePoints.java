@@ -17,17 +17,26 @@ import org.bson.BsonDocument;
 import org.bson.RawBsonDocument;
 
 /** Asks MongoDB where a feed's change stream is now, and whether it can go on from earlier. */
-public record ResumePoints(MongoUri uri, Scope scope) {
+public final class ResumePoints implements AutoCloseable {
   /** InvalidResumeToken, ChangeStreamFatalError and ChangeStreamHistoryLost. */
   private static final Set<Integer> LOST = Set.of(260, 280, 286);
 
   private static final long AWAIT_MILLIS = 200;
   private static final int MAX_READS = 50;
 
+  private final MongoUri uri;
+  private final Scope scope;
+  private final MongoClient client;
+
+  public ResumePoints(MongoUri uri, Scope scope) {
+    this.uri = uri;
+    this.scope = scope;
+    client = uri.connect();
+  }
+
   public BsonDocument now(Feed feed) {
     var nothing = List.of(BsonDocument.parse("{$match: {operationType: 'none'}}"));
-    try (MongoClient client = uri.connect();
-        var stream = watch(client, feed, nothing).cursor()) {
+    try (var stream = watch(feed, nothing).cursor()) {
       // The driver has no token before this.
       stream.tryNext();
       return requireNonNull(stream.getResumeToken());
@@ -38,13 +47,13 @@ public record ResumePoints(MongoUri uri, Scope scope) {
 
   /** True once the oplog has rolled past the token, or a shard that it needs has been removed. */
   public boolean isLost(Feed feed, BsonDocument token) {
-    try (MongoClient client = uri.connect();
-        var stream =
-            watch(client, feed, ChangePipeline.of(scope)).startAfter(token).batchSize(1).cursor()) {
+    ClusterTime from = timeOf(token);
+    try (var stream =
+        watch(feed, ChangePipeline.of(scope)).startAfter(token).batchSize(1).cursor()) {
       // A shard's refusal only comes with a read, and the stream moves once all have answered.
       for (int i = 0; i < MAX_READS && stream.tryNext() == null; i++) {
         BsonDocument reached = stream.getResumeToken();
-        if (reached != null && timeOf(reached).isAfter(timeOf(token))) {
+        if (reached != null && timeOf(reached).isAfter(from)) {
           break;
         }
       }
@@ -61,13 +70,13 @@ public record ResumePoints(MongoUri uri, Scope scope) {
     return ResumeTokens.timeIn(token.toJson()).orElseThrow();
   }
 
-  private static ChangeStreamIterable<RawBsonDocument> watch(
-      MongoClient client, Feed feed, List<BsonDocument> pipeline) {
-    String database = feed.database();
-    return (database == null
-            ? client.watch(pipeline, RawBsonDocument.class)
-            : client.getDatabase(database).watch(pipeline, RawBsonDocument.class))
-        .showExpandedEvents(true)
+  @Override
+  public void close() {
+    client.close();
+  }
+
+  private ChangeStreamIterable<RawBsonDocument> watch(Feed feed, List<BsonDocument> pipeline) {
+    return ChangeStreams.on(client, feed.database(), pipeline)
         .maxAwaitTime(AWAIT_MILLIS, TimeUnit.MILLISECONDS);
   }
 }

@@ -4,6 +4,7 @@ import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.OffsetFile;
 import io.shardwatch.app.mongo.ResumePoints;
 import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.connectors.Feed;
 import io.shardwatch.model.ClusterTime;
@@ -15,45 +16,56 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.bson.BsonDocument;
 
 /** Sees to it that each feed has a resume point that works, and reports what it had to skip. */
 public record FeedResumer(
-    ResumePoints mongo, OffsetFile offsets, KafkaAccess kafka, Terminal terminal) {
-
+    WatchPlan plan, OffsetFile offsets, KafkaAccess kafka, Terminal terminal) {
   /**
    * Before any connector starts. A token is stored at once, or a kill in the first seconds would
    * start the feed anew.
-   *
-   * @param before the connectors of the last run
    */
-  public void prepare(List<Feed> feeds, List<String> before) throws InterruptedException {
+  void prepare(DataDirectory data) throws InterruptedException {
+    String lastInputs = plan.topics().cluster() + ".feeds";
+    List<String> before = data.recall(lastInputs).orElseGet(plan::inputsWithoutSplits);
     Optional<ClusterTime> stopped =
         before.stream()
             .flatMap(name -> offsets.tokenOf(name).stream())
             .map(ResumePoints::timeOf)
             .min(Comparator.naturalOrder());
-    boolean regrouped =
-        !Set.copyOf(before).equals(feeds.stream().map(Feed::topic).collect(Collectors.toSet()));
-    for (Feed feed : feeds) {
-      if (regrouped && stopped.isPresent()) {
-        // Replays are only known within a topic, so going back could count writes twice.
-        skipToNow(feed, stopped.get(), "the feed is now split differently");
-      } else {
-        ensureResumable(feed);
+    boolean regrouped = !Set.copyOf(before).equals(Set.copyOf(plan.inputs()));
+    try (var mongo = new ResumePoints(plan.uri(), plan.scope())) {
+      for (Feed feed : plan.feeds()) {
+        if (regrouped && stopped.isPresent()) {
+          // Replays are only known within a topic, so going back could count writes twice.
+          skipTo(mongo.now(feed), feed, stopped.get(), "the feed is now split differently");
+        } else {
+          ensureResumable(feed, mongo);
+        }
+      }
+    }
+    data.remember(lastInputs, plan.inputs());
+  }
+
+  /** Only while the connector's task is not running. One that carries no feed needs nothing. */
+  void ensureResumable(String connector) throws InterruptedException {
+    for (Feed feed : plan.feeds()) {
+      if (feed.topic().equals(connector)) {
+        try (var mongo = new ResumePoints(plan.uri(), plan.scope())) {
+          ensureResumable(feed, mongo);
+        }
       }
     }
   }
 
-  /** Only while the feed's task is not running. */
-  void ensureResumable(Feed feed) throws InterruptedException {
+  private void ensureResumable(Feed feed, ResumePoints mongo) throws InterruptedException {
     Optional<BsonDocument> token = offsets.tokenOf(feed.topic());
     if (token.isEmpty()) {
       offsets.moveTo(feed.topic(), mongo.now(feed));
     } else if (mongo.isLost(feed, token.get())) {
-      skipToNow(
+      skipTo(
+          mongo.now(feed),
           feed,
           ResumePoints.timeOf(token.get()),
           "the oplog has rolled over, or a shard was removed");
@@ -61,8 +73,8 @@ public record FeedResumer(
   }
 
   /** The report goes first: after a kill between the two, it is only made twice. */
-  private void skipToNow(Feed feed, ClusterTime from, String reason) throws InterruptedException {
-    BsonDocument now = mongo.now(feed);
+  private void skipTo(BsonDocument now, Feed feed, ClusterTime from, String reason)
+      throws InterruptedException {
     var gap = new FeedRecord.Gap(from, ResumePoints.timeOf(now));
     try (var producer = kafka.writer()) {
       producer.send(new ProducerRecord<>(feed.topic(), 0, null, BsonBytes.of(gap.toEvent()))).get();

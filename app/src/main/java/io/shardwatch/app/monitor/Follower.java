@@ -1,5 +1,6 @@
 package io.shardwatch.app.monitor;
 
+import io.shardwatch.app.http.View;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.judge.Reviews;
 import io.shardwatch.model.judge.Status;
@@ -10,7 +11,6 @@ import org.apache.kafka.streams.errors.InvalidStateStoreException;
 
 /** Answers from this instance's copy of the judge's store, wherever the judge runs. */
 final class Follower {
-  static final String STARTING = "this instance is still starting";
 
   private final StoredJudge stored;
   private final Board own;
@@ -42,9 +42,9 @@ final class Follower {
         return read.apply(stored.reviews());
       }
     } catch (InvalidStateStoreException e) {
-      throw new Failure(STARTING, e);
+      throw new Failure(View.STARTING, e);
     }
-    throw new Failure(STARTING);
+    throw new Failure(View.STARTING);
   }
 
   /** Reading a whole status is costly, so between requests that is done once a slice. */

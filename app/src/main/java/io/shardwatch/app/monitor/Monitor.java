@@ -118,7 +118,7 @@ public final class Monitor implements View, AutoCloseable {
   public <T> T ask(Function<Reviews, T> read) {
     Follower copy = follower;
     if (copy == null) {
-      throw new Failure(Follower.STARTING);
+      throw new Failure(STARTING);
     }
     return copy.ask(read);
   }

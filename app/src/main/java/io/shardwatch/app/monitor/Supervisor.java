@@ -3,18 +3,21 @@ package io.shardwatch.app.monitor;
 import io.shardwatch.app.kafka.EmbeddedConnect;
 import io.shardwatch.app.kafka.Repeater;
 import io.shardwatch.app.mongo.MongoUri;
+import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.app.support.Failure;
-import io.shardwatch.connectors.Feed;
+import io.shardwatch.connectors.ConnectorConfig;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.errors.InterruptException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Restarts failed connector tasks, which Connect never does. The feed shows as stale meanwhile. */
+/**
+ * Starts the connectors, and restarts failed tasks, which Connect never does. The feed shows as
+ * stale meanwhile.
+ */
 public final class Supervisor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
   private static final Duration EVERY = Duration.ofSeconds(2);
@@ -24,14 +27,18 @@ public final class Supervisor implements AutoCloseable {
 
   private final EmbeddedConnect connect;
   private final FeedResumer resumer;
-  private final List<Feed> feeds;
+
   private final Map<String, String> reported = new HashMap<>();
   private final Repeater repeater;
 
-  public Supervisor(EmbeddedConnect connect, FeedResumer resumer, List<Feed> feeds) {
+  public Supervisor(EmbeddedConnect connect, FeedResumer resumer, DataDirectory data)
+      throws InterruptedException {
     this.connect = connect;
     this.resumer = resumer;
-    this.feeds = feeds;
+    resumer.prepare(data);
+    for (ConnectorConfig connector : resumer.plan().connectors()) {
+      connect.start(connector);
+    }
     repeater =
         new Repeater("connectors", EVERY, () -> connect.failures().forEach(this::revive), () -> {});
   }
@@ -43,11 +50,7 @@ public final class Supervisor implements AutoCloseable {
           "The connector {} failed, and will be restarted until it runs: {}", connector, shown);
     }
     try {
-      for (Feed feed : feeds) {
-        if (feed.topic().equals(connector)) {
-          resumer.ensureResumable(feed);
-        }
-      }
+      resumer.ensureResumable(connector);
       connect.restart(connector);
     } catch (Failure stillDown) {
       LOG.debug("Cannot restart {} yet", connector, stillDown);

@@ -30,6 +30,12 @@ final class Watching {
   private static final long WATCHED_WRITES = 30_000;
   private static final int LATENCY_SECONDS = 60;
 
+  /**
+   * Reads that were under way at the freeze must come back empty. Otherwise mongos may start on the
+   * backlog one shard at a time, where for the bare stream it asks all at once.
+   */
+  private static final Duration READS_END_WITHIN = Duration.ofSeconds(3);
+
   private record Batch(double sentAt, long writtenSoFar) {}
 
   /** In inserts per second, and seconds of the servers' processor time for each insert. */
@@ -105,13 +111,14 @@ final class Watching {
   }
 
   /** The monitor is frozen for the unwatched writes, which so become its backlog. */
-  private Round round(Launched watch) throws IOException {
+  private Round round(Launched watch) throws IOException, InterruptedException {
     double before = serverSeconds(watch);
     double watchedRate = write(WATCHED_WRITES);
     awaitCounted(watch);
     var watched = new Cost(watchedRate, (serverSeconds(watch) - before) / WATCHED_WRITES);
 
     signal(watch, "STOP");
+    Thread.sleep(READS_END_WITHIN.toMillis());
     BsonTimestamp from = cluster.now();
     before = serverSeconds(watch);
     var unwatched = new Cost(write(BACKLOG), (serverSeconds(watch) - before) / BACKLOG);

@@ -25,6 +25,7 @@ import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonTimestamp;
+import org.bson.BsonValue;
 
 /**
  * Reads snapshots of a cluster's routing table. After the first, it fetches only changed chunks.
@@ -33,11 +34,17 @@ public final class CatalogReader {
   /** How far the shards' clocks may trail that of mongos. */
   private static final long CLOCK_ALLOWANCE_SECONDS = 2;
 
+  /**
+   * No write is routed by the version, zone ranges or settings, so they may be this many polls old.
+   */
+  private static final int POLLS_PER_THOROUGH_READ = 10;
+
   private final MongoClient client;
   private final MongoDatabase config;
   private final ChunkCache chunks;
   private BsonDocument document = new BsonDocument();
   private ClusterTime last = ClusterTime.BEGINNING;
+  private long polls;
 
   public CatalogReader(MongoClient client) {
     this.client = client;
@@ -63,10 +70,15 @@ public final class CatalogReader {
   public Optional<Snapshot> read() {
     BsonDocument hello = command("hello");
     ClusterTime at = completeAsOf(hello);
+    boolean thorough = polls++ % POLLS_PER_THOROUGH_READ == 0 || document.isEmpty();
     var next =
         new BsonDocument("formatVersion", new BsonInt32(Snapshot.FORMAT_VERSION))
             .append("at", at.toTimestamp())
-            .append("serverVersion", command("buildInfo").getString("version"));
+            .append(
+                "serverVersion",
+                thorough
+                    ? command("buildInfo").getString("version")
+                    : document.get("serverVersion"));
     if (hello.containsKey("setName")) {
       next.append("replicaSet", BsonBoolean.TRUE)
           .append("shards", new BsonArray(List.of(new BsonDocument("_id", hello.get("setName")))))
@@ -74,17 +86,18 @@ public final class CatalogReader {
           .append("collections", new BsonArray());
     } else {
       next.append("shards", find("shards", "tags", "draining", "topologyTime"))
-          .append("databases", find("databases", "primary", "version"))
-          .append(
-              "collections",
-              find("collections", "uuid", "key", "timestamp", "unsplittable", "maxChunkSizeBytes"))
-          .append("tags", find("tags", "ns", "min", "max", "tag"))
-          .append("settings", find("settings", "value"));
+          .append("databases", find("databases", "primary", "version"));
       List<BsonDocument> collections =
-          ConfigFields.documents(next, "collections").stream()
+          find("collections", "uuid", "key", "timestamp", "unsplittable", "maxChunkSizeBytes")
+              .stream()
+              .map(BsonValue::asDocument)
               .filter(collection -> Scope.ALL.accepts(ConfigFields.id(collection)))
               .toList();
-      next.put("collections", new BsonArray(collections));
+      // Zone ranges must fit their collection's key.
+      thorough |= !new BsonArray(collections).equals(document.get("collections"));
+      next.append("collections", new BsonArray(collections))
+          .append("tags", thorough ? find("tags", "ns", "min", "max", "tag") : document.get("tags"))
+          .append("settings", thorough ? find("settings", "value") : document.get("settings"));
       if (!chunks.refresh(collections, at)) {
         return Optional.empty();
       }

@@ -6,6 +6,8 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import io.shardwatch.model.routing.CatalogDiff;
 import io.shardwatch.model.routing.CatalogEntry;
+import io.shardwatch.model.routing.LoggedMove;
+import io.shardwatch.model.routing.Snapshot;
 import io.shardwatch.model.state.RecordFormat;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +25,22 @@ import org.slf4j.LoggerFactory;
 public final class CatalogTask extends SourceTask {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogTask.class);
 
+  private static final String OFFSET = "completeAsOf";
+
+  /** Polls this far apart may have missed a move that no chunk remembers. */
+  private static final long OUTAGE_SECONDS = 5;
+
   private final CatalogDiff diff = new CatalogDiff();
   private @Nullable MongoClient client;
   private CatalogReader reader;
+  private MoveLog moves;
   private DetailsPoll details;
   private String topic;
   private long pauseMillis;
+
+  /** Of the last complete poll, also in an earlier run; 0 before the first. */
+  private long lastSecond;
+
   private boolean polled;
   private boolean failing;
 
@@ -42,6 +54,10 @@ public final class CatalogTask extends SourceTask {
             CatalogReader.clientSettings(
                 new ConnectionString(config.getPassword(CatalogConnector.URI).value())));
     reader = new CatalogReader(client);
+    moves = new MoveLog(client);
+    Map<String, Object> offset = context.offsetStorageReader().offset(partition());
+    lastSecond =
+        offset != null && offset.get(OFFSET) instanceof Number second ? second.longValue() : 0;
     details = new DetailsPoll(client, ScopeSetting.read(config.getString(CatalogConnector.SCOPE)));
   }
 
@@ -52,18 +68,9 @@ public final class CatalogTask extends SourceTask {
     }
     polled = true;
     try {
-      List<CatalogEntry> changes = new ArrayList<>();
-      reader
-          .read()
-          .ifPresent(
-              snapshot -> {
-                // First, since a failure after the diff would lose the changes that it has handed
-                // over.
-                details.next(snapshot).ifPresent(changes::add);
-                changes.addAll(diff.next(snapshot));
-              });
+      List<SourceRecord> records = reader.read().map(this::changesUntil).orElse(List.of());
       failing = false;
-      return changes.stream().map(this::toRecord).toList();
+      return records;
     } catch (MongoException e) {
       // Without progress records the monitor shows the catalog as stale, so retrying hides nothing.
       if (!failing) {
@@ -74,16 +81,36 @@ public final class CatalogTask extends SourceTask {
     }
   }
 
-  private SourceRecord toRecord(CatalogEntry entry) {
+  private List<SourceRecord> changesUntil(Snapshot snapshot) {
+    long now = snapshot.at().seconds();
+    // All reads come first, since a failure after the diff would lose what it has handed over.
+    List<LoggedMove> unseen =
+        lastSecond > 0 && now - lastSecond >= OUTAGE_SECONDS ? moves.since(lastSecond) : List.of();
+    List<CatalogEntry> changes = new ArrayList<>();
+    details.next(snapshot).ifPresent(changes::add);
+    changes.addAll(diff.next(snapshot, unseen));
+    long before = lastSecond;
+    lastSecond = now;
+    // The offset only moves with the last record, so a poll that is cut short counts as not made.
+    return changes.stream()
+        .map(entry -> toRecord(entry, entry instanceof CatalogEntry.Progress ? now : before))
+        .toList();
+  }
+
+  private SourceRecord toRecord(CatalogEntry entry, long completeUntil) {
     return new SourceRecord(
-        Map.of("topic", topic),
-        Map.of(),
+        partition(),
+        Map.of(OFFSET, completeUntil),
         topic,
         0,
         Schema.STRING_SCHEMA,
         entry.key(),
         Schema.BYTES_SCHEMA,
         RecordFormat.write(entry));
+  }
+
+  private Map<String, String> partition() {
+    return Map.of("topic", topic);
   }
 
   @Override

@@ -44,7 +44,7 @@ public final class Judge {
 
   public Judge(RuleSettings settings, Catalog catalog, Shelves shelves, Consumer<Alert> output) {
     this.catalog = catalog;
-    clocks = shelves.openMirrored("clock", Clock.class);
+    clocks = shelves.openMirrored(CLOCK, Clock.class);
     pending = shelves.open("pending", Summary.Writes.class);
     totals = new Totals(shelves);
     gaps = new Gaps(shelves);
@@ -138,6 +138,15 @@ public final class Judge {
 
   /** The end of the last slice judged, or 0 before the first. */
   public long time() {
+    return timeIn(clocks);
+  }
+
+  /** The {@link #time} of a judge on those shelves, without loading the rest of it. */
+  public static long timeOn(Shelves shelves) {
+    return timeIn(shelves.open(CLOCK, Clock.class));
+  }
+
+  private static long timeIn(Shelf<Clock> clocks) {
     Clock clock = clocks.get(CLOCK);
     return clock == null ? 0 : clock.next;
   }

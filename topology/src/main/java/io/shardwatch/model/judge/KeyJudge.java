@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
@@ -92,18 +93,23 @@ final class KeyJudge {
   void profile(Moment moment, Consumer<KeyRules> then) {
     long seconds = settings.keys().windowSeconds();
     windows.expire(moment.now());
+    Map<String, Map<String, Double>> rates = new TreeMap<>();
+    windows
+        .namespaces()
+        .forEach(
+            namespace -> rates.put(namespace, windows.rates(namespace, moment.now(), seconds)));
     double averageShardRate =
-        windows.namespaces().stream()
-                .mapToDouble(namespace -> sum(windows.rates(namespace, moment.now(), seconds)))
-                .sum()
+        rates.values().stream().mapToDouble(KeyJudge::sum).sum()
             / Math.max(1, moment.shape().shards().size());
     Set<String> stale = new TreeSet<>(profiles.keys(""));
-    for (String namespace : windows.namespaces()) {
+    for (Map.Entry<String, Map<String, Double>> collection : rates.entrySet()) {
+      String namespace = collection.getKey();
       rulesOver(
               seconds,
               namespace,
               moment,
-              windows.rates(namespace, moment.now(), seconds),
+              sum(collection.getValue()),
+              collection.getValue(),
               averageShardRate)
           .ifPresent(
               key -> {
@@ -132,8 +138,9 @@ final class KeyJudge {
                   + " databases among several monitors with --include to find them."));
     }
     Map<String, Double> shardRates = moment.load().ratesByShard();
-    KeyRules recent =
-        rulesOver(moment.load().seconds(), namespace, moment, shardRates, 0).orElse(null);
+    long seconds = moment.load().seconds();
+    double rate = sum(windows.rates(namespace, moment.now(), seconds));
+    KeyRules recent = rulesOver(seconds, namespace, moment, rate, shardRates, 0).orElse(null);
     if (recent != null) {
       Status.Key stored = profiles.get(namespace);
 
@@ -180,6 +187,7 @@ final class KeyJudge {
       long seconds,
       String namespace,
       Moment moment,
+      double rate,
       Map<String, Double> ratesToLevel,
       double averageShardRate) {
     CatalogEntry.Layout layout = catalog.layoutAt(namespace, moment.time());
@@ -193,7 +201,6 @@ final class KeyJudge {
         || layout.since().isAfter(steps.get(0).since())) {
       return Optional.empty();
     }
-    double rate = sum(windows.rates(namespace, moment.now(), seconds));
     KeySketch merged = KeySketch.merge(steps);
     var advisor =
         new Advisor(

@@ -1,5 +1,7 @@
 package io.shardwatch.model.key;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.math.BigDecimal;
@@ -16,6 +18,11 @@ public final class Fingerprints {
 
   public static long of(String text) {
     return HASHER.hashCharsToLong(text);
+  }
+
+  /** Several times as fast on long text, but other characters are not told apart. */
+  public static long ofAscii(String text) {
+    return HASHER.hashBytesToLong(text.getBytes(ISO_8859_1));
   }
 
   public static long combine(long first, long second) {

@@ -18,15 +18,14 @@ public final class RecentTexts {
 
   private static final int SLOT_BITS = 13;
   private static final int MAX_BYTES = 300;
+  private static final int HEAD_BYTES = 2 * Long.BYTES;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
   private static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /**
-   * @param words the bytes, eight at a time
-   */
+  /** Nearly every field name fits the two words of its head, and so needs no loop. */
   @SuppressWarnings("ArrayRecordComponent")
-  private record Entry(int length, long[] words, String text) {}
+  private record Entry(int length, long first, long second, byte[] bytes, String text) {}
 
   private final @Nullable Entry[] entries = new Entry[1 << SLOT_BITS];
   private final Decoder decoder;
@@ -36,35 +35,43 @@ public final class RecentTexts {
   }
 
   public String get(byte[] bytes, int from, int to) {
-    // The last word reads past the text.
-    if (to - from > MAX_BYTES || to + Long.BYTES > bytes.length) {
+    int length = to - from;
+    if (length > MAX_BYTES || bytes.length < Long.BYTES) {
       return decoder.decode(bytes, from, to);
     }
-    long hash = 0;
-    for (int at = from; at < to; at += Long.BYTES) {
-      hash = (Long.rotateLeft(hash, 29) ^ word(bytes, at, to)) * GOLDEN_RATIO;
+    long first = word(bytes, from, to);
+    long second = word(bytes, from + Long.BYTES, to);
+    long hash = mix(first * GOLDEN_RATIO, second);
+    for (int at = from + HEAD_BYTES; at < to; at += Long.BYTES) {
+      hash = mix(hash, word(bytes, at, to));
     }
     int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS));
     Entry entry = entries[slot];
-    if (entry == null || !matches(entry, bytes, from, to)) {
-      var words = new long[(to - from + Long.BYTES - 1) / Long.BYTES];
-      Arrays.setAll(words, i -> word(bytes, from + i * Long.BYTES, to));
-      entry = new Entry(to - from, words, decoder.decode(bytes, from, to));
+    if (entry == null
+        || entry.length != length
+        || entry.first != first
+        || entry.second != second
+        || (length > HEAD_BYTES && !Arrays.equals(entry.bytes, 0, length, bytes, from, to))) {
+      // Interned, so that comparing it with a literal ends at once.
+      String text = decoder.decode(bytes, from, to).intern();
+      entry = new Entry(length, first, second, Arrays.copyOfRange(bytes, from, to), text);
       entries[slot] = entry;
     }
     return entry.text;
   }
 
-  private static boolean matches(Entry entry, byte[] bytes, int from, int to) {
-    boolean same = entry.length == to - from;
-    for (int i = 0; same && i < entry.words.length; i++) {
-      same = entry.words[i] == word(bytes, from + i * Long.BYTES, to);
-    }
-    return same;
+  private static long mix(long hash, long word) {
+    return (Long.rotateLeft(hash, 29) ^ word) * GOLDEN_RATIO;
   }
 
-  /** Up to eight bytes, padded with zeros. */
+  /** Up to eight bytes, padded with zeros. It reads no further than the array goes. */
   private static long word(byte[] bytes, int at, int to) {
-    return (long) LONG.get(bytes, at) & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - (to - at))));
+    int count = Math.min(Long.BYTES, to - at);
+    if (count <= 0) {
+      return 0;
+    }
+    int start = Math.min(at, bytes.length - Long.BYTES);
+    return ((long) LONG.get(bytes, start) >>> (Byte.SIZE * (at - start)))
+        & (-1L >>> (Long.SIZE - Byte.SIZE * count));
   }
 }

@@ -17,6 +17,13 @@ public final class CatalogDiff {
 
   /** The last entry is always the progress, which vouches for those before it. */
   public List<CatalogEntry> next(Snapshot current) {
+    return next(current, List.of());
+  }
+
+  /**
+   * @param unseen the migrations of a stretch in which no snapshots were taken
+   */
+  public List<CatalogEntry> next(Snapshot current, List<LoggedMove> unseen) {
     List<CatalogEntry> changes = new ArrayList<>();
     if (previous == null) {
       baseline = current.at();
@@ -33,6 +40,7 @@ public final class CatalogDiff {
     // Layouts first: owners without one count as left over, and expire.
     addLayouts(before, current, changes);
     addOwners(before, current, changes);
+    changes.addAll(LoggedMove.forgottenIn(current, unseen));
     changes.add(new CatalogEntry.Progress(current.at(), baseline));
     previous = current;
     return changes;

@@ -48,6 +48,7 @@ final class ChunkMap {
   CatalogEntry.Ownership add(CatalogEntry.Ownership ownership) {
     var added = new Owner(ownership.since(), ownership.shard());
     KeyRange range = ownership.range();
+    // List.copyOf holds one or two owners without an array, and a stream's list does not.
     piecesOf(range)
         .replaceAll(
             (bound, owners) ->

@@ -17,6 +17,13 @@ public record KeyRange(KeyValue min, KeyValue max) {
     return min.compareTo(position) <= 0 && (position.compareTo(max) < 0 || max.isHighest());
   }
 
+  /** The part that both ranges have. They must overlap. */
+  KeyRange within(KeyRange other) {
+    return new KeyRange(
+        min.compareTo(other.min) > 0 ? min : other.min,
+        max.compareTo(other.max) < 0 ? max : other.max);
+  }
+
   /** Whether the ranges cover every key exactly once. */
   public static boolean tile(Collection<KeyRange> ranges) {
     KeyValue reached = KeyValue.LOWEST;

@@ -2,6 +2,7 @@ package io.shardwatch.model.routing;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.key.KeyValue;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ final class LatestOwners {
   private final BoundIndex index;
   private final long[] since;
   private final String[] shards;
+  private final long newest;
 
   LatestOwners(long version, List<Map.Entry<KeyValue, List<ChunkMap.Owner>>> pieces) {
     this.version = version;
@@ -25,6 +27,7 @@ final class LatestOwners {
         shards[i] = owners.get(0).shard();
       }
     }
+    newest = Arrays.stream(since).max().orElse(0);
   }
 
   long version() {
@@ -34,6 +37,7 @@ final class LatestOwners {
   /** Null unless the newest owner already had the position at that time. */
   @Nullable String ownerAt(KeyValue position, ClusterTime time) {
     int piece = index.floor(position);
-    return since[piece] <= time.packed() ? shards[piece] : null;
+    // The first test spares a live write one cache miss.
+    return newest <= time.packed() || since[piece] <= time.packed() ? shards[piece] : null;
   }
 }

@@ -145,6 +145,6 @@ public final class KeySketcher {
     String token = write.token();
     return token == null
         ? Fingerprints.combine(write.time().packed(), Fingerprints.of(write.documentKey()))
-        : Fingerprints.of(token);
+        : Fingerprints.ofAscii(token);
   }
 }

@@ -41,6 +41,38 @@ class RouterTest {
   }
 
   @Test
+  void theLogPlacesMovesThatWereBothMadeAndForgottenInAnOutage() {
+    publish(snapshot(100, chunk(null, null, "a", 100)));
+    connector = new CatalogDiff();
+    publish(
+        snapshot(900, chunk(null, 3, "a", 100), chunk(3, null, "d", 800)),
+        logged(3, 9, "c", 200_700),
+        logged(3, 6, "b", 200_200),
+        logged(5, null, "b", 400_000));
+
+    assertThat(Stream.of(200, 201, 401, 801).map(second -> shardOf(insert(second, 1, 5))))
+        .containsExactly("a", "c", "b", "d");
+    assertThat(Stream.of(2, 4, 9).map(key -> shardOf(insert(500, 1, key))))
+        .containsExactly("a", "c", "b");
+  }
+
+  @Test
+  void theLogNeverOverrulesAChunksOwnHistory() {
+    publish(
+        snapshot(900, chunk(null, 5, "c", 200), chunk(5, null, "d", 800)),
+        logged(0, 9, "b", 200_100));
+
+    assertThat(Stream.of(4, 5).map(key -> shardOf(insert(500, 1, key)))).containsExactly("c", "b");
+  }
+
+  @Test
+  void aLoggedMoveOfAnEarlierCollectionOfThatNameIsLeftOut() {
+    assertThat(publish(snapshot(900, chunk(null, null, "a", 800)), logged(0, 9, "b", 50_000)))
+        .filteredOn(CatalogEntry.Ownership.class::isInstance)
+        .hasSize(1);
+  }
+
+  @Test
   void aPollSendsOnlyWhatChanged() {
     publish(snapshot(100, chunk(null, 0, "a", 100), chunk(0, null, "a", 100)));
 
@@ -139,8 +171,12 @@ class RouterTest {
     assertThat(catalog.layoutAt("db.c", ClusterTime.of(150, 0))).isNull();
   }
 
-  private List<CatalogEntry> publish(BsonDocument snapshot) {
-    List<CatalogEntry> entries = connector.next(Snapshot.parse(snapshot));
+  private static LoggedMove logged(Integer min, Integer max, String to, long millis) {
+    return new LoggedMove("db.c", chunk(min, max, to, 0).range(), millis, to);
+  }
+
+  private List<CatalogEntry> publish(BsonDocument snapshot, LoggedMove... unseen) {
+    List<CatalogEntry> entries = connector.next(Snapshot.parse(snapshot), List.of(unseen));
     entries.forEach(
         entry -> catalog.apply(RecordFormat.read(RecordFormat.write(entry), CatalogEntry.class)));
     return entries;

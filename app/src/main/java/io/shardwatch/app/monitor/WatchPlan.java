@@ -1,0 +1,48 @@
+package io.shardwatch.app.monitor;
+
+import io.shardwatch.app.mongo.MongoUri;
+import io.shardwatch.connectors.ConnectorConfig;
+import io.shardwatch.connectors.Feed;
+import io.shardwatch.model.event.NamespaceGlob;
+import io.shardwatch.model.event.Scope;
+import io.shardwatch.streams.Topics;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The connectors that {@code watch} runs.
+ *
+ * @param databases those that need a change stream each; empty where one covers the cluster
+ */
+public record WatchPlan(
+    MongoUri uri, Scope scope, Topics topics, List<String> databases, List<NamespaceGlob> splits) {
+  /** The feeds' topics, which are also their connectors' names. */
+  public List<String> inputs() {
+    return topicsOf(feeds());
+  }
+
+  public Pattern inputPattern() {
+    return Pattern.compile(inputs().stream().map(Pattern::quote).collect(Collectors.joining("|")));
+  }
+
+  List<Feed> feeds() {
+    return Feed.plan(topics, databases, splits);
+  }
+
+  List<String> inputsWithoutSplits() {
+    return topicsOf(Feed.plan(topics, databases, List.of()));
+  }
+
+  List<ConnectorConfig> connectors() {
+    return Stream.concat(
+            Stream.of(ConnectorConfig.catalog(uri.withSecrets(), topics.catalog(), scope)),
+            feeds().stream().map(feed -> ConnectorConfig.changes(uri.withSecrets(), feed, scope)))
+        .toList();
+  }
+
+  private static List<String> topicsOf(List<Feed> feeds) {
+    return feeds.stream().map(Feed::topic).toList();
+  }
+}
