@@ -42,7 +42,7 @@ class MongoFaultsIT {
     cluster.shardInThousands("faults.orders", "k");
     cluster.shardInThousands("faults.merged", "k");
     spare = new SpareShard(cluster);
-    move(2000, SpareShard.NAME);
+    move("orders", 2000, SpareShard.NAME);
   }
 
   @AfterEach
@@ -73,6 +73,7 @@ class MongoFaultsIT {
       killSoon(3);
       // So that both connectors are sure to replay.
       Files.write(offsets, earlier);
+      move("orders", 0, "shard2");
       moveAndEraseTheHistory();
       restart();
       killSoon(10);
@@ -106,16 +107,14 @@ class MongoFaultsIT {
     }
   }
 
-  /** After the merge, only the config server's log knows since when shard2 has had those keys. */
+  /** The merged chunk remembers only the later move, so the earlier one is in the log alone. */
   private void moveAndEraseTheHistory() throws InterruptedException {
-    move(0, "shard2");
-    cluster.admin(
-        "{moveChunk: 'faults.merged', find: {k: 1000}, to: 'shard2', _waitForDelete: true}");
+    move("merged", 1000, "shard2");
     // The log is exact to the second.
     Thread.sleep(1000);
     insert("merged", 25, () -> new Document("k", 1500));
-    Thread.sleep(1000);
-    cluster.admin("{mergeChunks: 'faults.merged', bounds: [{k: 1000}, {k: MaxKey}]}");
+    move("merged", 0, "shard2");
+    cluster.admin("{mergeChunks: 'faults.merged', bounds: [{k: MinKey}, {k: MaxKey}]}");
   }
 
   private void replaceCollections() {
@@ -167,7 +166,7 @@ class MongoFaultsIT {
 
   private void assertGoesOnWithoutTheShard() throws Exception {
     assertThat(watch.get("/metrics")).contains("shard=\"spare\"");
-    move(2000, "shard0");
+    move("orders", 2000, "shard0");
     spare.close();
     watch.eventually(
         120,
@@ -214,9 +213,10 @@ class MongoFaultsIT {
             Load.documents(count, i -> document.get()), new InsertManyOptions().ordered(false));
   }
 
-  private void move(int key, String shard) {
+  private void move(String collection, int key, String shard) {
     cluster.admin(
-        "{moveChunk: 'faults.orders', find: {k: %d}, to: '%s', _waitForDelete: true}", key, shard);
+        "{moveChunk: 'faults.%s', find: {k: %d}, to: '%s', _waitForDelete: true}",
+        collection, key, shard);
   }
 
   private void killSoon(int withinSeconds) throws InterruptedException {
