@@ -47,6 +47,18 @@ class AlertQualityTest {
     assertThat(scores.withACause().share(Outcome::diagnosedRightly)).isGreaterThanOrEqualTo(0.95);
   }
 
+  /** It is a twentieth of the inserts, which one minute's sample shows only by luck. */
+  @Test
+  void aSmallEdgeIsNamedOnFortyShardsToo() throws IOException {
+    List<Case> edge =
+        Case.readAll(Path.of("scenarios")).stream()
+            .filter(test -> test.name().equals("big-tenant-edge-heats-a-shard"))
+            .toList();
+
+    assertThat(AlertQuality.run(edge, List.of(40), 101, 20).share(Outcome::diagnosedRightly))
+        .isEqualTo(1);
+  }
+
   @Test
   void quietWorkloadsRaiseAtMostOneWarningAWeekWhereThePlainRulesRaiseMany() {
     Scores quiet = scores.of(Group.QUIET);

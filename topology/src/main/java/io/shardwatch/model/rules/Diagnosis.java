@@ -8,6 +8,7 @@ import io.shardwatch.model.alert.Finding;
 import io.shardwatch.model.alert.Remedy;
 import io.shardwatch.model.alert.Severity;
 import io.shardwatch.model.alert.Verdict;
+import io.shardwatch.model.remedy.SampledWrite;
 import io.shardwatch.model.trend.Edge;
 import java.util.Comparator;
 import java.util.List;
@@ -30,6 +31,9 @@ public record Diagnosis(
 
   /** Allows for noise in a share that is read from one minute of writes. */
   private static final double NEAR = 0.8;
+
+  /** By default, an excess has lasted for half of the key window when its alert fires. */
+  private static final double MAX_DILUTION = 2;
 
   /**
    * The writes to explain.
@@ -94,8 +98,7 @@ public record Diagnosis(
             .findFirst()
             .orElse(null);
     Edge edge =
-        Stream.of(profile, longer.profile())
-            .map(window -> window.inserts().edge())
+        Stream.of(profile.inserts().edge(), undiluted(longer.profile().inserts().edge(), recent))
             .filter(Objects::nonNull)
             .filter(found -> found.shard().equals(excess.shard) && found.share() >= minShare)
             .max(Comparator.comparingDouble(Edge::share))
@@ -160,6 +163,25 @@ public record Diagnosis(
         figures,
         keyValues,
         expectation);
+  }
+
+  /**
+   * A small edge may show only in the longer window, whose time before the edge began dilutes its
+   * share. The recent inserts that could belong to it say how much, within a bound.
+   */
+  private static @Nullable Edge undiluted(@Nullable Edge edge, KeyRules recent) {
+    if (edge == null
+        || recent.profile().inserts().edge() != null
+        || recent.profile().inserts().count() == 0) {
+      return edge;
+    }
+    double rate =
+        recent.advisor().sample().stream()
+            .filter(write -> edge.couldHold(write.row()))
+            .mapToDouble(SampledWrite::rate)
+            .sum();
+    double share = Math.min(rate / recent.profile().insertRate(), MAX_DILUTION * edge.share());
+    return new Edge(edge.direction(), Math.max(edge.share(), share), edge.prefix(), edge.shard());
   }
 
   /** Among few values each is heavy; one is to blame only if it is far heavier than the rest. */

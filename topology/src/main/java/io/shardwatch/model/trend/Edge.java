@@ -1,6 +1,8 @@
 package io.shardwatch.model.trend;
 
+import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.key.KeyValue;
+import io.shardwatch.model.sketch.Row;
 
 /**
  * A moving front of the key space that inserts follow.
@@ -9,4 +11,10 @@ import io.shardwatch.model.key.KeyValue;
  * @param prefix the leading values that those inserts share; empty for the collection's own edge
  * @param shard where the latest of them went
  */
-public record Edge(Direction direction, double share, KeyValue prefix, String shard) {}
+public record Edge(Direction direction, double share, KeyValue prefix, String shard) {
+  public boolean couldHold(Row row) {
+    return row.operation() == Operation.INSERT
+        && row.shard().equals(shard)
+        && prefix.sharedFields(row.key()) == prefix.size();
+  }
+}
