@@ -31,7 +31,6 @@ public final class Fold {
   /** Bounds the heap when one connector delivers a backlog behind another's live events. */
   private static final int MAX_OPEN_SLICES = 6;
 
-  private static final long NO_SLICE = -1;
   private static final long EXPIRE_EVERY_SECONDS = Duration.ofHours(1).toSeconds();
 
   /**
@@ -67,10 +66,6 @@ public final class Fold {
   private final ReplayMarks marks;
   private final NavigableMap<Long, Map<String, OpenCollection>> open = new TreeMap<>();
 
-  /** The entry of {@link #open} that was used last, which spares most writes its look-up. */
-  private long recentSlice = NO_SLICE;
-
-  private Map<String, OpenCollection> recentCollections = Map.of();
   private long second;
   private long nextOffset;
   private long frontier;
@@ -211,7 +206,6 @@ public final class Fold {
         (slice, collections) ->
             collections.forEach((namespace, collection) -> send(slice, namespace, collection)));
     slices.clear();
-    recentSlice = NO_SLICE;
     output.accept(new Summary.Mark(partition, frontier, drainedOffset, skipped, heartbeats));
     skipped = Skipped.NONE;
     unsaved = true;
@@ -260,11 +254,7 @@ public final class Fold {
   }
 
   private Map<String, OpenCollection> collectionsIn(long slice) {
-    if (slice != recentSlice) {
-      recentSlice = slice;
-      recentCollections = open.computeIfAbsent(slice, key -> new LinkedHashMap<>());
-    }
-    return recentCollections;
+    return open.computeIfAbsent(slice, key -> new LinkedHashMap<>());
   }
 
   private OpenCollection newCollection(String namespace) {

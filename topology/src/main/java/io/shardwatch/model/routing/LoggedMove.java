@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 import org.bson.BsonDocument;
 
 /**
- * A migration as {@code config.changelog} has it. A chunk's own history is exact, but a merge
- * resets it and a later move prunes it. The log lasts, and knows the time only by a wall clock.
+ * A migration as {@code config.changelog} has it. A chunk's own history is exact, but a merge keeps
+ * only its parts' latest move, and a later move prunes it. The log lasts, and knows the time only
+ * by a wall clock.
  */
 public record LoggedMove(String namespace, KeyRange range, long loggedAtMillis, String to) {
   private static final int MILLIS_PER_SECOND = 1000;
