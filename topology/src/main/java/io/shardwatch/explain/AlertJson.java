@@ -1,16 +1,16 @@
 package io.shardwatch.explain;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.diagnosis.Lapse;
 import io.shardwatch.model.forecast.Expectation;
 import io.shardwatch.model.incident.Advice;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.incident.Outcome;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.Verdict;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The public form of an alert, on the alerts topic, in the API and in {@code replay}. */
 public final class AlertJson {
@@ -62,7 +63,8 @@ public final class AlertJson {
     } else {
       putAdvice(json, advice, values);
     }
-    json.set("figures", Json.numbers(figuresOf(symptom)));
+    json.set("figures", Json.numbers(AlertFigures.of(finding)));
+    json.put("condition", conditionOf(finding.lapse()));
     if (alert.outcome() != null) {
       json.set("outcome", outcome(alert.outcome()));
     }
@@ -105,67 +107,11 @@ public final class AlertJson {
         .setAll(Json.numbers(rates));
   }
 
-  private static Map<String, Double> figuresOf(Symptom symptom) {
-    if (symptom instanceof Symptom.OfShard shard) {
-      Symptom.Reading reading = shard.reading();
-      Map<String, Double> figures =
-          new HashMap<>(
-              Map.of(
-                  "writesPerSecond",
-                  reading.rate(),
-                  "peerWritesPerSecond",
-                  requireNonNullElse(reading.usualRate(), 0.0),
-                  "limit",
-                  reading.limit()));
-      if (shard instanceof Symptom.Heating heating) {
-        figures.put("trendSeconds", (double) heating.trendSeconds());
-      }
-      return figures;
+  private static String conditionOf(@Nullable Lapse lapse) {
+    if (lapse == null || lapse.why() == Verdict.Not.MUTED) {
+      return "holds";
     }
-    if (symptom instanceof Symptom.HotKey hot) {
-      return Map.of("share", hot.share(), "limit", hot.limit(), "writesPerSecond", hot.rate());
-    }
-    if (symptom instanceof Symptom.MovingEdge moving) {
-      return Map.of(
-          "share",
-          moving.edge().share(),
-          "limit",
-          moving.limit(),
-          "writesPerSecond",
-          moving.rate());
-    }
-    if (symptom instanceof Symptom.FewValues few) {
-      return Map.of(
-          "distinctValues",
-          (double) few.values(),
-          "limit",
-          few.limit(),
-          "writesPerSecond",
-          few.rate());
-    }
-    if (symptom instanceof Symptom.LargeValue large) {
-      return Map.of(
-          "bytes",
-          large.bytes(),
-          "marginBytes",
-          large.margin(),
-          "limit",
-          large.limit(),
-          "bytesPerSecond",
-          large.bytesPerSecond(),
-          "jumboChunks",
-          (double) large.flaggedChunks());
-    }
-    if (symptom instanceof Symptom.GrowingValue growing) {
-      return Map.of(
-          "bytes",
-          growing.bytes(),
-          "limit",
-          growing.limit(),
-          "bytesPerSecond",
-          growing.bytesPerSecond());
-    }
-    return Map.of("jumboChunks", (double) ((Symptom.FlaggedChunks) symptom).count());
+    return lapse.now() == null ? "unknown" : "clearing";
   }
 
   static String time(long second) {

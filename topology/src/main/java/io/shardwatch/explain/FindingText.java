@@ -5,6 +5,7 @@ import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.diagnosis.Lapse;
 import io.shardwatch.model.evidence.ValueSize;
 import io.shardwatch.model.forecast.Expectation;
 import io.shardwatch.model.rules.Symptom;
@@ -20,9 +21,16 @@ public record FindingText(KeyValues values) {
   private static final double IDLE_RATE = 0.001;
 
   public String of(Finding finding) {
+    Lapse lapse = finding.lapse();
+    return lapse == null ? confirmed(finding) : new LapseText(values).of(finding, lapse);
+  }
+
+  private String confirmed(Finding finding) {
     Symptom symptom = finding.symptom();
     if (symptom instanceof Symptom.OfShard shard) {
-      return reading(shard.reading())
+      return shard.shard()
+          + " takes "
+          + load(shard.reading())
           + (shard instanceof Symptom.Heating heating ? trend(heating) : "")
           + (finding.cause() == null ? "" : ", because " + because(finding.cause()))
           + '.';
@@ -176,9 +184,8 @@ public record FindingText(KeyValues values) {
         : "follow the " + Labels.of(edge.direction()) + " edge";
   }
 
-  private static String reading(Symptom.Reading reading) {
-    var text =
-        new StringBuilder(reading.shard()).append(" takes ").append(Figures.rate(reading.rate()));
+  static String load(Symptom.Reading reading) {
+    var text = new StringBuilder(Figures.rate(reading.rate()));
     Double usual = reading.usualRate();
     if (usual != null) {
       text.append(

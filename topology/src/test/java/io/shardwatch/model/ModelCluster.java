@@ -211,6 +211,11 @@ public final class ModelCluster {
         .toList();
   }
 
+  /** The firing alerts with their latest numbers, as the API lists them. */
+  public List<Alert> current() {
+    return replay.status().firing();
+  }
+
   public Brief brief(ModelCollection collection) {
     return replay.briefOn(collection.namespace, reviews.trafficOf(collection.namespace));
   }

@@ -38,11 +38,12 @@ record Api(View view) {
   }
 
   Reply alerts() {
+    Health health = view.verdicts();
     return fromJudge(
-        view.verdicts(),
+        health,
         status ->
             array(
-                status.firing().stream()
+                health.firing().stream()
                     .map(alert -> view.links().addTo(AlertJson.of(alert, view.cluster())))
                     .toList()));
   }

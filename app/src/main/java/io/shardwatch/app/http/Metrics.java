@@ -155,7 +155,10 @@ public final class Metrics implements AutoCloseable {
         (double) time,
         with(link, labels));
     Expectation expected = finding.symptom().expectation();
-    if (expected != null && alert.kind() == AlertKind.HOT_SHARD_FORECAST) {
+    // A forecast that is clearing expects nothing.
+    if (expected != null
+        && finding.measure() == null
+        && alert.kind() == AlertKind.HOT_SHARD_FORECAST) {
       series.gauge(
           "shardwatch_shard_hot_expected_timestamp_seconds",
           "When a firing forecast expects the shard to be hot.",

@@ -21,6 +21,7 @@ import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.evidence.KeyProfile;
 import io.shardwatch.model.fold.ShardCounts;
+import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.review.Brief;
 import io.shardwatch.model.review.Heatmap;
 import io.shardwatch.model.review.Reviewer;
@@ -52,7 +53,7 @@ public record Pages(View view) {
       } else {
         page.table(
             List.of("Alert", "Severity", "Firing for", "What is wrong"),
-            status.firing().stream()
+            health.firing().stream()
                 .map(
                     alert ->
                         List.of(
@@ -99,7 +100,11 @@ public record Pages(View view) {
     Markdown head = new Markdown().paragraph(HOME).heading(1, namespace);
     showState(head, health);
     Optional<Status> status = Optional.ofNullable(health.status());
-    for (Finding finding : brief.findings()) {
+    for (Alert alert : health.firing()) {
+      Finding finding = alert.finding();
+      if (!finding.namespace().equals(namespace)) {
+        continue;
+      }
       head.heading(3, Labels.of(finding.kind()) + " (" + Labels.of(finding.severity()) + ")")
           .paragraph(
               summaryOf(finding) + " ",

@@ -2,6 +2,9 @@ package io.shardwatch.app.query;
 
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.incident.Alert;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,23 @@ public record Health(
   /** Whether it is doing its work: reading the feed, and if it runs the judge, judging it. */
   public boolean isReady() {
     return running && (status == null || (isCurrent() && !catalogStale));
+  }
+
+  /** The firing alerts. While the feed stands still, none counts down to a time that has passed. */
+  public List<Alert> firing() {
+    return status == null
+        ? List.of()
+        : status.firing().stream()
+            .map(alert -> isOverdue(alert, status) ? alert.unconfirmed() : alert)
+            .toList();
+  }
+
+  private boolean isOverdue(Alert alert, Status judged) {
+    Expectation expected = alert.finding().symptom().expectation();
+    return !isCurrent()
+        && expected != null
+        && alert.finding().lapse() == null
+        && expected.at() <= judged.time() + lagSeconds;
   }
 
   /** Whether the status comes from a feed that is moving. */

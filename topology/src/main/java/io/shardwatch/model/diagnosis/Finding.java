@@ -2,8 +2,10 @@ package io.shardwatch.model.diagnosis;
 
 import io.shardwatch.model.forecast.Expectation;
 import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.Verdict;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +14,42 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cause for the symptom of a shard; that of a key is its own cause, and rates alone show
  *     none
+ * @param lapse null while the rule holds. Otherwise the symptom is of the past.
  */
-public record Finding(Severity severity, Symptom symptom, @Nullable Cause cause) {
+public record Finding(
+    Severity severity, Symptom symptom, @Nullable Cause cause, @Nullable Lapse lapse) {
+  public Finding(Severity severity, Symptom symptom, @Nullable Cause cause) {
+    this(severity, symptom, cause, null);
+  }
+
+  public Finding with(@Nullable Lapse latest) {
+    return new Finding(severity, symptom, cause, latest);
+  }
+
+  /**
+   * The same, once nothing newer is known.
+   *
+   * @param at the time of its symptom
+   */
+  public Finding unconfirmed(long at) {
+    return lapsed(Verdict.Not.UNKNOWN, null, at);
+  }
+
+  /**
+   * @param at the time of its symptom, unless it has lapsed before
+   */
+  public Finding lapsed(Verdict.Not why, @Nullable Measure now, long at) {
+    return with(
+        lapse == null
+            ? new Lapse(why, now, symptom, at)
+            : new Lapse(why, now, lapse.told(), lapse.toldAt()));
+  }
+
+  /** Null while the rule holds, and while nothing is known. */
+  public @Nullable Measure measure() {
+    return lapse == null ? null : lapse.now();
+  }
+
   public AlertKind kind() {
     return symptom.kind();
   }

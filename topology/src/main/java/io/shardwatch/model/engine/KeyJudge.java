@@ -14,12 +14,15 @@ import io.shardwatch.model.evidence.StoredValues;
 import io.shardwatch.model.forecast.Growth;
 import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.key.KeyValue;
+import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.JumboRule;
 import io.shardwatch.model.rules.KeyRules;
+import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.sketch.KeySketch;
 import io.shardwatch.model.state.Shelf;
@@ -82,19 +85,34 @@ final class KeyJudge {
         (key, layout) -> {
           String namespace = key.namespace();
           unjudged.remove(namespace);
-          observe(AlertKind.HOT_KEY, namespace, moment, key::hotKey);
-          observe(AlertKind.MONOTONIC_KEY, namespace, moment, key::monotonicKey);
-          observe(AlertKind.LOW_CARDINALITY, namespace, moment, key::lowCardinality);
+          observe(
+              AlertKind.HOT_KEY, namespace, moment, key::hotKey, was -> key.measure(was.kind()));
+          observe(
+              AlertKind.MONOTONIC_KEY,
+              namespace,
+              moment,
+              key::monotonicKey,
+              was -> key.measure(was.kind()));
+          observe(
+              AlertKind.LOW_CARDINALITY,
+              namespace,
+              moment,
+              key::lowCardinality,
+              was -> key.measure(was.kind()));
           JumboRule jumbo = jumboRuleOn(layout, moment);
           observe(
               AlertKind.JUMBO_FORECAST,
               namespace,
               moment,
-              strictness -> jumbo.judge(key, strictness));
+              strictness -> jumbo.judge(key, strictness),
+              jumbo::measure);
         });
     for (String namespace : unjudged) {
+      var idle = new Measure.Idle(Rates.free(moment.load().ratesOf(namespace)).sum());
       KINDS.forEach(
-          kind -> observe(kind, namespace, moment, strictness -> Verdict.Not.TOO_FEW_WRITES));
+          kind ->
+              observe(
+                  kind, namespace, moment, strictness -> Verdict.Not.TOO_FEW_WRITES, was -> idle));
     }
   }
 
@@ -251,7 +269,11 @@ final class KeyJudge {
   }
 
   private void observe(
-      AlertKind kind, String namespace, Moment moment, Function<Strictness, Verdict> rule) {
+      AlertKind kind,
+      String namespace,
+      Moment moment,
+      Function<Strictness, Verdict> rule,
+      Function<Symptom, @Nullable Measure> measure) {
     Verdict verdict = rule.apply(incidents.strictnessFor(kind, namespace));
     if (verdict instanceof Verdict.Holds holds) {
       incidents.holds(new Finding(holds.severity(), holds.symptom(), null), moment.now());
@@ -266,6 +288,7 @@ final class KeyJudge {
         tooSoon || moment.load().hasBlindSpot(namespace)
             ? Verdict.Not.UNKNOWN
             : (Verdict.Not) verdict,
+        measure,
         moment.now());
   }
 }

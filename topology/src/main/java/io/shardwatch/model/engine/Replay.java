@@ -41,6 +41,11 @@ public final class Replay {
   public Status finish() {
     fold.finish();
     judge.finish(frontier);
+    return status();
+  }
+
+  /** As of the last slice judged. */
+  public Status status() {
     return judge.status();
   }
 

@@ -10,6 +10,7 @@ import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.ForecastRule;
 import io.shardwatch.model.rules.HotShardRule;
+import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Verdict;
 import java.util.List;
@@ -79,10 +80,15 @@ final class ShardRules {
         incidents.holds(finding, sight.now);
       } else {
         Verdict.Not why = verdict instanceof Verdict.Not not ? not : Verdict.Not.CLEAR;
-        incidents.lapses(kind, load.shard(), sight.blind ? Verdict.Not.UNKNOWN : why, sight.now);
+        incidents.lapses(
+            kind,
+            load.shard(),
+            sight.blind ? Verdict.Not.UNKNOWN : why,
+            was -> new Measure.Load(settings.shards().reading(load)),
+            sight.now);
       }
     }
     Verdict.Not whyGone = sight.loads.isEmpty() ? Verdict.Not.UNKNOWN : Verdict.Not.CLEAR;
-    removed.forEach(shard -> incidents.lapses(kind, shard, whyGone, sight.now));
+    removed.forEach(shard -> incidents.lapses(kind, shard, whyGone, was -> null, sight.now));
   }
 }

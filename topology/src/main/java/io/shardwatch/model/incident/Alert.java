@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param at the event time of this moment, in epoch seconds
  * @param since when it fired
- * @param finding once resolved, the last one that was published
+ * @param finding once resolved, the last one that was published, with the present numbers as its
+ *     lapse
  * @param advice null while its collection waits for a plan
  * @param outcome null unless it has resolved
  */
@@ -61,6 +62,11 @@ public record Alert(
 
   public static String id(String cluster, String kind, String subject) {
     return cluster + '/' + kind + '/' + subject;
+  }
+
+  /** For a reader who knows that time has passed unseen, so that what was ahead may be past. */
+  public Alert unconfirmed() {
+    return new Alert(change, at, since, finding.unconfirmed(at), advice, outcome);
   }
 
   Alert with(@Nullable Advice latest, @Nullable Outcome end) {

@@ -8,7 +8,9 @@ import io.shardwatch.model.Strictness;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Debounce;
+import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Severity;
+import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
@@ -16,12 +18,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Follows each subject's verdicts over time, and says when an alert fires, changes or resolves. */
 final class AlertBook {
   /** A firing alert's finding at one time. */
   record Firing(long at, long since, Finding finding) {
+    Firing unconfirmed() {
+      return new Firing(at, since, finding.unconfirmed(at));
+    }
+
     Alert toAlert() {
       return new Alert(
           at == since ? Alert.Change.FIRED : Alert.Change.UPDATED, at, since, finding, null, null);
@@ -75,23 +82,47 @@ final class AlertBook {
     boolean worse = finding.severity().compareTo(published.finding.severity()) > 0;
     return worse || now - published.at >= debounce.holdSeconds()
         ? Optional.of(publish(latest))
-        : keep(finding.kind(), finding.subject(), new Entry(null, published, entry.current));
+        : keep(
+            finding.kind(),
+            finding.subject(),
+            new Entry(null, published, underOldLabels(latest, requireNonNull(entry.current))));
   }
 
-  /** Returns the alert if it resolves. */
-  Optional<Alert> lapses(AlertKind kind, String subject, Verdict.Not why, long now) {
+  /**
+   * Returns the alert if it resolves.
+   *
+   * @param measure null where nothing is known
+   */
+  Optional<Alert> lapses(
+      AlertKind kind, String subject, Verdict.Not why, @Nullable Measure measure, long now) {
     Entry entry = entryOf(kind, subject);
     Firing published = entry.published;
-    if (published != null && why == Verdict.Not.UNKNOWN) {
-      return keep(kind, subject, new Entry(null, published, entry.current));
+    if (published == null) {
+      entries.delete(prefix(kind) + subject);
+      return Optional.empty();
     }
+    Firing current = requireNonNull(entry.current);
+    if (why == Verdict.Not.UNKNOWN) {
+      return keep(kind, subject, new Entry(null, published, current.unconfirmed()));
+    }
+    // The last numbers that held are those of a window that was already cooling.
+    Finding told = published.finding.lapsed(why, measure, published.at);
     long since = requireNonNullElse(entry.turningSince, now);
-    if (published != null && now - since < debounce.clearSeconds()) {
-      return keep(kind, subject, new Entry(since, published, entry.current));
+    if (now - since < debounce.clearSeconds()) {
+      var latest = new Firing(now, published.since, current.finding.with(told.lapse()));
+      return keep(kind, subject, new Entry(since, published, latest));
     }
     entries.delete(prefix(kind) + subject);
-    return Optional.ofNullable(published)
-        .map(last -> new Alert(Alert.Change.RESOLVED, now, last.since, last.finding, null, null));
+    return Optional.of(new Alert(Alert.Change.RESOLVED, now, published.since, told, null, null));
+  }
+
+  /** A time that was expected and has come is no longer ahead, until the rule has looked again. */
+  void expire(long now) {
+    doubt(
+        finding ->
+            finding.lapse() == null
+                && finding.symptom().expectation() != null
+                && finding.symptom().expectation().at() <= now);
   }
 
   /** For news that is not in the finding. */
@@ -116,6 +147,7 @@ final class AlertBook {
       Entry entry = requireNonNull(entries.get(key));
       entries.put(key, new Entry(null, entry.published, entry.current));
     }
+    doubt(finding -> true);
   }
 
   boolean isEmpty() {
@@ -133,6 +165,25 @@ final class AlertBook {
                 .reversed()
                 .thenComparing(Alert::kind))
         .toList();
+  }
+
+  private void doubt(Predicate<Finding> which) {
+    for (String key : entries.keys("")) {
+      Entry entry = requireNonNull(entries.get(key));
+      if (entry.current != null && which.test(entry.current.finding)) {
+        entries.put(
+            key, new Entry(entry.turningSince, entry.published, entry.current.unconfirmed()));
+      }
+    }
+  }
+
+  /** The latest numbers, for as long as other news must wait. */
+  private static Firing underOldLabels(Firing latest, Firing before) {
+    Finding old = before.finding;
+    Symptom symptom = latest.finding.symptom();
+    return Objects.equals(symptom.shard(), old.symptom().shard())
+        ? new Firing(latest.at, latest.since, new Finding(old.severity(), symptom, old.cause()))
+        : new Firing(before.at, before.since, old.with(null));
   }
 
   private Alert publish(Firing firing) {

@@ -5,13 +5,16 @@ import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.plan.Backdrop;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.state.Shelves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -47,14 +50,32 @@ public final class Incidents {
             ? new Finding(found.severity(), found.symptom(), before.cause())
             : found;
     if (settings.mutes(finding.kind(), finding.namespace(), now)) {
-      lapses(finding.kind(), finding.subject(), Verdict.Not.MUTED, now);
+      lapses(
+          finding.kind(),
+          finding.subject(),
+          Verdict.Not.MUTED,
+          was -> Measure.of(found.symptom()),
+          now);
     } else {
       alerts.holds(finding, now).ifPresent(alert -> turns.add(new Turn(alert, null)));
     }
   }
 
-  public void lapses(AlertKind kind, String subject, Verdict.Not why, long now) {
-    alerts.lapses(kind, subject, why, now).ifPresent(alert -> turns.add(new Turn(alert, why)));
+  /**
+   * @param measure gives the present numbers for the symptom of a firing alert, or null
+   */
+  public void lapses(
+      AlertKind kind,
+      String subject,
+      Verdict.Not why,
+      Function<Symptom, @Nullable Measure> measure,
+      long now) {
+    Finding firing = alerts.findingOf(kind, subject);
+    Measure present =
+        firing == null || why == Verdict.Not.UNKNOWN ? null : measure.apply(firing.symptom());
+    alerts
+        .lapses(kind, subject, why, present, now)
+        .ifPresent(alert -> turns.add(new Turn(alert, why)));
   }
 
   /** Ends the slice: plans for all that is firing, and returns what has changed. */
@@ -65,6 +86,7 @@ public final class Incidents {
         turn ->
             changes.add(turn.why == null ? turn.alert : ended(turn.alert, turn.why, situation)));
     turns.clear();
+    alerts.expire(situation.now());
     List<Alert> firing = alerts.firing();
     if (firing.isEmpty() && plans.isEmpty()) {
       return changes;

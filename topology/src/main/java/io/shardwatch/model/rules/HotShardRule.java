@@ -15,6 +15,6 @@ public record HotShardRule(ShardLimits limits) {
         capacity == null ? load.rate() >= limits.criticalRate() : load.rate() > capacity;
     return new Verdict.Holds(
         critical ? Severity.CRITICAL : Severity.WARNING,
-        new Symptom.HotShard(limits.reading(load, limits.hotLine(load))));
+        new Symptom.HotShard(limits.reading(load)));
   }
 }

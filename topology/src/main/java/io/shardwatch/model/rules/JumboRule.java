@@ -43,6 +43,10 @@ public record JumboRule(
    */
   private record Outlook(
       KeyValue value, double bytes, @Nullable ValueSize size, Growth.@Nullable Value growing) {
+    double likelyBytes() {
+      return size == null ? bytes : size.bytes() + bytes - size.firmBytes();
+    }
+
     double rate() {
       return growing == null ? 0 : growing.usualRate();
     }
@@ -75,6 +79,22 @@ public record JumboRule(
     return soonest(limits, Strictness.TO_FIRE)
         .map(value -> symptomOf(value, Strictness.TO_FIRE))
         .or(this::flagged);
+  }
+
+  /** The present size of the value that an earlier symptom named. */
+  public Measure measure(Symptom earlier) {
+    KeyValue named = null;
+    if (earlier instanceof Symptom.LargeValue large && large.key().equals(key)) {
+      named = large.value();
+    } else if (earlier instanceof Symptom.GrowingValue growing && growing.key().equals(key)) {
+      named = growing.value();
+    }
+    for (Outlook value : outlooks()) {
+      if (named != null && key.positionOfKept(value.value).equals(key.positionOfKept(named))) {
+        return new Measure.Size(value.likelyBytes(), value.rate(), storage.jumboChunks());
+      }
+    }
+    return new Measure.Size(null, 0, storage.jumboChunks());
   }
 
   private Optional<Symptom.OfKey> flagged() {
@@ -141,7 +161,7 @@ public record JumboRule(
             key,
             value.value,
             shard,
-            size.bytes() + value.bytes - size.firmBytes(),
+            value.likelyBytes(),
             size.margin(),
             size.basis(),
             value.rate(),

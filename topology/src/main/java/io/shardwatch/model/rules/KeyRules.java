@@ -97,6 +97,21 @@ public record KeyRules(
             namespace, profile.pattern(), values, needed, profile.insertRate(), shards));
   }
 
+  /** What the rule of that kind goes by. */
+  public Measure measure(AlertKind kind) {
+    if (kind == AlertKind.HOT_KEY) {
+      double share = profile.wholeKey().top().isEmpty() ? 0 : profile.heaviest().share();
+      return new Measure.Share(share, share * profile.rate());
+    }
+    KeyProfile.Inserts inserts = profile.inserts();
+    double rate = inserts.count() == 0 ? 0 : profile.insertRate();
+    if (kind == AlertKind.LOW_CARDINALITY) {
+      return new Measure.Values(Math.max(inserts.values(), storedValues), rate);
+    }
+    double share = inserts.edge() == null ? 0 : inserts.edge().share();
+    return new Measure.Share(share, share * rate);
+  }
+
   public double maxShare() {
     return limits.maxShare(shards);
   }

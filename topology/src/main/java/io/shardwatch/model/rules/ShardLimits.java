@@ -37,6 +37,11 @@ public record ShardLimits(
         : Math.max(minRate, hotRatio * load.usualRate());
   }
 
+  /** Beside its hot line. */
+  public Symptom.Reading reading(ShardLoad load) {
+    return reading(load, hotLine(load));
+  }
+
   Symptom.Reading reading(ShardLoad load, double line) {
     return new Symptom.Reading(
         load.shard(),

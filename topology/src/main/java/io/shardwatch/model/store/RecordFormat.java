@@ -9,6 +9,7 @@ import com.fasterxml.jackson.dataformat.smile.databind.SmileMapper;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.plan.Step;
+import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Symptom;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,11 +30,12 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
   /** Of the records that have never changed, which include all on topics. */
   public static final RecordFormat FIRST = new RecordFormat(List.of());
 
-  static final ObjectMapper MAPPER = mapper(Symptom.class, Cause.class, Step.class);
+  static final ObjectMapper MAPPER = mapper(Symptom.class, Cause.class, Step.class, Measure.class);
 
   private static final Map<String, RecordFormat> BY_SHELF =
       Map.of(
-          "alert", new RecordFormat(List.of(AlertUpgrade::toVersion2)),
+          "alert",
+              new RecordFormat(List.of(AlertUpgrade::toVersion2, RecordFormat::withNewPartsNull)),
           "saved-review", new RecordFormat(List.of(ReviewUpgrade::toVersion2)),
           "step", new RecordFormat(List.of(RecordFormat::withoutCandidates)),
           "cell", new RecordFormat(List.of(CellUpgrade::toVersion2)));
@@ -82,6 +84,11 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
     } catch (IOException e) {
       throw new BadInputException("a stored " + type.getSimpleName() + " is damaged", e);
     }
+  }
+
+  /** For a version that only added parts that may be null, which is how a missing one is read. */
+  private static ObjectNode withNewPartsNull(ObjectNode record) {
+    return record;
   }
 
   /** Version 1 kept no sketches of candidate keys in the key window. */

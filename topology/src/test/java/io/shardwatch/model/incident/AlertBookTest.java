@@ -83,7 +83,7 @@ class AlertBookTest {
   }
 
   private Optional<Alert> lapse(Verdict.Not why) {
-    return book.lapses(AlertKind.HOT_SHARD, "a", why, now);
+    return book.lapses(AlertKind.HOT_SHARD, "a", why, null, now);
   }
 
   private void observe(int seconds, Supplier<Optional<Alert>> verdict) {

@@ -8,7 +8,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** Shelves that hold their records as bytes, as the Streams store does. */
-final class EncodedShelves implements Shelves {
+public final class EncodedShelves implements Shelves {
   /** By the shelf's name, a slash and the key. */
   final NavigableMap<String, byte[]> records = new TreeMap<>();
 

@@ -2,6 +2,7 @@ package io.shardwatch.model.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,6 +12,7 @@ import io.shardwatch.explain.Json;
 import io.shardwatch.model.Fixtures;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.diagnosis.Cause;
+import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.engine.Frontiers;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.engine.Reviews;
@@ -21,12 +23,15 @@ import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.fold.WriteCounts;
 import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Snapshot;
 import io.shardwatch.model.routing.StoredSample;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.Severity;
+import io.shardwatch.model.rules.Symptom;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -89,7 +94,7 @@ class RecordFormatTest {
             alert ->
                 Json.parse(
                     AlertJson.of(alert, "c")
-                        .without(List.of("metric", "remedy", "commands", "keyValues"))
+                        .without(List.of("metric", "condition", "remedy", "commands", "keyValues"))
                         .toString()))
         .containsExactlyElementsOf(
             released
@@ -106,6 +111,28 @@ class RecordFormatTest {
     assertThat(judge(released, alert -> {}).status().firing())
         .as("after a restart")
         .isEqualTo(judge.status().firing());
+  }
+
+  @Test
+  void anAlertOfVersion2IsOneWhoseRuleHolds() {
+    var finding =
+        new Finding(
+            Severity.WARNING,
+            new Symptom.HotShard(new Symptom.Reading("a", 9, null, null, 5)),
+            null);
+    ObjectNode firing = Json.object().put("at", 20).put("since", 10);
+    firing.set(
+        "finding",
+        RecordFormat.MAPPER
+            .<ObjectNode>valueToTree(finding)
+            .retain("severity", "symptom", "cause"));
+    byte[] stored = RecordFormat.FIRST.write(Map.of("published", firing, "current", firing));
+    stored[0] = 2;
+    shelves.records.put("alert/hot_shard/a", stored);
+
+    assertThat(new Incidents(shelves, RuleSettings.DEFAULT).firing())
+        .extracting(Alert::since, Alert::finding)
+        .containsExactly(tuple(10L, finding));
   }
 
   @Test
