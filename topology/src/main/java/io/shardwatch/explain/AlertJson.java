@@ -57,6 +57,9 @@ public final class AlertJson {
           .put("latest", time(expected.latest()));
     }
     json.put("summary", new FindingText(values).of(finding));
+    if (finding.pattern() != null) {
+      json.set("pattern", PatternJson.of(finding.pattern()));
+    }
     Advice advice = alert.advice();
     if (advice == null) {
       putRemedy(json, explained ? PlanText.PENDING : "", List.of());

@@ -6,6 +6,7 @@ import io.shardwatch.model.Labels;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.diagnosis.Lapse;
+import io.shardwatch.model.diagnosis.Recurrence;
 import io.shardwatch.model.evidence.ValueSize;
 import io.shardwatch.model.forecast.Expectation;
 import io.shardwatch.model.rules.Symptom;
@@ -22,7 +23,9 @@ public record FindingText(KeyValues values) {
 
   public String of(Finding finding) {
     Lapse lapse = finding.lapse();
-    return lapse == null ? confirmed(finding) : new LapseText(values).of(finding, lapse);
+    Recurrence pattern = finding.pattern();
+    return (lapse == null ? confirmed(finding) : new LapseText(values).of(finding, lapse))
+        + (pattern == null ? "" : ' ' + PatternText.of(pattern));
   }
 
   private String confirmed(Finding finding) {

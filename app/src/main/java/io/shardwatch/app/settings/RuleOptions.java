@@ -149,6 +149,13 @@ public final class RuleOptions {
   private Duration resolveAfter;
 
   @Option(
+      names = "--resolve-recurring-after",
+      paramLabel = "TIME",
+      defaultValue = "2h",
+      description = "How long a shard that keeps getting hot must be cool, unless it was fixed.")
+  private Duration resolveRecurringAfter;
+
+  @Option(
       names = "--clear-ratio",
       paramLabel = "SHARE",
       defaultValue = "0.8",
@@ -160,7 +167,8 @@ public final class RuleOptions {
         new Debounce(
             fireAfter.toSeconds(),
             resolveAfter.toSeconds(),
-            Ranges.share("clear-ratio", clearRatio)),
+            Ranges.share("clear-ratio", clearRatio),
+            resolveRecurringAfter.toSeconds()),
         new ShardLimits(
             window("shard-window", shardWindow, 1),
             Ranges.above("hot-ratio", hotRatio, 1),

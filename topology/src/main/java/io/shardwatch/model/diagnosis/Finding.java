@@ -15,15 +15,24 @@ import org.jspecify.annotations.Nullable;
  * @param cause for the symptom of a shard; that of a key is its own cause, and rates alone show
  *     none
  * @param lapse null while the rule holds. Otherwise the symptom is of the past.
+ * @param pattern for a hot shard whose spells show one
  */
 public record Finding(
-    Severity severity, Symptom symptom, @Nullable Cause cause, @Nullable Lapse lapse) {
+    Severity severity,
+    Symptom symptom,
+    @Nullable Cause cause,
+    @Nullable Lapse lapse,
+    @Nullable Recurrence pattern) {
   public Finding(Severity severity, Symptom symptom, @Nullable Cause cause) {
-    this(severity, symptom, cause, null);
+    this(severity, symptom, cause, null, null);
   }
 
   public Finding with(@Nullable Lapse latest) {
-    return new Finding(severity, symptom, cause, latest);
+    return new Finding(severity, symptom, cause, latest, pattern);
+  }
+
+  public Finding withPattern(@Nullable Recurrence latest) {
+    return new Finding(severity, symptom, cause, lapse, latest);
   }
 
   /**
@@ -77,8 +86,14 @@ public record Finding(
     Expectation told = other.symptom.expectation();
     return (expected != null && told != null && !told.allows(expected))
         || severity != other.severity
+        || hasNewPatternAfter(other)
         || causeKind() != other.causeKind()
         || !namespace().equals(other.namespace())
         || !Objects.equals(symptom.shard(), other.symptom.shard());
+  }
+
+  private boolean hasNewPatternAfter(Finding other) {
+    return pattern != null
+        && (other.pattern == null || (pattern.isGrowing() && !other.pattern.isGrowing()));
   }
 }

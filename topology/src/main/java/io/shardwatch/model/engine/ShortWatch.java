@@ -36,13 +36,14 @@ public final class ShortWatch {
   /** Whatever holds at the end of the stretch is firing. */
   public static ShortWatch alerting(
       Catalog catalog, Scope scope, RuleSettings settings, Heard heard) {
-    return new ShortWatch(catalog, scope, settings.with(new Debounce(0, 0, 1)), heard);
+    return new ShortWatch(catalog, scope, settings.with(new Debounce(0, 0, 1, 0)), heard);
   }
 
   /** Nothing fires, so that a review counts on no plan but its own. */
   public static ShortWatch silent(
       Catalog catalog, Scope scope, RuleSettings settings, Heard heard) {
-    return new ShortWatch(catalog, scope, settings.with(new Debounce(Long.MAX_VALUE, 0, 1)), heard);
+    return new ShortWatch(
+        catalog, scope, settings.with(new Debounce(Long.MAX_VALUE, 0, 1, 0)), heard);
   }
 
   public Status status() {

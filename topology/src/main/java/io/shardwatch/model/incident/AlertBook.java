@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.diagnosis.Recurrence;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.Measure;
@@ -66,11 +67,18 @@ final class AlertBook {
 
   /** Returns the alert if it fires, or has news. */
   Optional<Alert> holds(Finding finding, long now) {
+    return holds(finding, debounce.holdSeconds(), now);
+  }
+
+  /**
+   * @param holdSeconds how long the condition must have held to fire
+   */
+  Optional<Alert> holds(Finding finding, long holdSeconds, long now) {
     Entry entry = entryOf(finding.kind(), finding.subject());
     Firing published = entry.published;
     if (published == null) {
       long since = requireNonNullElse(entry.turningSince, now);
-      return now - since < debounce.holdSeconds()
+      return now - since < holdSeconds
           ? keep(finding.kind(), finding.subject(), new Entry(since, null, null))
           : Optional.of(publish(new Firing(now, now, finding)));
     }
@@ -89,7 +97,7 @@ final class AlertBook {
   }
 
   /**
-   * Returns the alert if it resolves.
+   * Returns the alert as resolved if it has been over for long enough. It fires until {@link #end}.
    *
    * @param measure null where nothing is known
    */
@@ -108,12 +116,40 @@ final class AlertBook {
     // The last numbers that held are those of a window that was already cooling.
     Finding told = published.finding.lapsed(why, measure, published.at);
     long since = requireNonNullElse(entry.turningSince, now);
-    if (now - since < debounce.clearSeconds()) {
-      var latest = new Firing(now, published.since, current.finding.with(told.lapse()));
-      return keep(kind, subject, new Entry(since, published, latest));
+    var latest = new Firing(now, published.since, current.finding.with(told.lapse()));
+    keep(kind, subject, new Entry(since, published, latest));
+    return now - since < debounce.clearSeconds()
+        ? Optional.empty()
+        : Optional.of(
+            new Alert(
+                Alert.Change.RESOLVED,
+                now,
+                published.since,
+                told.withPattern(current.finding.pattern()),
+                null,
+                null));
+  }
+
+  void end(Alert resolved) {
+    entries.delete(prefix(resolved.kind()) + resolved.subject());
+  }
+
+  /** For heat that is back, but has not lasted: new numbers, and an end to the time spent clear. */
+  void stirs(AlertKind kind, String subject, Measure measure, long now) {
+    Entry entry = entryOf(kind, subject);
+    Firing current = requireNonNull(entry.current);
+    Finding finding = current.finding.lapsed(Verdict.Not.CLEAR, measure, current.at);
+    keep(kind, subject, new Entry(null, entry.published, new Firing(now, current.since, finding)));
+  }
+
+  /** A pattern changes as a spell ends, when the rule gives no finding to carry it. */
+  void notePattern(String shard, @Nullable Recurrence pattern) {
+    Entry entry = entryOf(AlertKind.HOT_SHARD, shard);
+    Firing current = entry.current;
+    if (current != null && !Objects.equals(pattern, current.finding.pattern())) {
+      var latest = new Firing(current.at, current.since, current.finding.withPattern(pattern));
+      keep(AlertKind.HOT_SHARD, shard, new Entry(entry.turningSince, entry.published, latest));
     }
-    entries.delete(prefix(kind) + subject);
-    return Optional.of(new Alert(Alert.Change.RESOLVED, now, published.since, told, null, null));
   }
 
   /** A time that was expected and has come is no longer ahead, until the rule has looked again. */
@@ -182,7 +218,10 @@ final class AlertBook {
     Finding old = before.finding;
     Symptom symptom = latest.finding.symptom();
     return Objects.equals(symptom.shard(), old.symptom().shard())
-        ? new Firing(latest.at, latest.since, new Finding(old.severity(), symptom, old.cause()))
+        ? new Firing(
+            latest.at,
+            latest.since,
+            new Finding(old.severity(), symptom, old.cause(), null, latest.finding.pattern()))
         : new Firing(before.at, before.since, old.with(null));
   }
 

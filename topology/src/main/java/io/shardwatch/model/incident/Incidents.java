@@ -1,7 +1,10 @@
 package io.shardwatch.model.incident;
 
+import io.shardwatch.model.Slices;
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.diagnosis.Recurrence;
+import io.shardwatch.model.diagnosis.Spell;
 import io.shardwatch.model.plan.Backdrop;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.rules.AlertKind;
@@ -13,6 +16,7 @@ import io.shardwatch.model.state.Shelves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -23,23 +27,41 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Incidents {
   /**
-   * @param why null unless the alert has resolved
+   * @param why null unless the alert has been over for long enough to resolve
+   * @param lingers whether it goes on all the same, unless its cause has been dealt with
    */
-  private record Turn(Alert alert, Verdict.@Nullable Not why) {}
+  private record Turn(Alert alert, Verdict.@Nullable Not why, boolean lingers) {}
+
+  private static final long TIDY_SECONDS = 60;
+
+  /** Looking reads a collection's whole placement, so it is not done in every slice. */
+  private static final long LOOK_FOR_A_FIX_SECONDS = 30;
 
   private final RuleSettings settings;
   private final AlertBook alerts;
   private final PlanBook plans;
+  private final SpellBook spells;
+  private final Repeats repeats;
   private final List<Turn> turns = new ArrayList<>();
 
   public Incidents(Shelves shelves, RuleSettings settings) {
     this.settings = settings;
     alerts = new AlertBook(shelves, settings.debounce());
     plans = new PlanBook(shelves, settings);
+    spells = new SpellBook(shelves, settings.debounce());
+    repeats = new Repeats(shelves, spells, settings);
   }
 
+  /**
+   * A shard is held to its spells, which may begin before its alert fires and end long before it.
+   */
   public Strictness strictnessFor(AlertKind kind, String subject) {
-    return alerts.strictnessFor(kind, subject);
+    if (kind == AlertKind.HOT_SHARD && spells.isInASpell(subject)) {
+      return Strictness.toGoOn(settings.debounce().clearRatio());
+    }
+    return kind == AlertKind.HOT_SHARD && spells.isBetweenSpells(subject)
+        ? Strictness.TO_FIRE
+        : alerts.strictnessFor(kind, subject);
   }
 
   public void holds(Finding found, long now) {
@@ -56,8 +78,33 @@ public final class Incidents {
           Verdict.Not.MUTED,
           was -> Measure.of(found.symptom()),
           now);
+    } else if (finding.symptom() instanceof Symptom.HotShard hot) {
+      heats(finding, hot.reading(), before, now);
     } else {
-      alerts.holds(finding, now).ifPresent(alert -> turns.add(new Turn(alert, null)));
+      alerts.holds(finding, now).ifPresent(alert -> turns.add(new Turn(alert, null, false)));
+    }
+  }
+
+  private void heats(Finding found, Symptom.Reading reading, @Nullable Finding before, long now) {
+    String shard = reading.shard();
+    spells.hot(shard, reading.rate(), found.namespace(), before != null, now);
+    repeats.hot(found, now);
+    if (before != null && spells.isBetweenSpells(shard)) {
+      // A burst that could not fire an alert changes neither its severity, its cause nor its plan.
+      alerts.stirs(AlertKind.HOT_SHARD, shard, new Measure.Load(reading), now);
+      return;
+    }
+    var finding =
+        new Finding(
+            repeats.severityOf(found, before, now),
+            found.symptom(),
+            found.cause(),
+            null,
+            spells.patternOf(shard));
+    Optional<Alert> news = alerts.holds(finding, repeats.holdSeconds(found, now), now);
+    if (news.isPresent()) {
+      repeats.published(finding, before, now);
+      turns.add(new Turn(news.get(), null, false));
     }
   }
 
@@ -70,23 +117,43 @@ public final class Incidents {
       Verdict.Not why,
       Function<Symptom, @Nullable Measure> measure,
       long now) {
+    boolean known = why != Verdict.Not.UNKNOWN;
+    boolean ofHeat = kind == AlertKind.HOT_SHARD;
+    if (ofHeat && known) {
+      spells.cool(subject, now);
+      repeats.cool(subject);
+      alerts.notePattern(subject, spells.patternOf(subject));
+    } else if (ofHeat) {
+      spells.unknown(subject);
+    }
     Finding firing = alerts.findingOf(kind, subject);
-    Measure present =
-        firing == null || why == Verdict.Not.UNKNOWN ? null : measure.apply(firing.symptom());
-    alerts
-        .lapses(kind, subject, why, present, now)
-        .ifPresent(alert -> turns.add(new Turn(alert, why)));
+    Measure present = firing != null && known ? measure.apply(firing.symptom()) : null;
+    Optional<Alert> over = alerts.lapses(kind, subject, why, present, now);
+    over.ifPresent(alert -> mayEnd(alert, why));
+  }
+
+  private void mayEnd(Alert over, Verdict.Not why) {
+    if (over.kind() != AlertKind.HOT_SHARD || !repeats.lingers(over.subject())) {
+      alerts.end(over);
+      turns.add(new Turn(over, why, false));
+    } else if (over.at() % LOOK_FOR_A_FIX_SECONDS == 0 || hasJustCooled(over)) {
+      turns.add(new Turn(over, why, true));
+    }
+  }
+
+  private boolean hasJustCooled(Alert over) {
+    return wasHotSince(
+        over.subject(), over.at() - settings.debounce().clearSeconds() - Slices.SECONDS);
   }
 
   /** Ends the slice: plans for all that is firing, and returns what has changed. */
   public List<Alert> close(Situation situation) {
-    List<Alert> changes = new ArrayList<>();
     // Outcomes come first, since a plan goes with its collection's last alert.
-    turns.forEach(
-        turn ->
-            changes.add(turn.why == null ? turn.alert : ended(turn.alert, turn.why, situation)));
-    turns.clear();
+    List<Alert> changes = takeTurns(turn -> ended(turn, situation));
     alerts.expire(situation.now());
+    if (situation.now() % TIDY_SECONDS == 0) {
+      spells.forgetOutdated(situation, shard -> isFiring(AlertKind.HOT_SHARD, shard));
+    }
     List<Alert> firing = alerts.firing();
     if (firing.isEmpty() && plans.isEmpty()) {
       return changes;
@@ -108,17 +175,47 @@ public final class Incidents {
    * @param rates by shard, of all that exist
    */
   public List<Alert> closeOnRates(Map<String, Double> rates) {
+    return takeTurns(
+        turn ->
+            turn.alert.with(
+                null,
+                Outcome.onRates(
+                    turn.alert, hasArrived(turn.alert), rates.get(turn.alert.subject()))));
+  }
+
+  /**
+   * @param ended gives an alert that is over its outcome
+   */
+  private List<Alert> takeTurns(Function<Turn, Alert> ended) {
     List<Alert> changes = new ArrayList<>();
     for (Turn turn : turns) {
-      Alert alert = turn.alert;
-      changes.add(
-          turn.why == null
-              ? alert
-              : alert.with(
-                  null, Outcome.onRates(alert, hasArrived(alert), rates.get(alert.subject()))));
+      Alert alert = turn.why == null ? turn.alert : ended.apply(turn);
+      Outcome.Reason reason = alert.outcome() == null ? null : alert.outcome().reason();
+      if (turn.lingers && reason == Outcome.Reason.LOAD_FELL) {
+        continue;
+      }
+      if (turn.lingers) {
+        alerts.end(alert);
+      }
+      if (alert.kind() == AlertKind.HOT_SHARD
+          && (reason == Outcome.Reason.FIXED || reason == Outcome.Reason.GONE)) {
+        repeats.forget(alert.subject());
+      }
+      changes.add(alert);
     }
     turns.clear();
     return changes;
+  }
+
+  /** Whether the shard has been in a hot spell at any time from that second on. */
+  public boolean wasHotSince(String shard, long second) {
+    List<Spell> all = spells.of(shard);
+    return !all.isEmpty() && all.get(all.size() - 1).until() >= second;
+  }
+
+  /** Null unless the shard's hot spells show a pattern, and it has not fallen silent. */
+  public @Nullable Recurrence patternOf(String shard, long now) {
+    return wasHotSince(shard, now - Recurrence.MAX_SILENCE) ? spells.patternOf(shard) : null;
   }
 
   /** Most severe first. */
@@ -150,36 +247,52 @@ public final class Incidents {
   /** After a gap, no condition has held or been clear without a break. */
   public void interrupt() {
     alerts.interrupt();
+    spells.interrupt();
   }
 
   public boolean isEmpty() {
-    return alerts.isEmpty() && plans.isEmpty();
+    return alerts.isEmpty() && plans.isEmpty() && spells.hasNoneOpen();
   }
 
   private Alert advised(Alert alert) {
     return alert.with(plans.adviceFor(alert.finding().namespace()), null);
   }
 
-  private Alert ended(Alert resolved, Verdict.Not why, Situation situation) {
-    Advice advice = plans.adviceFor(resolved.finding().namespace());
+  private Alert ended(Turn turn, Situation situation) {
+    Alert resolved = turn.alert;
+    String namespace = resolved.finding().namespace();
+    Advice advice = plans.adviceFor(namespace);
     Plan plan = advice == null ? null : advice.plan();
-    Outcome.Reason known = null;
-    if (why == Verdict.Not.MUTED) {
-      known = Outcome.Reason.MUTED;
+    Outcome.Reason reason = Outcome.Reason.LOAD_FELL;
+    if (settings.mutes(resolved.kind(), namespace, situation.now())
+        || (turn.why == Verdict.Not.MUTED && !turn.lingers)) {
+      reason = Outcome.Reason.MUTED;
     } else if (hasArrived(resolved)) {
-      known = Outcome.Reason.ARRIVED;
-    } else if (resolved.finding().cause() != null
-        && plan != null
-        && plan.effect().others().stream().anyMatch(plans::isStarted)) {
-      // A shard is also cooled by the other plans that its own counts on.
-      known = Outcome.Reason.FIXED;
+      reason = Outcome.Reason.ARRIVED;
+    } else if (isFixed(resolved, plan, situation)) {
+      reason = Outcome.Reason.FIXED;
     }
-    return resolved.with(advice, Outcome.of(resolved, known, plan, situation));
+    return resolved.with(advice, Outcome.of(resolved, reason, plan, situation));
   }
 
+  private boolean isFixed(Alert resolved, @Nullable Plan plan, Situation situation) {
+    var fixes = new Fixes(resolved.finding(), plan, situation, plans::adviceFor);
+    List<Spell> ended = spells.endedOn(resolved.subject());
+    if (resolved.kind() != AlertKind.HOT_SHARD
+        || ended.isEmpty()
+        || !repeats.keepsComingBack(resolved.subject())) {
+      return fixes.endedIt(resolved.since());
+    }
+    Spell last = ended.get(ended.size() - 1);
+
+    return fixes.preventsItsReturn() || (hasJustCooled(resolved) && fixes.tookItsLoad(last.from()));
+  }
+
+  /** Not by an alert that was there before it, and is only waiting to see the heat return. */
   private boolean hasArrived(Alert resolved) {
     return resolved.kind() == AlertKind.HOT_SHARD_FORECAST
-        && isFiring(AlertKind.HOT_SHARD, resolved.subject());
+        && isFiring(AlertKind.HOT_SHARD, resolved.subject())
+        && wasHotSince(resolved.subject(), resolved.since());
   }
 
   private List<Finding> findings() {

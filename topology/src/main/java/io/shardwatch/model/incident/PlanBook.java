@@ -13,6 +13,7 @@ import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.trial.Subject;
@@ -79,7 +80,7 @@ final class PlanBook {
   Backdrops backdrops(List<Finding> firing, Situation situation) {
     Set<String> hot =
         firing.stream()
-            .filter(finding -> finding.kind() == AlertKind.HOT_SHARD)
+            .filter(finding -> finding.kind() == AlertKind.HOT_SHARD && finding.measure() == null)
             .map(Finding::subject)
             .collect(Collectors.toSet());
     return new Backdrops(
@@ -95,17 +96,19 @@ final class PlanBook {
             (namespace, its) ->
                 problems.put(namespace, Problems.of(its, situation.keyOf(namespace))));
     problems.values().removeIf(Problems::isEmpty);
+    Set<String> resting = resting(firing);
     Set<String> changed = new TreeSet<>();
     for (String namespace : held.keys("")) {
       Problems its = problems.get(namespace);
       boolean look =
           its == null
-              || isDue(namespace, its, situation.now())
+              || (!resting.contains(namespace) && isDue(namespace, its, situation.now()))
               || situation.now() % settings.keys().stepSeconds() == 0;
-      if (look && follow(namespace, its != null, situation)) {
+      if (look && follow(namespace, its != null, resting.contains(namespace), situation)) {
         changed.add(namespace);
       }
     }
+    problems.keySet().removeAll(resting);
     List<String> due = turn(problems, situation);
     if (!due.isEmpty()) {
       Backdrops backdrops = backdrops(firing, situation);
@@ -118,14 +121,32 @@ final class PlanBook {
           .anyMatch(namespace -> requireNonNull(adviceFor(namespace)).plan().isFirm())) {
         // Earlier plans for moves must now make room for it.
         backdrops.yielding().stream()
-            .filter(namespace -> !replaced.contains(namespace))
+            .filter(namespace -> !replaced.contains(namespace) && !resting.contains(namespace))
             .limit(PLANS_PER_SLICE)
             .filter(check)
             .forEach(changed::add);
       }
-      predictAnew(backdrops);
+      predictAnew(backdrops, resting);
     }
     return changed;
+  }
+
+  /**
+   * The collections whose shards were hot and are all cool just now. Their present load says
+   * nothing of what is wrong, so their plans stay as they are.
+   */
+  private static Set<String> resting(List<Finding> firing) {
+    Set<String> resting = new TreeSet<>();
+    Set<String> active = new TreeSet<>();
+    for (Finding finding : firing) {
+      if (finding.kind() == AlertKind.HOT_SHARD && finding.lapse() != null) {
+        resting.add(finding.namespace());
+      } else if (finding.symptom() instanceof Symptom.OfShard && finding.lapse() == null) {
+        active.add(finding.namespace());
+      }
+    }
+    resting.removeAll(active);
+    return resting;
   }
 
   /**
@@ -133,7 +154,7 @@ final class PlanBook {
    * stalls. One that has not is held only while some alert needs it. Says whether it has advanced
    * or gone.
    */
-  private boolean follow(String namespace, boolean needed, Situation situation) {
+  private boolean follow(String namespace, boolean needed, boolean resting, Situation situation) {
     Held before = requireNonNull(held.get(namespace));
     Plan plan = before.advice.plan();
     if (plan.steps().isEmpty() && needed) {
@@ -153,7 +174,8 @@ final class PlanBook {
         progress == Progress.DONE
             ? settings.keys().windowSeconds() + settings.debounce().clearSeconds()
             : STALL_SECONDS;
-    if (progress == Progress.NOT_STARTED ? !needed : situation.now() - advancedAt > patience) {
+    if (!resting
+        && (progress == Progress.NOT_STARTED ? !needed : situation.now() - advancedAt > patience)) {
       held.delete(namespace);
       return true;
     }
@@ -229,11 +251,13 @@ final class PlanBook {
   }
 
   /** Each prediction is for all plans together, so a new plan changes the others'. */
-  private void predictAnew(Backdrops backdrops) {
+  private void predictAnew(Backdrops backdrops, Set<String> resting) {
     for (Held known : held.values("")) {
       Plan plan = known.advice.plan();
       Backdrop backdrop = backdrops.of(plan.namespace());
-      if (known.advice.progress() == Progress.NOT_STARTED && !plan.steps().isEmpty()) {
+      if (known.advice.progress() == Progress.NOT_STARTED
+          && !plan.steps().isEmpty()
+          && !resting.contains(plan.namespace())) {
         var advice =
             new Advice(plan.predicting(backdrop, backdrops.loadAfter(plan)), Progress.NOT_STARTED);
         held.put(plan.namespace(), known.with(advice, known.steps, known.advancedAt));

@@ -11,10 +11,16 @@ public record HotShardRule(ShardLimits limits) {
     if (!skewed && (capacity == null || load.rate() <= capacity * strictness.scale())) {
       return load.rate() < limits.minRate() ? Verdict.Not.TOO_FEW_WRITES : Verdict.Not.CLEAR;
     }
-    boolean critical =
-        capacity == null ? load.rate() >= limits.criticalRate() : load.rate() > capacity;
+    Symptom.Reading reading = limits.reading(load);
     return new Verdict.Holds(
-        critical ? Severity.CRITICAL : Severity.WARNING,
-        new Symptom.HotShard(limits.reading(load)));
+        isCritical(reading, Strictness.TO_FIRE) ? Severity.CRITICAL : Severity.WARNING,
+        new Symptom.HotShard(reading));
+  }
+
+  public boolean isCritical(Symptom.Reading reading, Strictness strictness) {
+    Double capacity = reading.capacity();
+    return capacity == null
+        ? reading.rate() >= limits.criticalRate() * strictness.scale()
+        : reading.rate() > capacity * strictness.scale();
   }
 }

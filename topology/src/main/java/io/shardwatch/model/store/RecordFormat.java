@@ -8,6 +8,7 @@ import com.fasterxml.jackson.dataformat.smile.SmileGenerator;
 import com.fasterxml.jackson.dataformat.smile.databind.SmileMapper;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.diagnosis.Cause;
+import io.shardwatch.model.diagnosis.Schedule;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Symptom;
@@ -30,7 +31,8 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
   /** Of the records that have never changed, which include all on topics. */
   public static final RecordFormat FIRST = new RecordFormat(List.of());
 
-  static final ObjectMapper MAPPER = mapper(Symptom.class, Cause.class, Step.class, Measure.class);
+  static final ObjectMapper MAPPER =
+      mapper(Symptom.class, Cause.class, Step.class, Measure.class, Schedule.class);
 
   private static final Map<String, RecordFormat> BY_SHELF =
       Map.of(

@@ -51,7 +51,7 @@ class GapTest {
   void aDeclaredGapOfAnyLengthIsReportedOnceAndIsNoDropInLoad(int seconds) {
     var settings =
         new RuleSettings(
-            new Debounce(120, 0, 0.8),
+            new Debounce(120, 0, 0.8, 0),
             ShardLimits.DEFAULT,
             ForecastLimits.DEFAULT,
             KeyLimits.DEFAULT,

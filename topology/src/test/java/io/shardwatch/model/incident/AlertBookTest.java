@@ -83,7 +83,9 @@ class AlertBookTest {
   }
 
   private Optional<Alert> lapse(Verdict.Not why) {
-    return book.lapses(AlertKind.HOT_SHARD, "a", why, null, now);
+    Optional<Alert> over = book.lapses(AlertKind.HOT_SHARD, "a", why, null, now);
+    over.ifPresent(book::end);
+    return over;
   }
 
   private void observe(int seconds, Supplier<Optional<Alert>> verdict) {

@@ -168,7 +168,7 @@ class FollowThroughTest {
   void aPlanThatIsWithdrawnLeavesItsAlerts() {
     cluster.settings(
         new RuleSettings(
-            new Debounce(120, 7200, 0.8),
+            new Debounce(120, 7200, 0.8, 0),
             ShardLimits.DEFAULT,
             ForecastLimits.DEFAULT,
             KeyLimits.DEFAULT,
