@@ -96,6 +96,12 @@ class WatchIT {
                           id ->
                               Stream.of("default/" + id + " firing", "default/" + id + " resolved"))
                       .toList());
+          assertThat(second.json("/api/incidents").valueStream())
+              .as("opened before the restart")
+              .map(
+                  incident ->
+                      incident.path("namespace").asText() + " " + incident.path("state").asText())
+              .containsExactlyInAnyOrder("shop.orders resolved", "shop.clicks resolved");
           assertThat(second.stop().out())
               .contains(
                   "STILL FIRING hot_key shop.orders",

@@ -37,6 +37,7 @@ public final class AlertJson {
     ObjectNode json =
         head(cluster, Labels.of(alert.kind()), alert.subject(), alert.change(), finding.severity())
             .put("metric", "writes")
+            .put("incident", alert.incident())
             .put("at", time(alert.at()))
             .put("since", time(alert.since()));
     if (symptom.shard() != null) {
@@ -99,7 +100,7 @@ public final class AlertJson {
         .put("commands", String.join("\n", script));
   }
 
-  private static ObjectNode outcome(Outcome outcome) {
+  static ObjectNode outcome(Outcome outcome) {
     Map<String, Double> rates = new HashMap<>();
     Optional.ofNullable(outcome.before()).ifPresent(rate -> rates.put("before", rate));
     Optional.ofNullable(outcome.predicted()).ifPresent(rate -> rates.put("predicted", rate));

@@ -79,7 +79,11 @@ public final class CheckupJson {
   private static List<ObjectNode> findings(Checkup checkup, String cluster) {
     Stream<Map.Entry<Severity, ObjectNode>> alerts =
         checkup.alerts().stream()
-            .map(alert -> Map.entry(alert.finding().severity(), AlertJson.of(alert, cluster)));
+            .map(
+                alert ->
+                    Map.entry(
+                        alert.finding().severity(),
+                        AlertJson.of(alert, cluster).<ObjectNode>without("incident")));
     Stream<Map.Entry<Severity, ObjectNode>> imbalances =
         checkup.imbalances().stream()
             .map(

@@ -3,6 +3,7 @@ package io.shardwatch.streams;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.review.Brief;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.state.Shelves;
@@ -24,6 +25,10 @@ public record StoredJudge(KafkaStreams streams, MonitorConfig config, Catalog ca
 
   public Status status() {
     return judge().status();
+  }
+
+  public List<Incident> incidents() {
+    return judge().incidents();
   }
 
   public Brief briefOn(String namespace) {

@@ -15,6 +15,7 @@ import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Advice;
 import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.load.Rates;
@@ -214,6 +215,10 @@ public final class ModelCluster {
   /** The firing alerts with their latest numbers, as the API lists them. */
   public List<Alert> current() {
     return replay.status().firing();
+  }
+
+  public List<Incident> incidents() {
+    return replay.incidents();
   }
 
   public Brief brief(ModelCollection collection) {

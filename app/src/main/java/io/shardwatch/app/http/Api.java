@@ -7,7 +7,9 @@ import io.shardwatch.app.output.StatusJson;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.View;
 import io.shardwatch.explain.AlertJson;
+import io.shardwatch.explain.IncidentJson;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.streams.StoredJudge;
 import java.util.List;
 import java.util.function.Function;
 
@@ -46,6 +48,22 @@ record Api(View view) {
                 health.firing().stream()
                     .map(alert -> view.links().addTo(AlertJson.of(alert, view.cluster())))
                     .toList()));
+  }
+
+  Reply incidents() {
+    Health health = view.verdicts();
+    if (health.status() == null) {
+      return notYet(health);
+    }
+    return new Reply(
+        OK,
+        array(
+            view.ask(StoredJudge::incidents).stream()
+                .map(
+                    incident ->
+                        IncidentJson.of(
+                            incident.mapping(health::shown), view.cluster(), view.links()::addTo))
+                .toList()));
   }
 
   Reply alertHistory() {

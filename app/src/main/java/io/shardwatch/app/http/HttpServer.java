@@ -90,6 +90,7 @@ public final class HttpServer implements AutoCloseable {
               config.routes.get("/runbook", context -> sendPage(context, Page.runbook()));
               config.routes.get("/api/status", context -> sendListing(context, api::status));
               config.routes.get("/api/alerts", context -> sendListing(context, api::alerts));
+              config.routes.get("/api/incidents", context -> sendListing(context, api::incidents));
               config.routes.get(
                   "/api/alerts/history", context -> sendListing(context, api::alertHistory));
             });

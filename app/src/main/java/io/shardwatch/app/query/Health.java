@@ -44,21 +44,16 @@ public record Health(
     return running && (status == null || (isCurrent() && !catalogStale));
   }
 
-  /** The firing alerts. While the feed stands still, none counts down to a time that has passed. */
   public List<Alert> firing() {
-    return status == null
-        ? List.of()
-        : status.firing().stream()
-            .map(alert -> isOverdue(alert, status) ? alert.unconfirmed() : alert)
-            .toList();
+    return status == null ? List.of() : status.firing().stream().map(this::shown).toList();
   }
 
-  private boolean isOverdue(Alert alert, Status judged) {
+  /** While the feed stands still, no alert counts down to a time that has passed. */
+  public Alert shown(Alert alert) {
     Expectation expected = alert.finding().symptom().expectation();
-    return !isCurrent()
-        && expected != null
-        && alert.finding().lapse() == null
-        && expected.at() <= judged.time() + lagSeconds;
+    boolean overdue =
+        status != null && expected != null && expected.at() <= status.time() + lagSeconds;
+    return overdue && !isCurrent() && alert.finding().lapse() == null ? alert.unconfirmed() : alert;
   }
 
   /** Whether the status comes from a feed that is moving. */

@@ -21,6 +21,7 @@ class AccessGuardTest {
     "false,,/api/alerts,monitor.example,,403",
     "false,,/metrics,monitor.example,,200",
     "false,t0ken,/api/alerts,monitor.example,Bearer wrong,401",
+    "false,t0ken,/api/incidents,monitor.example,,401",
     "false,t0ken,/api/alerts,monitor.example,Basic !,401",
     "false,t0ken,/api/alerts,monitor.example,Bearer t0ken,200",
     "false,t0ken,/api/alerts,monitor.example,Basic bWU6dDBrZW4=,200"

@@ -10,6 +10,7 @@ import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.evidence.Traffic;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.incident.Situation;
 import io.shardwatch.model.load.ClusterLoad;
@@ -234,6 +235,11 @@ public final class Judge {
   /** The cluster as of the last slice judged. */
   Situation situation() {
     return present(latestMoment());
+  }
+
+  /** The open ones, newest first, and then the past ones. */
+  public List<Incident> incidents() {
+    return incidents.all();
   }
 
   public Status status() {

@@ -6,6 +6,7 @@ import io.shardwatch.model.evidence.Traffic;
 import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.review.Brief;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
@@ -47,6 +48,10 @@ public final class Replay {
   /** As of the last slice judged. */
   public Status status() {
     return judge.status();
+  }
+
+  public List<Incident> incidents() {
+    return judge.incidents();
   }
 
   public Brief briefOn(String namespace, Traffic traffic) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *     lapse
  * @param advice null while its collection waits for a plan
  * @param outcome null unless it has resolved
+ * @param incident the id of the incident that it is part of
  */
 public record Alert(
     Change change,
@@ -26,12 +27,18 @@ public record Alert(
     long since,
     Finding finding,
     @Nullable Advice advice,
-    @Nullable Outcome outcome) {
+    @Nullable Outcome outcome,
+    String incident) {
   /** What happened to the alert at this moment. */
   public enum Change {
     FIRED,
     UPDATED,
     RESOLVED
+  }
+
+  /** Before it has been given its plan, its outcome and its incident. */
+  static Alert bare(Change change, long at, long since, Finding finding) {
+    return new Alert(change, at, since, finding, null, null, "");
   }
 
   /** Of changes in order: the firings, the rises in severity and the resolutions. */
@@ -66,10 +73,14 @@ public record Alert(
 
   /** For a reader who knows that time has passed unseen, so that what was ahead may be past. */
   public Alert unconfirmed() {
-    return new Alert(change, at, since, finding.unconfirmed(at), advice, outcome);
+    return new Alert(change, at, since, finding.unconfirmed(at), advice, outcome, incident);
   }
 
   Alert with(@Nullable Advice latest, @Nullable Outcome end) {
-    return new Alert(change, at, since, finding, latest, end);
+    return new Alert(change, at, since, finding, latest, end, incident);
+  }
+
+  Alert in(String id) {
+    return new Alert(change, at, since, finding, advice, outcome, id);
   }
 }

@@ -31,8 +31,8 @@ final class AlertBook {
     }
 
     Alert toAlert() {
-      return new Alert(
-          at == since ? Alert.Change.FIRED : Alert.Change.UPDATED, at, since, finding, null, null);
+      return Alert.bare(
+          at == since ? Alert.Change.FIRED : Alert.Change.UPDATED, at, since, finding);
     }
   }
 
@@ -121,13 +121,11 @@ final class AlertBook {
     return now - since < debounce.clearSeconds()
         ? Optional.empty()
         : Optional.of(
-            new Alert(
+            Alert.bare(
                 Alert.Change.RESOLVED,
                 now,
                 published.since,
-                told.withPattern(current.finding.pattern()),
-                null,
-                null));
+                told.withPattern(current.finding.pattern())));
   }
 
   void end(Alert resolved) {

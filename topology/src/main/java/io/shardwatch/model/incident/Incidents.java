@@ -23,7 +23,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the verdicts of a slice, and gives the alerts to publish, each with its plan or outcome.
+ * Takes the verdicts of a slice, and gives the alerts to publish, each with its incident, and its
+ * plan or outcome.
  */
 public final class Incidents {
   /**
@@ -42,7 +43,9 @@ public final class Incidents {
   private final PlanBook plans;
   private final SpellBook spells;
   private final Repeats repeats;
+  private final IncidentBook book;
   private final List<Turn> turns = new ArrayList<>();
+  private boolean adopted;
 
   public Incidents(Shelves shelves, RuleSettings settings) {
     this.settings = settings;
@@ -50,6 +53,7 @@ public final class Incidents {
     plans = new PlanBook(shelves, settings);
     spells = new SpellBook(shelves, settings.debounce());
     repeats = new Repeats(shelves, spells, settings);
+    book = new IncidentBook(shelves);
   }
 
   /**
@@ -65,6 +69,7 @@ public final class Incidents {
   }
 
   public void holds(Finding found, long now) {
+    adoptOnce();
     Finding before = alerts.findingOf(found.kind(), found.subject());
     // While a plan is carried out, the windows mix writes from before and after, and mislead.
     Finding finding =
@@ -117,6 +122,7 @@ public final class Incidents {
       Verdict.Not why,
       Function<Symptom, @Nullable Measure> measure,
       long now) {
+    adoptOnce();
     boolean known = why != Verdict.Not.UNKNOWN;
     boolean ofHeat = kind == AlertKind.HOT_SHARD;
     if (ofHeat && known) {
@@ -148,6 +154,7 @@ public final class Incidents {
 
   /** Ends the slice: plans for all that is firing, and returns what has changed. */
   public List<Alert> close(Situation situation) {
+    adoptOnce();
     // Outcomes come first, since a plan goes with its collection's last alert.
     List<Alert> changes = takeTurns(turn -> ended(turn, situation));
     alerts.expire(situation.now());
@@ -156,7 +163,7 @@ public final class Incidents {
     }
     List<Alert> firing = alerts.firing();
     if (firing.isEmpty() && plans.isEmpty()) {
-      return changes;
+      return book.record(changes);
     }
     Set<String> advised = plans.update(firing.stream().map(Alert::finding).toList(), situation);
     Set<String> told = changes.stream().map(alert -> alert.id("")).collect(Collectors.toSet());
@@ -166,7 +173,7 @@ public final class Incidents {
       }
     }
     changes.replaceAll(alert -> alert.outcome() == null ? advised(alert) : alert);
-    return changes;
+    return book.record(changes);
   }
 
   /**
@@ -175,12 +182,13 @@ public final class Incidents {
    * @param rates by shard, of all that exist
    */
   public List<Alert> closeOnRates(Map<String, Double> rates) {
-    return takeTurns(
-        turn ->
-            turn.alert.with(
-                null,
-                Outcome.onRates(
-                    turn.alert, hasArrived(turn.alert), rates.get(turn.alert.subject()))));
+    return book.record(
+        takeTurns(
+            turn ->
+                turn.alert.with(
+                    null,
+                    Outcome.onRates(
+                        turn.alert, hasArrived(turn.alert), rates.get(turn.alert.subject())))));
   }
 
   /**
@@ -220,7 +228,12 @@ public final class Incidents {
 
   /** Most severe first. */
   public List<Alert> firing() {
-    return alerts.firing().stream().map(this::advised).toList();
+    return book.place(alerts.firing().stream().map(this::advised).toList());
+  }
+
+  /** The open incidents, newest first, and then the past ones. */
+  public List<Incident> all() {
+    return book.all(firing());
   }
 
   public boolean isFiring(AlertKind kind, String subject) {
@@ -252,6 +265,14 @@ public final class Incidents {
 
   public boolean isEmpty() {
     return alerts.isEmpty() && plans.isEmpty() && spells.hasNoneOpen();
+  }
+
+  /** Before any alert changes, and not in the constructor, which readers of a store also call. */
+  private void adoptOnce() {
+    if (!adopted) {
+      adopted = true;
+      book.adopt(alerts.firing());
+    }
   }
 
   private Alert advised(Alert alert) {

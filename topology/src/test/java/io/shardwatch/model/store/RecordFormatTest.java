@@ -23,6 +23,7 @@ import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.fold.WriteCounts;
 import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
@@ -94,7 +95,14 @@ class RecordFormatTest {
             alert ->
                 Json.parse(
                     AlertJson.of(alert, "c")
-                        .without(List.of("metric", "condition", "remedy", "commands", "keyValues"))
+                        .without(
+                            List.of(
+                                "metric",
+                                "incident",
+                                "condition",
+                                "remedy",
+                                "commands",
+                                "keyValues"))
                         .toString()))
         .containsExactlyElementsOf(
             released
@@ -111,6 +119,28 @@ class RecordFormatTest {
     assertThat(judge(released, alert -> {}).status().firing())
         .as("after a restart")
         .isEqualTo(judge.status().firing());
+  }
+
+  @Test
+  void alertsThatAnEarlierReleaseLeftFiringHaveTheirIncidentsAtOnceAndKeepThem()
+      throws IOException {
+    JsonNode released = open();
+    List<Alert> published = new ArrayList<>();
+    Judge judge = judge(released, published::add);
+    Map<String, String> before =
+        judge.status().firing().stream()
+            .collect(Collectors.toMap(alert -> alert.id(""), Alert::incident));
+
+    judge.advanceFully(judge.time() + 20);
+
+    assertThat(published)
+        .isNotEmpty()
+        .allMatch(alert -> alert.incident().equals(before.get(alert.id(""))));
+    assertThat(judge(released, alert -> {}).incidents())
+        .isEqualTo(judge.incidents())
+        .hasSizeBetween(2, before.size() - 1)
+        .extracting(Incident::id)
+        .hasSameElementsAs(before.values());
   }
 
   @Test
