@@ -11,7 +11,8 @@ contactPoints:
 policies:
   - orgId: 1
     receiver: shardwatch
-    group_by: [cluster, namespace]
+    # Alerts with one cause share an incident. The monitor's own have none, and form one group a cluster.
+    group_by: [cluster, incident]
     group_wait: 30s
     group_interval: 5m
     repeat_interval: 12h

@@ -70,6 +70,49 @@ tests:
               summary: s1 is hot because of a.b&c (hot_key).
               runbook_url: http://m/runbook#hot_shard
               url: http://m/collection?ns=a.b%26c
+  - name: each verdict fires once, with the incident that it is part of now
+    interval: 1m
+    input_series:
+      - series: 'shardwatch_event_time_timestamp_seconds{cluster="a", monitor_url="http://m"}'
+        values: 60+60x30
+      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b"}'
+        values: 60+60x3 stale _ 420+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b", incident="first"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard_forecast", severity="warning", shard="s1", namespace="a.b"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard_forecast", severity="warning", shard="s1", namespace="a.b", incident="first"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_key", severity="warning", shard="s1", namespace="a.b"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_key", severity="warning", shard="s1", namespace="a.b", incident="first"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="monotonic_key", severity="warning", shard="s1", namespace="a.b"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="monotonic_key", severity="warning", shard="s1", namespace="a.b", incident="first"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="low_cardinality", severity="warning", shard="s1", namespace="a.b"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="low_cardinality", severity="warning", shard="s1", namespace="a.b", incident="first"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="jumbo_forecast", severity="warning", shard="s1", namespace="a.b"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="jumbo_forecast", severity="warning", shard="s1", namespace="a.b", incident="first"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b", incident="second"}'
+        values: _x6 420+60x3 stale
+    promql_expr_test:
+      - expr: count by (incident) (ALERTS{alertstate="firing"})
+        eval_time: 2m
+        exp_samples:
+          - {labels: '{incident="first"}', value: 6}
+      - expr: count by (incident) (ALERTS{alertstate="firing"})
+        eval_time: 5m
+        exp_samples: []
+      - expr: count by (incident) (ALERTS{alertstate="firing"})
+        eval_time: 8m
+        exp_samples:
+          - {labels: '{incident="second"}', value: 1}
   - name: a monitor that goes down resolves nothing, and another cluster does not hide it
     interval: 1m
     input_series:

@@ -1,12 +1,15 @@
 # An alert counts as firing until event time moves on without it, so a monitor that is down or
 # restarting resolves nothing. Grafana's form of these rules is ../provisioning/alerting/rules.yaml.
+# The "or" keeps the alerts of a monitor that is too old to name their incident.
 groups:
   - name: shardwatch-verdicts
     rules:
       - alert: ShardwatchHotShard
         expr: |-
-          max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
-          >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          (max by (cluster, monitor_url, severity, shard, namespace, cause, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          or ignoring (incident) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
           summary: "{{ $labels.shard }} is hot because of {{ $labels.namespace }} ({{ $labels.cause }})."
@@ -14,8 +17,10 @@ groups:
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
       - alert: ShardwatchHotShardForecast
         expr: |-
-          max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
-          >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          (max by (cluster, monitor_url, severity, shard, namespace, cause, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          or ignoring (incident) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
           summary: "{{ $labels.shard }} is on course to get hot because of {{ $labels.namespace }} ({{ $labels.cause }})."
@@ -23,8 +28,10 @@ groups:
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
       - alert: ShardwatchHotKey
         expr: |-
-          max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
-          >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
           summary: "One key value takes too many of the writes to {{ $labels.namespace }}."
@@ -32,8 +39,10 @@ groups:
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
       - alert: ShardwatchMonotonicKey
         expr: |-
-          max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
-          >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
           summary: "Inserts into {{ $labels.namespace }} follow one edge of its key, and so land on one shard."
@@ -41,8 +50,10 @@ groups:
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
       - alert: ShardwatchLowCardinality
         expr: |-
-          max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
-          >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
           summary: "The key of {{ $labels.namespace }} has too few values to spread."
@@ -50,8 +61,10 @@ groups:
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
       - alert: ShardwatchJumboForecast
         expr: |-
-          max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
-          >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+          or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
           summary: "A range of {{ $labels.namespace }} is growing too large to move."

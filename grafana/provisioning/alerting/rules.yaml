@@ -1,6 +1,7 @@
 # An alert counts as firing until event time moves on without it, so a monitor that is down or
 # restarting resolves nothing. Grafana has no inhibition, so "unless" quiets what a hot shard explains.
 # Otherwise these are the rules of ../../prometheus/rules.yml.
+# The "or" keeps the alerts of a monitor that is too old to name their incident.
 apiVersion: 1
 groups:
   - orgId: 1
@@ -26,8 +27,10 @@ groups:
               refId: A
               instant: true
               expr: |-
-                max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
-                >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+                (max by (cluster, monitor_url, severity, shard, namespace, cause, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+                or ignoring (incident) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
             relativeTimeRange: {from: 0, to: 0}
@@ -50,9 +53,11 @@ groups:
               refId: A
               instant: true
               expr: |-
-                max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
-                >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                unless on (cluster, shard) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d])
+                (max by (cluster, monitor_url, severity, shard, namespace, cause, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+                or ignoring (incident) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+                unless on (cluster, shard) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
@@ -76,9 +81,11 @@ groups:
               refId: A
               instant: true
               expr: |-
-                max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
-                >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d])
+                (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+                or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+                unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
@@ -102,9 +109,11 @@ groups:
               refId: A
               instant: true
               expr: |-
-                max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
-                >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d])
+                (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+                or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+                unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
@@ -128,9 +137,11 @@ groups:
               refId: A
               instant: true
               expr: |-
-                max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
-                >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d])
+                (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+                or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+                unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
@@ -154,9 +165,11 @@ groups:
               refId: A
               instant: true
               expr: |-
-                max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
-                >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d])
+                (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
+                or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+                unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Puts each deployment file before its own tool. */
 class ShippedFilesIT {
@@ -27,6 +28,23 @@ class ShippedFilesIT {
     assertThat(promtoolTest("grafana/prometheus/rules.test.yml")).contains("SUCCESS");
     assertThat(Files.readString(Cli.ROOT.resolve("grafana/prometheus/rules.test.yml")))
         .contains(Shipped.grafanaRules().keySet());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"incident=20270115-080230-5f3a9c1e", "alertname=ShardwatchDown"})
+  void alertmanagerDeliversIncidentsAndTheMonitorsOwnAlerts(String label) throws IOException {
+    assertThat(
+            Program.run(
+                Program.command(
+                    Tools.fromDebian("amtool", "prometheus-alertmanager"),
+                    "config",
+                    "routes",
+                    "test",
+                    "--config.file=grafana/alertmanager/alertmanager.yml",
+                    "cluster=a",
+                    "severity=critical",
+                    label)))
+        .contains("on-call");
   }
 
   @Test

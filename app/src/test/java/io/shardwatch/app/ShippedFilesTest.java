@@ -40,6 +40,14 @@ class ShippedFilesTest {
   }
 
   @Test
+  void grafanaAndAlertmanagerBothGroupByIncident() throws IOException {
+    assertThat(Shipped.yaml("compose/grafana-notifications.yaml").at("/policies/0/group_by"))
+        .isEqualTo(Shipped.yaml("grafana/alertmanager/alertmanager.yml").at("/route/group_by"))
+        .map(JsonNode::asText)
+        .containsExactly("cluster", "incident");
+  }
+
+  @Test
   void everyGrafanaRuleHasWhatGrafanaNeedsToStart() throws IOException {
     String source =
         Shipped.yaml("grafana/provisioning/datasources/shardwatch.yaml")

@@ -111,6 +111,7 @@ class StackIT {
                     Cli.parse(Http.get(alertmanager + "/api/v2/alerts?active=false"))
                         .findValues("labels"))
                 .anyMatch(labels -> describe(labels).equals("default ShardwatchHotKey")));
+    checkGrouping(run);
     assertThat(Http.send("GET", run.url() + "/api/alerts").statusCode()).isEqualTo(401);
     assertThat(Http.get(run.url() + "/api/alerts", "Authorization", "Bearer t0ken"))
         .contains("merchantId: 1500");
@@ -127,6 +128,16 @@ class StackIT {
         .containsExactlyInAnyOrder("ShardwatchHotShard", "ShardwatchMonotonicKey");
 
     checkADeadFeed(run, kafka, receiver);
+  }
+
+  private void checkGrouping(Launched run) throws Exception {
+    assertThat(Cli.parse(Http.get(alertmanager + "/api/v2/alerts/groups")).valueStream())
+        .map(group -> group.at("/labels/incident").asText())
+        .containsAnyElementsOf(
+            Cli.parse(Http.get(run.url() + "/api/incidents", "Authorization", "Bearer t0ken"))
+                .valueStream()
+                .map(incident -> incident.path("id").asText())
+                .toList());
   }
 
   private void checkADeadFeed(Launched run, KafkaAccess kafka, Receiver receiver) throws Exception {

@@ -154,6 +154,12 @@ public final class Metrics implements AutoCloseable {
         "The latest event time at which the alert was firing.",
         (double) time,
         with(link, labels));
+    // A series of its own, since a further label would make the two above other series.
+    series.gauge(
+        "shardwatch_incident_alert_seen_timestamp_seconds",
+        "The latest event time at which the alert was firing as part of the incident.",
+        (double) time,
+        with(with(link, labels), "incident", alert.incident()));
     Expectation expected = finding.symptom().expectation();
     // A forecast that is clearing expects nothing.
     if (expected != null

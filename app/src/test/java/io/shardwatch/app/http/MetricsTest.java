@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.app.testing.FixedView;
 import io.shardwatch.app.testing.Statuses;
+import io.shardwatch.model.engine.Status;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,20 @@ class MetricsTest {
           .contains("kind=\"hot_key\"", "namespace=\"a.\\\"b\\\\\"")
           .doesNotContain("secret");
       assertThat(opted.scrape()).contains("value=\"{k: \\\"secret\\\"}\"");
+    }
+  }
+
+  @Test
+  void onlyOneSeriesOfAnAlertNamesItsIncident() {
+    Status status = Statuses.of(HOT_VALUE.formatted(2), 6000);
+    try (var metrics = new Metrics(view.show(status), false)) {
+      assertThat(metrics.scrape().lines().filter(line -> line.contains("incident=")))
+          .isNotEmpty()
+          .hasSameSizeAs(status.firing())
+          .allMatch(
+              line ->
+                  line.startsWith("shardwatch_incident_alert_seen_timestamp_seconds{")
+                      && line.contains(status.firing().get(0).incident()));
     }
   }
 
