@@ -14,6 +14,7 @@ import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.state.Shelves;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +36,9 @@ public final class Incidents {
 
   private static final long TIDY_SECONDS = 60;
 
+  /** Windows a slice apart share most of their writes, so noise does not take one this low. */
+  private static final double FADING = 0.95;
+
   /** Looking reads a collection's whole placement, so it is not done in every slice. */
   private static final long LOOK_FOR_A_FIX_SECONDS = 30;
 
@@ -45,6 +49,10 @@ public final class Incidents {
   private final Repeats repeats;
   private final IncidentBook book;
   private final List<Turn> turns = new ArrayList<>();
+
+  /** The hot shards whose load has dropped in this slice. */
+  private final Set<String> fading = new HashSet<>();
+
   private boolean adopted;
 
   public Incidents(Shelves shelves, RuleSettings settings) {
@@ -71,9 +79,13 @@ public final class Incidents {
   public void holds(Finding found, long now) {
     adoptOnce();
     Finding before = alerts.findingOf(found.kind(), found.subject());
-    // While a plan is carried out, the windows mix writes from before and after, and mislead.
+    boolean fades = before != null && fades(before, found);
+    if (fades) {
+      fading.add(found.subject());
+    }
+    // As heat fades, or a plan is carried out, the windows mix writes from before and after.
     Finding finding =
-        before != null && plans.isStarted(before.namespace())
+        before != null && (fades || plans.isStarted(before.namespace()))
             ? new Finding(found.severity(), found.symptom(), before.cause())
             : found;
     if (settings.mutes(finding.kind(), finding.namespace(), now)) {
@@ -88,6 +100,13 @@ public final class Incidents {
     } else {
       alerts.holds(finding, now).ifPresent(alert -> turns.add(new Turn(alert, null, false)));
     }
+  }
+
+  private static boolean fades(Finding before, Finding now) {
+    return before.lapse() == null
+        && before.symptom() instanceof Symptom.HotShard was
+        && now.symptom() instanceof Symptom.HotShard is
+        && is.reading().rate() < FADING * was.reading().rate();
   }
 
   private void heats(Finding found, Symptom.Reading reading, @Nullable Finding before, long now) {
@@ -163,9 +182,12 @@ public final class Incidents {
     }
     List<Alert> firing = alerts.firing();
     if (firing.isEmpty() && plans.isEmpty()) {
+      fading.clear();
       return book.record(changes);
     }
-    Set<String> advised = plans.update(firing.stream().map(Alert::finding).toList(), situation);
+    Set<String> advised =
+        plans.update(firing.stream().map(Alert::finding).toList(), fading, situation);
+    fading.clear();
     Set<String> told = changes.stream().map(alert -> alert.id("")).collect(Collectors.toSet());
     for (Alert alert : firing) {
       if (advised.contains(alert.finding().namespace()) && !told.contains(alert.id(""))) {
@@ -182,6 +204,7 @@ public final class Incidents {
    * @param rates by shard, of all that exist
    */
   public List<Alert> closeOnRates(Map<String, Double> rates) {
+    fading.clear();
     return book.record(
         takeTurns(
             turn ->

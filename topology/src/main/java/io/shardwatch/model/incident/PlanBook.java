@@ -87,8 +87,12 @@ final class PlanBook {
         situation, settings.shards(), hot, held.values("").stream().map(Held::advice).toList());
   }
 
-  /** Brings the plans up to date, and returns the collections whose advice has changed. */
-  Set<String> update(List<Finding> firing, Situation situation) {
+  /**
+   * Brings the plans up to date, and returns the collections whose advice has changed.
+   *
+   * @param fading the shards that are still hot, but on their way down
+   */
+  Set<String> update(List<Finding> firing, Set<String> fading, Situation situation) {
     Map<String, Problems> problems = new TreeMap<>();
     firing.stream()
         .collect(Collectors.groupingBy(Finding::namespace))
@@ -96,7 +100,7 @@ final class PlanBook {
             (namespace, its) ->
                 problems.put(namespace, Problems.of(its, situation.keyOf(namespace))));
     problems.values().removeIf(Problems::isEmpty);
-    Set<String> resting = resting(firing);
+    Set<String> resting = resting(firing, fading);
     Set<String> changed = new TreeSet<>();
     for (String namespace : held.keys("")) {
       Problems its = problems.get(namespace);
@@ -132,14 +136,15 @@ final class PlanBook {
   }
 
   /**
-   * The collections whose shards were hot and are all cool just now. Their present load says
-   * nothing of what is wrong, so their plans stay as they are.
+   * The collections whose shards were hot and are all cool or cooling just now. Their present load
+   * says nothing of what is wrong, so their plans stay as they are.
    */
-  private static Set<String> resting(List<Finding> firing) {
+  private Set<String> resting(List<Finding> firing, Set<String> fading) {
     Set<String> resting = new TreeSet<>();
     Set<String> active = new TreeSet<>();
     for (Finding finding : firing) {
-      if (finding.kind() == AlertKind.HOT_SHARD && finding.lapse() != null) {
+      boolean fades = fading.contains(finding.subject()) && held.get(finding.namespace()) != null;
+      if (finding.kind() == AlertKind.HOT_SHARD && (finding.lapse() != null || fades)) {
         resting.add(finding.namespace());
       } else if (finding.symptom() instanceof Symptom.OfShard && finding.lapse() == null) {
         active.add(finding.namespace());

@@ -1,6 +1,7 @@
 package io.shardwatch.model.incident;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.model.ModelCluster;
@@ -14,6 +15,8 @@ import io.shardwatch.model.routing.PlacedRange;
 import io.shardwatch.model.rules.AlertKind;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The plan and the outcome of a shard that has had two spells, and is cool for now. */
 class BetweenSpellsTest {
@@ -34,6 +37,25 @@ class BetweenSpellsTest {
     assertThat(AlertJson.of(hotShard(), "c").at("/figures/writesPerSecond").asDouble()).isZero();
     cluster.play(3600);
     assertThat(reasons()).containsExactly(Outcome.Reason.LOAD_FELL, Outcome.Reason.LOAD_FELL);
+  }
+
+  /**
+   * Plans are checked every 2 minutes, so some check falls in the minute in which the window cools.
+   */
+  @ParameterizedTest
+  @CsvSource({"1700,40", "1700,80", "1201,80"})
+  void theEndOfASpellLeavesItsPlanAlone(int hotUntil, int later) {
+    spell();
+    orders.writes(300, 1200, hotUntil);
+    Plan plan = cluster.play(400 + later).planOf(orders);
+    Cause.Kind cause = hotShard().finding().causeKind();
+    orders.flows.remove(1);
+    cluster.play(200);
+
+    assertThat(plan.steps()).isNotEmpty();
+    assertThat(cluster.planOf(orders).steps()).isEqualTo(plan.steps());
+    assertThat(cluster.planOf(orders).effect().before().get("shard1")).isCloseTo(315, within(35.0));
+    assertThat(hotShard().finding().causeKind()).isEqualTo(cause);
   }
 
   @Test
