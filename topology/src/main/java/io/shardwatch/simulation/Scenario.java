@@ -61,6 +61,7 @@ public record Scenario(
    * @param perShard whether the rate is multiplied by the number of shards
    * @param wander the standard deviation of a slow random drift, as a share of the rate
    * @param wanderTime how long the drift takes to forget its past
+   * @param week a factor for each day of the week, from the scenario's start
    * @param fields how each field gets its values; see {@link FieldValues}
    */
   public record Flow(
@@ -70,6 +71,8 @@ public record Scenario(
       boolean perShard,
       double wander,
       Duration wanderTime,
+      List<Double> week,
+      List<Episode> episodes,
       int bytes,
       Map<String, String> fields) {
     public Flow {
@@ -78,6 +81,11 @@ public record Scenario(
       fields = requireNonNullElse(fields, Map.of());
       wanderTime = requireNonNullElse(wanderTime, Duration.ofMinutes(3));
       bytes = bytes == 0 ? 200 : bytes;
+      week = requireNonNullElse(week, List.of(1.0));
+      episodes = requireNonNullElse(episodes, List.of());
+      if (week.isEmpty()) {
+        throw new BadInputException("a week needs a factor for each day");
+      }
     }
   }
 

@@ -11,6 +11,7 @@ import io.shardwatch.model.event.ResumeTokens;
 import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.fold.WriteCounts;
+import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.Router;
@@ -49,6 +50,7 @@ public final class Simulation {
       Map<String, Deque<BsonDocument>> spareKeys) {}
 
   private final long start;
+  private final long seed;
   private final SplittableRandom random;
   private final List<BsonDocument> snapshots;
   private final Catalog catalog;
@@ -60,6 +62,7 @@ public final class Simulation {
    */
   public Simulation(Scenario scenario, long start, long seed) {
     this.start = start;
+    this.seed = seed;
     random = new SplittableRandom(seed);
     snapshots = SimulatedCluster.snapshots(scenario, start, random.split());
     catalog = Catalog.of(snapshots.stream().map(Snapshot::parse).toList());
@@ -180,6 +183,7 @@ public final class Simulation {
     UUID uuid = SimulatedCluster.uuidOf(collection);
     Set<String> keyFields =
         Set.copyOf(requireNonNullElse(collection.pattern(), KeyPattern.ID).withId().fields());
+    long sharedSeed = Fingerprints.combine(seed, sources.size());
     double scale = flow.perShard() ? scenario.shards() : 1;
     if (flow.onShards().isEmpty()) {
       sources.add(
@@ -189,7 +193,7 @@ public final class Simulation {
               keyFields,
               flow,
               null,
-              new Intensity(flow, scale, random.split()),
+              new Intensity(flow, scale, sharedSeed, random.split()),
               keys,
               spareKeys));
     }
@@ -204,7 +208,7 @@ public final class Simulation {
                         keyFields,
                         flow,
                         Scenario.shardName(shard),
-                        new Intensity(flow, scale, random.split()),
+                        new Intensity(flow, scale, sharedSeed, random.split()),
                         keys,
                         spareKeys)));
   }
