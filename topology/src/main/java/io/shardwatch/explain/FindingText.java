@@ -9,6 +9,7 @@ import io.shardwatch.model.diagnosis.Lapse;
 import io.shardwatch.model.diagnosis.Recurrence;
 import io.shardwatch.model.evidence.ValueSize;
 import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.trend.Edge;
 import java.util.stream.Collectors;
@@ -34,7 +35,9 @@ public record FindingText(KeyValues values) {
       return shard.shard()
           + " takes "
           + load(shard.reading())
-          + (shard instanceof Symptom.Heating heating ? trend(heating) : "")
+          + (shard instanceof Symptom.Heating heating
+              ? trend(heating, finding.severity() != Severity.INFO)
+              : "")
           + (finding.cause() == null ? "" : ", because " + because(finding.cause()))
           + '.';
     }
@@ -206,11 +209,17 @@ public record FindingText(KeyValues values) {
     return text.toString();
   }
 
-  private static String trend(Symptom.Heating heating) {
+  private static String trend(Symptom.Heating heating, boolean sure) {
     Expectation expected = heating.expectation();
-    return ". It has been rising for %s and will reach %s in about %s (%s to %s)"
+    return ". %s for %s and %s reach %s in about %s (%s to %s)"
         .formatted(
+            switch (heating.course()) {
+              case STEADY -> "It has been rising";
+              case ACCELERATING -> "It has been rising faster and faster";
+              case DAILY_PEAK -> "Its daily peak has been rising";
+            },
             Durations.describe(heating.trendSeconds()),
+            sure ? "will" : "may",
             heating.toCapacity()
                 ? "its capacity"
                 : "the hot line of " + Figures.rate(heating.reading().limit()),

@@ -50,9 +50,7 @@ record LapseText(KeyValues values) {
     if (now.rate() >= now.limit()) {
       return "is over its hot line";
     }
-    return finding.kind() == AlertKind.HOT_SHARD
-        ? "is cooling"
-        : "is no longer forecast to get hot";
+    return finding.kind() == AlertKind.HOT_SHARD ? "is cooling" : "is not rising toward its line";
   }
 
   private static String is(Finding finding, Measure now) {

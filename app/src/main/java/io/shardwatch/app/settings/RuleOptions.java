@@ -116,7 +116,7 @@ public final class RuleOptions {
   @Option(
       names = "--look-ahead",
       paramLabel = "N",
-      defaultValue = "3",
+      defaultValue = "2",
       description = "A forecast looks this many times as far as its trend has lasted.")
   private double lookAhead;
 

@@ -11,6 +11,7 @@ import io.shardwatch.explain.AlertJson;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
@@ -39,6 +40,7 @@ class ApiTest {
         new Symptom.Heating(
             new Symptom.Reading("a", 87, 50.0, null, 100),
             false,
+            Forecast.Course.STEADY,
             30,
             600,
             Expectation.in(now, 300, 2));

@@ -31,7 +31,7 @@ public record Recurrence(
   private static final int MIN_SPELLS = 3;
 
   /** A silence longer than this ends a pattern, which leaves room for a weekly one. */
-  public static final long MAX_SILENCE = 8 * DAY;
+  static final long MAX_SILENCE = 8 * DAY;
 
   /** Without a schedule, spells are a pattern only if enough of them fall within this time. */
   private static final long CLOSE_TOGETHER = 3 * DAY;

@@ -42,7 +42,7 @@ final class Histories {
       String shard = load.shard();
       LoadHistory after =
           blind
-              ? historyOf(shard).unchanged(now)
+              ? historyOf(shard).withAHole(now)
               : historyOf(shard).plus(now, load.rate(), load.usualRate());
       store(shard, after);
       all.put(shard, after);
@@ -56,13 +56,13 @@ final class Histories {
     return all;
   }
 
-  /** Carries each shard's last rate across a gap, which would otherwise read as no load. */
+  /** Marks a gap as a hole, since it would otherwise read as no load. */
   void bridge(long from, long until) {
     for (String shard : minutes.keys("")) {
       LoadHistory history = historyOf(shard);
       long first = Math.max(from, until - PEAK_DAYS * DAY) / LoadHistory.SAMPLE_SECONDS + 1;
       for (long minute = first; minute * LoadHistory.SAMPLE_SECONDS <= until; minute++) {
-        history = history.unchanged(minute * LoadHistory.SAMPLE_SECONDS);
+        history = history.withAHole(minute * LoadHistory.SAMPLE_SECONDS);
       }
       store(shard, history);
     }

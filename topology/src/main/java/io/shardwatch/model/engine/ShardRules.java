@@ -4,6 +4,7 @@ import io.shardwatch.model.Slices;
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.forecast.LoadHistory;
+import io.shardwatch.model.forecast.LongViews;
 import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.load.ShardLoad;
 import io.shardwatch.model.routing.ClusterShape;
@@ -14,6 +15,7 @@ import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Verdict;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
@@ -38,6 +40,7 @@ final class ShardRules {
   private final RuleSettings settings;
   private final Incidents incidents;
   private final Histories histories;
+  private final LongViews views = new LongViews();
 
   ShardRules(RuleSettings settings, Incidents incidents, Histories histories) {
     this.settings = settings;
@@ -48,8 +51,9 @@ final class ShardRules {
   void judge(Sight sight) {
     observe(AlertKind.HOT_SHARD, sight, new HotShardRule(settings.shards())::judge);
     if (sight.now % LoadHistory.SAMPLE_SECONDS == 0) {
-      var rule =
-          new ForecastRule(settings, histories.add(sight.now, sight.blind, sight.loads), sight.now);
+      Map<String, LoadHistory> all = histories.add(sight.now, sight.blind, sight.loads);
+      views.keepOnly(all.keySet());
+      var rule = new ForecastRule(settings, all, views, sight.now);
       observe(
           AlertKind.HOT_SHARD_FORECAST,
           sight,
@@ -63,7 +67,7 @@ final class ShardRules {
   }
 
   /**
-   * Carries the histories across a gap, and across the time that the window takes to fill again.
+   * Leaves a hole in the histories for a gap, and for the time that the window takes to fill again.
    */
   void bridge(long from, long until) {
     histories.bridge(from, until + settings.shards().windowSeconds() - Slices.SECONDS);

@@ -10,5 +10,5 @@ import java.time.Duration;
  */
 public record ForecastLimits(double lookAhead, long horizonSeconds, double significance) {
   public static final ForecastLimits DEFAULT =
-      new ForecastLimits(3, Duration.ofDays(30).toSeconds(), 4.2);
+      new ForecastLimits(2, Duration.ofDays(30).toSeconds(), 4.2);
 }

@@ -1,181 +1,168 @@
 package io.shardwatch.model.forecast;
 
 import io.shardwatch.model.Strictness;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * Looks for a trend in one shard's history, at bucket lengths from a minute to three days.
+ * Says whether a shard is on its way to a line.
  *
- * <p>At each length it fits a {@link Hinge} to the shard's pressure. A fit counts if it is a steady
- * rise and not a step, stands out from the shard's usual {@link Wander} at that length, is not its
- * {@link DailyPattern}, and reaches the line within the look-ahead.
+ * <p>A {@link Rise} on top of its {@link Habit} counts if it is steady, stands out from the shard's
+ * usual {@link Wander}, reaches the line within the look-ahead, and is no step or burst. It is sure
+ * once it has also outgrown the shard's earlier {@link Swells}.
  *
- * @param others the other shards' histories, which tell what wander is usual here
+ * @param others the other shards beside the same line
  * @param filling whether the shard is new, and so is expected to rise to its peers' level
- * @param strictness relaxes every test while the forecast is firing
+ * @param strictness relaxes the tests while the forecast is firing
  */
 public record Forecaster(
     ForecastLimits limits,
-    LoadHistory history,
-    List<LoadHistory> others,
-    Line line,
+    Pressure pressure,
+    Supplier<List<Pressure>> others,
     boolean filling,
     Strictness strictness) {
-  private static final long DAY = 86_400;
-  private static final long[] BUCKET_SECONDS = {60, 180, 600, 1800, 7200, DAY / 4, DAY, 3 * DAY};
-
-  private static final int MIN_RISING_BUCKETS = 4;
-  private static final int MAX_RISING_BUCKETS = 22;
-  private static final int FITTED_BUCKETS = 32;
-  private static final int WANDER_BUCKETS = 180;
-  private static final int MAX_BUCKETS_FOR_A_STEP = 120;
-  private static final int MAX_OTHERS = 8;
-
-  /** As a share of the line. */
-  private static final double MIN_RISE = 0.03;
-
   private static final double MIN_STEADINESS = 0.2;
+  private static final double MIN_KEPT = 0.6;
+  private static final double KEPT_FOR_SURE = 0.86;
 
-  /** Allows for the error in projecting two rates. */
-  private static final double NEAR = 0.8;
+  /** To be sure of a rise that is half way takes this many times the significance that shows it. */
+  private static final double SURE_HALF_WAY = 1.07;
 
-  /** Wander gives a new chance of a peak about this often. */
-  private static final double PEAK_EVERY_SECONDS = 360;
+  /** That grows as this power of the time to go, in multiples of the time that it has lasted. */
+  private static final double SURE_POWER = 0.2;
 
-  /** The trend that reaches the line first, or else why the nearest miss is none. */
+  private static final double NEAREST = 0.25;
+
+  /** The high swells are taken to be this many times the wander, where that makes it larger. */
+  private static final double WANDERS_IN_A_SWELL = 5;
+
+  /** A shorter rise is taken for a burst, and one under twice as long is not sure to be none. */
+  private static final long BURST_SECONDS = 900;
+
+  /** Unless it is this many times as high as any before. */
+  private static final double BURSTS_OUTGROWN = 2.2;
+
+  private static final double CHANCE_TO_SAY_ACCELERATING = 0.9;
+
+  /** The best forecast, or else why the nearest miss is none. */
   public Outlook outlook(long now) {
-    Forecast first = null;
-    NoTrend nearest = NoTrend.TOO_LITTLE_HISTORY;
-    for (long seconds : BUCKET_SECONDS) {
-      Outlook found = outlook(now, history.inBucketsOf(seconds, FITTED_BUCKETS));
-      if (found instanceof NoTrend reason && reason.compareTo(nearest) > 0) {
-        nearest = reason;
-      } else if (found instanceof Forecast forecast
-          && (first == null || forecast.expectation().at() < first.expectation().at())) {
-        first = forecast;
-      }
-    }
-    return first == null ? nearest : first;
-  }
-
-  private Outlook outlook(long now, Tier tier) {
-    if (tier.size() <= MIN_RISING_BUCKETS) {
+    if (pressure.minutes().size() <= Rise.MIN_BUCKETS
+        || Double.isNaN(pressure.history().minutes().recentRate(1))) {
       return NoTrend.TOO_LITTLE_HISTORY;
     }
-    double[] series = line.pressureIn(tier);
-    Hinge fit = Hinge.fit(series, MAX_RISING_BUCKETS);
-    double level = fit.level(series);
-    double from = Math.max(fit.baseline(), fairShare(tier));
-    if (fit.buckets() < MIN_RISING_BUCKETS
-        || fit.slope() <= 0
-        || level - from < MIN_RISE
-        || !isSteady(fit, series)) {
+    List<Forecast> found = new ArrayList<>();
+    NoTrend nearest = NoTrend.NO_STEADY_RISE;
+    for (Rise rise : pressure.rises()) {
+      Outlook outlook = outlook(now, new Appraisal(pressure, rise));
+      if (outlook instanceof Forecast forecast) {
+        found.add(forecast);
+      } else if (outlook instanceof NoTrend reason && reason.compareTo(nearest) > 0) {
+        nearest = reason;
+      }
+    }
+    return found.isEmpty() ? nearest : Collections.min(found, Forecast.FIRST).agreedWith(found);
+  }
+
+  private Outlook outlook(long now, Appraisal facts) {
+    Rise rise = facts.rise();
+    double ease = strictness.alreadyFiring() ? 0.5 : 1;
+    double start = facts.start(filling);
+    if (rise.steadiness() < ease * MIN_STEADINESS
+        || rise.level() - start < Rise.MIN_HEIGHT
+        || facts.shareKept() < ease * MIN_KEPT) {
       return NoTrend.NO_STEADY_RISE;
     }
-    long lasted = fit.buckets() * tier.bucketSeconds();
-    double significance = (Wander.scaled(level) - Wander.scaled(from)) / usualWander(fit, tier);
-    double needed = limits.significance() * strictness.scale() * strictness.scale();
-    if (significance < needed) {
+    double gain = Wander.scaled(rise.level()) - Wander.scaled(start);
+    double enough = limits.significance() * strictness.scale() * strictness.scale();
+    double least = Math.min(enough, neededForSure(0));
+    // The scatter is known already, and turns most rises down.
+    double significance =
+        gain < least * rise.scatter() ? 0 : gain / facts.usualWander(others.get());
+    if (significance < least) {
       return NoTrend.WITHIN_USUAL_WANDER;
     }
-    var days = new DailyPattern(line.pressureIn(history.tenMinutes()));
-    double perSecond = fit.slope() / tier.bucketSeconds();
-    double peakFactor =
-        minutePeaks(perSecond) * (tier.bucketSeconds() >= DAY ? days.peakToMean() : 1);
-    double toGo = Math.max(0, (1 / peakFactor - level) / perSecond - (double) (now - tier.end()));
-    if (toGo * strictness.scale()
-        > Math.min(limits.lookAhead() * lasted, (double) limits.horizonSeconds())) {
+    double reach =
+        Math.min(limits.lookAhead() * rise.seconds(), (double) limits.horizonSeconds())
+            / strictness.scale();
+    var crossing =
+        new Crossing(rise, pressure.view().habit(), 1 / facts.minutePeaks() - facts.lift(), now);
+    double toGo = crossing.straight(reach);
+    if (toGo >= reach || significance < Math.min(enough, neededForSure(toGo / rise.seconds()))) {
       return NoTrend.TOO_FAR_OFF;
     }
-    if (peersKeepUp(tier, fit, toGo)) {
+    return unlessExplained(facts, crossing, toGo, significance);
+  }
+
+  private Outlook unlessExplained(
+      Appraisal facts, Crossing crossing, double toGo, double significance) {
+    Rise rise = facts.rise();
+    if (facts.peersKeepUp(toGo)) {
       return NoTrend.PEERS_KEEP_UP;
     }
-    if (days.explains(series[series.length - 1], level - fit.baseline(), lasted)) {
+    if (facts.happenedOnEarlierDays()) {
       return NoTrend.DAILY_PATTERN;
     }
-    if (!strictness.alreadyFiring() && isAStep(lasted, tier.bucketSeconds())) {
+    if (facts.isAStep()) {
       return NoTrend.A_STEP;
     }
-    // Even a line that the trend has all but reached is crossed only by some peak.
-    double seconds = Math.max(toGo, Math.max(LoadHistory.SAMPLE_SECONDS, lasted / 20.0));
-    return new Forecast(
-        line,
-        Expectation.in(now, seconds, 1.4 + 3 / significance),
-        lasted,
-        Math.max(0, fit.baseline()),
-        level);
-  }
-
-  /** Catching up with the peers is no trend toward heat. */
-  private double fairShare(Tier tier) {
-    double peerRate = tier.recentPeerRate(1);
-    return line instanceof Line.Skew || filling ? peerRate / line.rateBeside(peerRate) : 0;
-  }
-
-  private boolean isSteady(Hinge fit, double[] series) {
-    return series[series.length - 1] >= fit.baseline() + fit.rise() / 2
-        && fit.steadiness(series)
-            >= (strictness.alreadyFiring() ? MIN_STEADINESS / 2 : MIN_STEADINESS);
-  }
-
-  /** Long buckets smear a step into a ramp, so this looks at the finest that cover the rise. */
-  private boolean isAStep(long lasted, long bucketSeconds) {
-    long seconds =
-        bucketSeconds >= DAY
-            ? bucketSeconds
-            : history
-                .bucketLengths()
-                .filter(length -> lasted / length <= MAX_BUCKETS_FOR_A_STEP)
-                .findFirst()
-                .orElse(bucketSeconds);
-    double[] series =
-        line.pressureIn(
-            history.inBucketsOf(seconds, (int) (lasted / seconds) * 3 / 2 + FITTED_BUCKETS / 3));
-    return Hinge.fit(series, series.length).isReallyAStep(series, Wander.carryOver(seconds));
-  }
-
-  private double usualWander(Hinge fit, Tier tier) {
-    Function<LoadHistory, double[]> beforeRise =
-        shard -> {
-          double[] series =
-              line.pressureIn(shard.inBucketsOf(tier.bucketSeconds(), WANDER_BUCKETS));
-          return Arrays.copyOf(series, Math.max(0, series.length - fit.buckets()));
-        };
-    double before =
-        Wander.usual(
-            beforeRise.apply(history),
-            others.stream().limit(MAX_OTHERS).map(beforeRise).toList(),
-            Wander.assumed(minutePressure(), tier.bucketSeconds()));
-    return Math.max(before, Wander.aroundTrend(line.pressureIn(tier)));
-  }
-
-  /**
-   * The line is judged on single minutes. The slower the trend, the more minutes it spends near the
-   * line, and the higher the peak that one of them will reach.
-   */
-  private double minutePeaks(double slopePerSecond) {
-    double noise = Wander.aroundTrend(minutePressure());
-    double chances = noise / slopePerSecond / PEAK_EVERY_SECONDS;
-    return chances <= 1 ? 1 : Math.exp(noise * Math.sqrt(2 * Math.log(chances)));
-  }
-
-  /** Under the floor the line stands still, so growth that all shards share looks like skew. */
-  private boolean peersKeepUp(Tier tier, Hinge fit, double secondsToGo) {
-    int onset = Math.max(0, tier.size() - 1 - fit.buckets());
-    if (!(line instanceof Line.Skew skew)
-        || skew.rateBeside(tier.peerRates()[onset]) > skew.floor()) {
-      return false;
+    Swells swells = facts.swells();
+    if (!strictness.alreadyFiring() && mayBeABurst(rise, swells, BURST_SECONDS)) {
+      return NoTrend.A_BURST;
     }
-    double ahead = secondsToGo / (fit.buckets() * tier.bucketSeconds());
-    double rate = tier.recentRate(1) + ahead * (tier.recentRate(1) - tier.rates()[onset]);
-    double peerRate =
-        tier.recentPeerRate(1) + ahead * (tier.recentPeerRate(1) - tier.peerRates()[onset]);
-    return rate < NEAR * skew.ratio() * peerRate;
+    if (swells.isKnown() && rise.level() - swells.lately() < rise.height() / 2) {
+      return NoTrend.BACK_TO_USUAL;
+    }
+    if (swells.isKnown() && facts.pressureAt(crossing.now() + (long) toGo, swells.usual()) >= 1) {
+      return NoTrend.USUALLY_HOT;
+    }
+    List<Bend.Guess> guesses = Bend.guessesFor(rise);
+    return new Forecast(
+        pressure.line(),
+        crossing.expectation(guesses, toGo, 1.4 + 3 / significance),
+        courseOf(rise, guesses),
+        isSure(facts, swells, toGo, significance),
+        rise.seconds(),
+        rise.height());
   }
 
-  private double[] minutePressure() {
-    return line.pressureIn(history.minutes());
+  private boolean isSure(Appraisal facts, Swells swells, double toGo, double significance) {
+    Rise rise = facts.rise();
+    double ahead = toGo / rise.seconds();
+    if (!swells.isKnown()) {
+      // The wander that is assumed for a short history is doubt enough.
+      return significance >= neededForSure(Math.min(1, ahead));
+    }
+    double needed = neededForSure(ahead);
+    return significance >= needed
+        && WANDERS_IN_A_SWELL * (rise.level() - swells.usual()) >= needed * swells.high()
+        && facts.shareKept() >= KEPT_FOR_SURE
+        && !mayBeABurst(rise, swells, 2 * BURST_SECONDS);
+  }
+
+  /** The nearer the line, the less it takes. */
+  private double neededForSure(double ahead) {
+    return SURE_HALF_WAY * limits.significance() * Math.pow(Math.max(NEAREST, ahead), SURE_POWER);
+  }
+
+  private static boolean mayBeABurst(Rise rise, Swells swells, long seconds) {
+    return swells.isKnown()
+        && rise.seconds() < seconds
+        && rise.level() - swells.usual() < BURSTS_OUTGROWN * swells.highest();
+  }
+
+  private static Forecast.Course courseOf(Rise rise, List<Bend.Guess> guesses) {
+    if (rise.ofPeaks()) {
+      return Forecast.Course.DAILY_PEAK;
+    }
+    double curved =
+        guesses.stream()
+            .filter(guess -> guess.bend().isCurved())
+            .mapToDouble(Bend.Guess::chance)
+            .sum();
+    return curved > CHANCE_TO_SAY_ACCELERATING
+        ? Forecast.Course.ACCELERATING
+        : Forecast.Course.STEADY;
   }
 }

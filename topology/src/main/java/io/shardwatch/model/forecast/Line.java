@@ -1,7 +1,5 @@
 package io.shardwatch.model.forecast;
 
-import java.util.Arrays;
-
 /** A write rate that a shard must stay under. */
 public sealed interface Line {
 
@@ -20,12 +18,5 @@ public sealed interface Line {
     public double rateBeside(double peerRate) {
       return rate;
     }
-  }
-
-  /** Each bucket's rate as a share of the line, so that 1 is hot. */
-  default double[] pressureIn(Tier tier) {
-    var pressure = new double[tier.size()];
-    Arrays.setAll(pressure, i -> tier.rates()[i] / rateBeside(tier.peerRates()[i]));
-    return pressure;
   }
 }

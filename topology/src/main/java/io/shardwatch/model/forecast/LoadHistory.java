@@ -18,8 +18,8 @@ public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
   }
 
   /** For a minute of which too little is known: missing writes must not read as a drop in load. */
-  public LoadHistory unchanged(long now) {
-    return minutes.size() == 0 ? this : plus(now, minutes.recentRate(1), minutes.recentPeerRate(1));
+  public LoadHistory withAHole(long now) {
+    return minutes.size() == 0 ? this : plus(now, Double.NaN, Double.NaN);
   }
 
   /**

@@ -8,5 +8,8 @@ public enum NoTrend implements Outlook {
   TOO_FAR_OFF,
   PEERS_KEEP_UP,
   DAILY_PATTERN,
-  A_STEP
+  A_STEP,
+  A_BURST,
+  BACK_TO_USUAL,
+  USUALLY_HOT
 }

@@ -3,7 +3,8 @@ package io.shardwatch.model.forecast;
 import java.util.Arrays;
 
 /**
- * One shard's mean write rate, and its peers' usual rate, in the latest buckets of one length.
+ * One shard's mean write rate, and its peers' usual rate, in the latest buckets of one length. NaN
+ * stands for a bucket in which too little was seen.
  *
  * @param end when the last bucket ends
  */
@@ -12,6 +13,13 @@ public record Tier(long bucketSeconds, int capacity, long end, float[] rates, fl
 
   static Tier empty(long bucketSeconds, int capacity) {
     return new Tier(bucketSeconds, capacity, 0, new float[0], new float[0]);
+  }
+
+  /** Each bucket's rate as a share of a line, so that 1 is hot. */
+  Track pressureOn(Line line) {
+    var pressure = new double[size()];
+    Arrays.setAll(pressure, i -> rates[i] / line.rateBeside(peerRates[i]));
+    return new Track(bucketSeconds, end, pressure);
   }
 
   int size() {
@@ -63,11 +71,16 @@ public record Tier(long bucketSeconds, int capacity, long end, float[] rates, fl
     return means;
   }
 
+  /** NaN unless at least half of the values are known. */
   private static double mean(float[] values, int from, int to) {
     double sum = 0;
+    int known = 0;
     for (int i = from; i < to; i++) {
-      sum += values[i];
+      if (!Float.isNaN(values[i])) {
+        sum += values[i];
+        known++;
+      }
     }
-    return sum / Math.max(1, to - from);
+    return 2 * known < to - from ? Double.NaN : sum / Math.max(1, known);
   }
 }

@@ -11,6 +11,11 @@ final class Wander {
   private static final double OFFSET = 0.1;
 
   private static final int BLOCK = 90;
+  private static final int HALF_AN_HOUR = 30;
+
+  /** A trend through half an hour takes some of the wander with it. */
+  private static final double SHORT_BLOCKS_HIDE = 1.15;
+
   private static final int MAX_OTHERS_WEIGHT = 30;
 
   /** With no history, a shard is taken to stray by this much. An hour of history outweighs it. */
@@ -26,6 +31,17 @@ final class Wander {
 
   /** How many buckets of a shard's own history weigh as much as the assumption. */
   private static final int ASSUMED_WEIGHT = 4;
+
+  /** Real load differs from one day to the next by about this much, without going anywhere. */
+  private static final double DAILY_DRIFT = 0.07;
+
+  /** How many days of a shard's own history weigh as much as that. */
+  private static final int DAILY_DRIFT_WEIGHT = 4;
+
+  /**
+   * This many drifts always fit under the line, or a shard that starts near it could never warn.
+   */
+  private static final int DRIFTS_TO_THE_LINE = 10;
 
   private Wander() {}
 
@@ -58,6 +74,14 @@ final class Wander {
         MIN_ASSUMED, byMinute * Math.sqrt(Math.min(1, AVERAGES_OUT_SECONDS / bucketSeconds)));
   }
 
+  /** The least to assume over a long rise. A few days cannot show how much days differ. */
+  static double drift(long riseSeconds, long historySeconds, double fromPressure) {
+    double doubt = DAILY_DRIFT_WEIGHT / (DAILY_DRIFT_WEIGHT + (double) historySeconds / Habit.DAY);
+    return Math.min(
+        (scaled(1) - scaled(fromPressure)) / DRIFTS_TO_THE_LINE,
+        DAILY_DRIFT * Math.sqrt(doubt * Math.min(1, (double) riseSeconds / Habit.DAY)));
+  }
+
   /** How much of one bucket's wander is left in the next. */
   static double carryOver(long bucketSeconds) {
     return Math.exp(-bucketSeconds / MEMORY_SECONDS);
@@ -70,6 +94,20 @@ final class Wander {
         Math.max(0, Hinge.fit(logs, logs.length).squaredError()) / Math.max(1, logs.length - 2));
   }
 
+  /** The same in the median half hour, so that a burst or an outage does not pass for noise. */
+  static double mostOfTheTime(double[] minutes) {
+    int blocks = Math.max(1, minutes.length / HALF_AN_HOUR);
+    return SHORT_BLOCKS_HIDE
+        * median(
+            IntStream.range(0, blocks)
+                .mapToDouble(block -> aroundTrend(partOf(minutes, block, blocks))));
+  }
+
+  private static double[] partOf(double[] series, int part, int parts) {
+    return Arrays.copyOfRange(
+        series, part * series.length / parts, (part + 1) * series.length / parts);
+  }
+
   /** The median over blocks, so that one past step or morning does not pass for wander. */
   private static double variance(double[] series) {
     int blocks = Math.max(1, series.length / BLOCK);
@@ -80,10 +118,7 @@ final class Wander {
                 .mapToDouble(
                     block -> {
                       double[] logs =
-                          Arrays.stream(
-                                  series,
-                                  block * series.length / blocks,
-                                  (block + 1) * series.length / blocks)
+                          Arrays.stream(partOf(series, block, blocks))
                               .map(Wander::scaled)
                               .toArray();
                       double mean = Arrays.stream(logs).average().orElseThrow();

@@ -53,8 +53,12 @@ final class AlertBook {
     this.debounce = debounce;
   }
 
+  /**
+   * An alert that goes on although it could have resolved must pass the full test to hold again.
+   */
   Strictness strictnessFor(AlertKind kind, String subject) {
     return findingOf(kind, subject) == null
+            || secondsClear(kind, subject) >= Math.max(1, debounce.clearSeconds())
         ? Strictness.TO_FIRE
         : Strictness.toGoOn(debounce.clearRatio());
   }
@@ -126,6 +130,14 @@ final class AlertBook {
                 now,
                 published.since,
                 told.withPattern(current.finding.pattern())));
+  }
+
+  /** How long a firing alert's condition had been over at its last verdict. */
+  long secondsClear(AlertKind kind, String subject) {
+    Entry entry = entryOf(kind, subject);
+    return entry.current == null || entry.turningSince == null
+        ? 0
+        : entry.current.at - entry.turningSince;
   }
 
   void end(Alert resolved) {

@@ -3,7 +3,6 @@ package io.shardwatch.model.incident;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.diagnosis.Finding;
-import io.shardwatch.model.diagnosis.Recurrence;
 import io.shardwatch.model.diagnosis.Spell;
 import io.shardwatch.model.plan.Backdrop;
 import io.shardwatch.model.plan.Plan;
@@ -13,6 +12,7 @@ import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.state.Shelves;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +35,8 @@ public final class Incidents {
   private record Turn(Alert alert, Verdict.@Nullable Not why, boolean lingers) {}
 
   private static final long TIDY_SECONDS = 60;
+  private static final long MAX_PAUSE_SECONDS = Duration.ofDays(1).toSeconds();
+  private static final int PAUSES_IN_A_TREND = 4;
 
   /** Windows a slice apart share most of their writes, so noise does not take one this low. */
   private static final double FADING = 0.95;
@@ -97,8 +99,24 @@ public final class Incidents {
           now);
     } else if (finding.symptom() instanceof Symptom.HotShard hot) {
       heats(finding, hot.reading(), before, now);
+    } else if (finding.symptom() instanceof Symptom.Heating heating) {
+      rises(finding, heating, before, now);
     } else {
       alerts.holds(finding, now).ifPresent(alert -> turns.add(new Turn(alert, null, false)));
+    }
+  }
+
+  private void rises(Finding found, Symptom.Heating heating, @Nullable Finding before, long now) {
+    var finding =
+        new Finding(
+            repeats.severityOfForecast(found, heating, before, now), heating, found.cause());
+    publish(alerts.holds(finding, now), before, now);
+  }
+
+  private void publish(Optional<Alert> news, @Nullable Finding before, long now) {
+    if (news.isPresent()) {
+      repeats.published(news.get().finding(), before, now);
+      turns.add(new Turn(news.get(), null, false));
     }
   }
 
@@ -125,11 +143,7 @@ public final class Incidents {
             found.cause(),
             null,
             spells.patternOf(shard));
-    Optional<Alert> news = alerts.holds(finding, repeats.holdSeconds(found, now), now);
-    if (news.isPresent()) {
-      repeats.published(finding, before, now);
-      turns.add(new Turn(news.get(), null, false));
-    }
+    publish(alerts.holds(finding, repeats.holdSeconds(found, now), now), before, now);
   }
 
   /**
@@ -158,12 +172,21 @@ public final class Incidents {
   }
 
   private void mayEnd(Alert over, Verdict.Not why) {
-    if (over.kind() != AlertKind.HOT_SHARD || !repeats.lingers(over.subject())) {
+    if (mayHavePaused(over)) {
+      turns.add(new Turn(over, why, true));
+    } else if (over.kind() != AlertKind.HOT_SHARD || !repeats.lingers(over.subject())) {
       alerts.end(over);
       turns.add(new Turn(over, why, false));
     } else if (over.at() % LOOK_FOR_A_FIX_SECONDS == 0 || hasJustCooled(over)) {
       turns.add(new Turn(over, why, true));
     }
+  }
+
+  /** A rise of days may rest for a night, and is the same rise when it goes on. */
+  private boolean mayHavePaused(Alert over) {
+    return over.finding().symptom() instanceof Symptom.Heating heating
+        && alerts.secondsClear(over.kind(), over.subject())
+            < Math.min(MAX_PAUSE_SECONDS, heating.trendSeconds() / PAUSES_IN_A_TREND);
   }
 
   private boolean hasJustCooled(Alert over) {
@@ -239,14 +262,9 @@ public final class Incidents {
   }
 
   /** Whether the shard has been in a hot spell at any time from that second on. */
-  public boolean wasHotSince(String shard, long second) {
+  private boolean wasHotSince(String shard, long second) {
     List<Spell> all = spells.of(shard);
     return !all.isEmpty() && all.get(all.size() - 1).until() >= second;
-  }
-
-  /** Null unless the shard's hot spells show a pattern, and it has not fallen silent. */
-  public @Nullable Recurrence patternOf(String shard, long now) {
-    return wasHotSince(shard, now - Recurrence.MAX_SILENCE) ? spells.patternOf(shard) : null;
   }
 
   /** Most severe first. */

@@ -6,6 +6,7 @@ import io.shardwatch.model.Slices;
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.diagnosis.Spell;
+import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.HotShardRule;
 import io.shardwatch.model.rules.RuleSettings;
@@ -38,11 +39,12 @@ final class Repeats {
 
   /**
    * @param warnedAt when its alert fired at or rose to {@code warning} or more, in the last day
+   * @param foretoldAt the same for its forecasts
    * @param coolSeconds seen since it was last hot, up to the time that resolves it
    */
-  record Said(List<Long> warnedAt, long criticalAt, long coolSeconds) {}
+  record Said(List<Long> warnedAt, List<Long> foretoldAt, long criticalAt, long coolSeconds) {}
 
-  private static final Said NOTHING = new Said(List.of(), 0, 0);
+  private static final Said NOTHING = new Said(List.of(), List.of(), 0, 0);
 
   private final Shelf<Said> said;
   private final SpellBook spells;
@@ -61,14 +63,22 @@ final class Repeats {
     said.put(
         found.subject(),
         new Said(
-            before.warnedAt, found.severity() == Severity.CRITICAL ? now : before.criticalAt, 0));
+            before.warnedAt,
+            before.foretoldAt,
+            found.severity() == Severity.CRITICAL ? now : before.criticalAt,
+            0));
   }
 
   void cool(String shard) {
     Said before = said.get(shard);
     if (before != null && before.coolSeconds <= debounce.lingerSeconds()) {
       said.put(
-          shard, new Said(before.warnedAt, before.criticalAt, before.coolSeconds + Slices.SECONDS));
+          shard,
+          new Said(
+              before.warnedAt,
+              before.foretoldAt,
+              before.criticalAt,
+              before.coolSeconds + Slices.SECONDS));
     }
   }
 
@@ -79,11 +89,44 @@ final class Repeats {
     if (finding.severity() != Severity.INFO
         && (before == null || finding.severity().compareTo(before.severity()) > 0)) {
       Said known = saidOf(finding.subject());
-      List<Long> times =
-          Stream.concat(known.warnedAt.stream().filter(at -> at > now - DAY), Stream.of(now))
-              .toList();
-      said.put(finding.subject(), new Said(times, known.criticalAt, known.coolSeconds));
+      boolean hot = finding.kind() == AlertKind.HOT_SHARD;
+      said.put(
+          finding.subject(),
+          new Said(
+              hot ? plus(known.warnedAt, now) : known.warnedAt,
+              hot ? known.foretoldAt : plus(known.foretoldAt, now),
+              known.criticalAt,
+              known.coolSeconds));
     }
+  }
+
+  private static List<Long> plus(List<Long> times, long now) {
+    return Stream.concat(times.stream().filter(at -> at > now - DAY), Stream.of(now)).toList();
+  }
+
+  /**
+   * A forecast that has been sure stays so. One of heat that is known already is no warning, but a
+   * capacity in sight is always news.
+   *
+   * @param firing null unless its alert is
+   */
+  Severity severityOfForecast(
+      Finding found, Symptom.Heating heating, @Nullable Finding firing, long now) {
+    if (firing != null && firing.severity() != Severity.INFO) {
+      return firing.severity();
+    }
+    String shard = found.subject();
+    long warnings =
+        warningsSince(shard, now - DAY)
+            + saidOf(shard).foretoldAt.stream().filter(at -> at > now - DAY).count();
+    boolean known = warnings >= WARNINGS_A_DAY || hasALivePattern(shard, now);
+    return known && !heating.toCapacity() ? Severity.INFO : found.severity();
+  }
+
+  private boolean hasALivePattern(String shard, long now) {
+    List<Spell> all = spells.of(shard);
+    return spells.patternOf(shard) != null
+        && all.get(all.size() - 1).until() >= now - RETURN_SECONDS;
   }
 
   /** How long the shard must be hot to fire. */

@@ -5,21 +5,26 @@ import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.forecast.Forecaster;
 import io.shardwatch.model.forecast.Line;
 import io.shardwatch.model.forecast.LoadHistory;
+import io.shardwatch.model.forecast.LongViews;
+import io.shardwatch.model.forecast.Pressure;
 import io.shardwatch.model.load.ShardLoad;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
 /** A shard's trend will take it to its skew line or to its capacity. */
-public record ForecastRule(RuleSettings settings, Map<String, LoadHistory> histories, long now) {
+public record ForecastRule(
+    RuleSettings settings, Map<String, LoadHistory> histories, LongViews views, long now) {
+  /** More would say little more of the usual wander. */
+  private static final int MAX_PEERS = 8;
+
   /**
    * @param filling whether the shard is new
    * @param hot whether {@code hot_shard} is firing for it, which leaves only its capacity to
    *     forecast
    */
   public Verdict judge(ShardLoad load, boolean filling, boolean hot, Strictness strictness) {
-    List<LoadHistory> peers = load.peers().stream().map(this::historyOf).toList();
+
     return linesOf(load, hot).stream()
         // A line that is already crossed is news for hot_shard, unless this alert foretold it.
         .filter(
@@ -28,15 +33,18 @@ public record ForecastRule(RuleSettings settings, Map<String, LoadHistory> histo
             line ->
                 new Forecaster(
                         settings.forecast(),
-                        historyOf(load.shard()),
-                        peers,
-                        line,
+                        pressureOf(load.shard(), line),
+                        () ->
+                            load.peers().stream()
+                                .limit(MAX_PEERS)
+                                .map(peer -> pressureOf(peer, line))
+                                .toList(),
                         filling,
                         strictness)
                     .outlook(now))
         .filter(Forecast.class::isInstance)
         .map(Forecast.class::cast)
-        .min(Comparator.comparingLong(forecast -> forecast.expectation().at()))
+        .min(Forecast.FIRST)
         .map(forecast -> holds(load, forecast))
         .orElse(Verdict.Not.CLEAR);
   }
@@ -57,16 +65,17 @@ public record ForecastRule(RuleSettings settings, Map<String, LoadHistory> histo
   private Verdict holds(ShardLoad load, Forecast forecast) {
     double lineRate = forecast.line().rateBeside(load.usualRate());
     return new Verdict.Holds(
-        Severity.WARNING,
+        forecast.sure() ? Severity.WARNING : Severity.INFO,
         new Symptom.Heating(
             settings.shards().reading(load, lineRate),
             forecast.line() instanceof Line.Capacity,
-            (forecast.pressure() - forecast.fromPressure()) * lineRate,
+            forecast.course(),
+            forecast.rise() * lineRate,
             forecast.trendSeconds(),
             forecast.expectation()));
   }
 
-  private LoadHistory historyOf(String shard) {
-    return histories.getOrDefault(shard, LoadHistory.EMPTY);
+  private Pressure pressureOf(String shard, Line line) {
+    return views.of(shard, histories.getOrDefault(shard, LoadHistory.EMPTY), line);
   }
 }

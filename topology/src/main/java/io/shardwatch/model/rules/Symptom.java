@@ -2,6 +2,7 @@ package io.shardwatch.model.rules;
 
 import io.shardwatch.model.evidence.ValueSize;
 import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.routing.KeyRange;
@@ -64,7 +65,12 @@ public sealed interface Symptom {
    * @param rise how much its rate has grown during the trend
    */
   record Heating(
-      Reading reading, boolean toCapacity, double rise, long trendSeconds, Expectation expectation)
+      Reading reading,
+      boolean toCapacity,
+      Forecast.Course course,
+      double rise,
+      long trendSeconds,
+      Expectation expectation)
       implements OfShard {
     @Override
     public AlertKind kind() {

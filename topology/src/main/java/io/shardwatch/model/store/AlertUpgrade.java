@@ -8,6 +8,7 @@ import io.shardwatch.model.Durations;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.rules.AlertKind;
@@ -61,6 +62,7 @@ final class AlertUpgrade {
             new Symptom.Heating(
                 reading(),
                 says("will reach its capacity"),
+                Forecast.Course.STEADY,
                 0,
                 (long) figure("trendSeconds"),
                 requireNonNull(expectation()));

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.dataformat.smile.databind.SmileMapper;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Schedule;
+import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Symptom;
@@ -37,7 +38,7 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
   private static final Map<String, RecordFormat> BY_SHELF =
       Map.of(
           "alert",
-              new RecordFormat(List.of(AlertUpgrade::toVersion2, RecordFormat::withNewPartsNull)),
+              new RecordFormat(List.of(AlertUpgrade::toVersion2, RecordFormat::withSteadyTrends)),
           "saved-review", new RecordFormat(List.of(ReviewUpgrade::toVersion2)),
           "step", new RecordFormat(List.of(RecordFormat::withoutCandidates)),
           "cell", new RecordFormat(List.of(CellUpgrade::toVersion2)));
@@ -88,9 +89,12 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
     }
   }
 
-  /** For a version that only added parts that may be null, which is how a missing one is read. */
-  private static ObjectNode withNewPartsNull(ObjectNode record) {
-    return record;
+  /** Version 2 knew only straight trends. Version 3's other new parts read as null. */
+  private static ObjectNode withSteadyTrends(ObjectNode entry) {
+    entry
+        .findParents("trendSeconds")
+        .forEach(heating -> ((ObjectNode) heating).put("course", Forecast.Course.STEADY.name()));
+    return entry;
   }
 
   /** Version 1 kept no sketches of candidate keys in the key window. */

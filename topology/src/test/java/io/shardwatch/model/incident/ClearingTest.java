@@ -10,6 +10,7 @@ import io.shardwatch.model.ModelCluster;
 import io.shardwatch.model.ModelCollection;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.Measure;
@@ -73,7 +74,8 @@ class ClearingTest {
     var forecast =
         new Finding(
             Severity.WARNING,
-            new Symptom.Heating(reading, false, 30, 600, Expectation.in(120, 300, 2)),
+            new Symptom.Heating(
+                reading, false, Forecast.Course.STEADY, 30, 600, Expectation.in(120, 300, 2)),
             null);
     book.holds(forecast, 0);
     book.holds(forecast, 120);
@@ -89,7 +91,7 @@ class ClearingTest {
     book.lapses(
         AlertKind.HOT_SHARD_FORECAST, "a", Verdict.Not.CLEAR, new Measure.Load(reading), 480);
     assertThat(summaryOf(new AlertBook(shelves, Debounce.DEFAULT)))
-        .startsWith("a is no longer forecast to get hot: it now takes 87 writes/s");
+        .startsWith("a is not rising toward its line: it now takes 87 writes/s");
   }
 
   private static String summaryOf(AlertBook book) {

@@ -115,11 +115,10 @@ class RepeatsTest {
     }
 
     var incidents = new Incidents(shelves, RuleSettings.DEFAULT);
-    assertThat(incidents.patternOf("a", START + 86_400).schedule())
+    assertThat(incidents.firing())
+        .singleElement()
+        .extracting(alert -> alert.finding().pattern().schedule())
         .isEqualTo(new Schedule.Every(1200));
-    assertThat(incidents.patternOf("a", START + 9 * 86_400)).isNull();
-    assertThat(incidents.wasHotSince("a", START + 4190)).isTrue();
-    assertThat(incidents.wasHotSince("a", START + 4200)).isFalse();
   }
 
   private static double twoSpells(int minute) {

@@ -8,6 +8,7 @@ import io.shardwatch.model.Strictness;
 import io.shardwatch.model.evidence.KeyProfile;
 import io.shardwatch.model.forecast.Growth;
 import io.shardwatch.model.forecast.LoadHistory;
+import io.shardwatch.model.forecast.LongViews;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.load.ShardLoad;
 import io.shardwatch.model.routing.Balancing;
@@ -172,7 +173,7 @@ class RulesTest {
     RuleSettings settings =
         RuleSettings.DEFAULT.withCapacities(capacity == null ? Map.of() : Map.of("*", capacity));
     Verdict verdict =
-        new ForecastRule(settings, Map.of("a", history), 90 * 60)
+        new ForecastRule(settings, Map.of("a", history), new LongViews(), 90 * 60)
             .judge(new ShardLoad("a", 160, List.of("b"), 100), false, hot, Strictness.TO_FIRE);
 
     assertThat(

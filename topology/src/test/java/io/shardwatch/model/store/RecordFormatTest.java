@@ -22,6 +22,8 @@ import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.fold.WriteCounts;
+import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.incident.Incidents;
@@ -163,6 +165,29 @@ class RecordFormatTest {
     assertThat(new Incidents(shelves, RuleSettings.DEFAULT).firing())
         .extracting(Alert::since, Alert::finding)
         .containsExactly(tuple(10L, finding));
+  }
+
+  @Test
+  void aForecastOfVersion2IsOfASteadyTrend() {
+    var heating =
+        new Symptom.Heating(
+            new Symptom.Reading("a", 9, null, null, 12),
+            false,
+            Forecast.Course.STEADY,
+            3,
+            600,
+            Expectation.in(20, 300, 2));
+    ObjectNode finding =
+        RecordFormat.MAPPER.valueToTree(new Finding(Severity.WARNING, heating, null));
+    finding.retain("severity", "symptom", "cause").withObject("symptom").remove("course");
+    ObjectNode firing = Json.object().put("at", 20).put("since", 10).set("finding", finding);
+    byte[] stored = RecordFormat.FIRST.write(Map.of("published", firing, "current", firing));
+    stored[0] = 2;
+    shelves.records.put("alert/hot_shard_forecast/a", stored);
+
+    assertThat(new Incidents(shelves, RuleSettings.DEFAULT).firing())
+        .extracting(alert -> alert.finding().symptom())
+        .containsExactly(heating);
   }
 
   @Test
