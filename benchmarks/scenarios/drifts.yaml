@@ -82,3 +82,26 @@ collections:
   - name: app.log
     writes:
       - {rate: {15m: 0, 45m: 55}}
+---
+# A nightly job of an hour grows by 4% of the line a day. The day's mean hardly moves.
+name: creeping-daily-peak
+expect: {group: other_ramp, from: 5d, on: [2, 4]}
+duration: 14d
+countsOnly: true
+collections:
+  - name: app.orders
+    key: '{k: 1}'
+    writes:
+      - {rate: 100, onShards: [-1], wander: 0.03, fields: {k: between 0 99999999}}
+      - {rate: {0s: 0, 2h: 0, 125m: 20, 175m: 20, 3h: 0, repeat: 1d}, week: [1, 1, 1, 1, 1, 1.4, 1.8, 2.2, 2.6, 3, 3.4, 3.8, 4.2, 4.6], onShards: [1], wander: 0.03, fields: {k: between 0 99999999}}
+---
+name: ramp-amid-bursts-and-outages
+expect: {group: other_ramp, from: 4d, on: [4]}
+duration: 103h
+countsOnly: true
+collections:
+  - name: app.orders
+    key: '{k: 1}'
+    writes:
+      - {rate: 100, onShards: [-1], wander: 0.03, episodes: [{every: 5h, lasts: 14m, edges: 7m, times: 1.3}, {every: 3d, lasts: 20m, times: 0, together: true}], fields: {k: between 0 99999999}}
+      - {rate: {96h: 0, 103h: 120}, onShards: [1], wander: 0.03, fields: {k: between 0 99999999}}

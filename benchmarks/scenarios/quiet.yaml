@@ -214,3 +214,49 @@ collections:
     chunksPerShard: 12
     writes:
       - {rate: 60, perShard: true, fields: {k: between 0 99999999}}
+---
+# Its weekends are quiet, and one shard is the busiest then. Counted once a week has been seen.
+name: weekly-cycle-under-capacity
+expect: {group: quiet, from: 8d, on: [4]}
+duration: 23d
+capacity: 280
+countsOnly: true
+collections:
+  - name: app.orders
+    key: '{k: 1}'
+    writes:
+      - {rate: {0s: 60, 6h: 60, 9h: 200, 18h: 200, 22h: 60, repeat: 1d}, week: [1, 1, 1, 1, 0.9, 0.5, 0.4], onShards: [-1], wander: 0.05, fields: {k: between 0 99999999}}
+      - {rate: {0s: 0, 10h: 0, 14h: 40, 20h: 0, repeat: 1d}, week: [0, 0, 0, 0, 0, 1, 1], onShards: [1], wander: 0.05, fields: {k: between 0 99999999}}
+---
+name: bursts-of-minutes
+expect: {group: quiet, from: 2d, on: [2, 4]}
+duration: 7d
+countsOnly: true
+collections:
+  - name: app.orders
+    key: '{k: 1}'
+    writes:
+      - {rate: 100, onShards: [-1], wander: 0.03, episodes: [{every: 5h, lasts: 14m, edges: 7m, times: 1.55}], fields: {k: between 0 99999999}}
+---
+name: nightly-batch-job
+expect: {group: quiet, from: 2d, on: [2, 4]}
+duration: 7d
+capacity: 280
+countsOnly: true
+collections:
+  - name: app.orders
+    key: '{k: 1}'
+    writes:
+      - {rate: 100, onShards: [-1], wander: 0.03, episodes: [{every: 1d, at: 1h, late: 1h, lasts: 2h, edges: 30m, times: 2.3, together: true}], fields: {k: between 0 99999999}}
+---
+# Load drains away, and takes its time to come back.
+name: outages
+expect: {group: quiet, from: 2d, on: [2, 4]}
+duration: 7d
+capacity: 130
+countsOnly: true
+collections:
+  - name: app.orders
+    key: '{k: 1}'
+    writes:
+      - {rate: 100, onShards: [-1], wander: 0.03, episodes: [{every: 2d, lasts: 2h, edges: 40m, times: 0, together: true}], fields: {k: between 0 99999999}}

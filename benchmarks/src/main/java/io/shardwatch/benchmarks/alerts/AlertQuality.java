@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -19,8 +20,13 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "alerts",
-    description = "Alert quality on simulated workloads, beside two plain rules.")
+    description = "Alert quality on real rates and simulated workloads, beside two plain rules.")
 public final class AlertQuality implements Callable<Integer> {
+  private enum Part {
+    REAL,
+    SIMULATED
+  }
+
   /** A run of this many simulated writes, or slices for each shard, costs about a second. */
   private static final double WRITES_PER_UNIT = 400_000;
 
@@ -33,9 +39,28 @@ public final class AlertQuality implements Callable<Integer> {
   private Path directory;
 
   @Option(
+      names = "--rates",
+      defaultValue = "testdata/rates",
+      description = "The directory of public series.")
+  private Path rates;
+
+  @Option(
+      names = "--parts",
+      split = ",",
+      defaultValue = "real,simulated",
+      description = "Which to run.")
+  private Set<Part> parts;
+
+  @Option(
+      names = "--ramps",
+      defaultValue = "8",
+      description = "Ramps of each length on each calm cluster of real rates.")
+  private int ramps;
+
+  @Option(
       names = "--only",
       defaultValue = ".*",
-      description = "The scenarios to run, as a regular expression.")
+      description = "The scenarios and clusters to run, as a regular expression.")
   private Pattern only;
 
   @Option(
@@ -61,6 +86,31 @@ public final class AlertQuality implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (parts.contains(Part.REAL)) {
+      onRealRates();
+    }
+    if (parts.contains(Part.SIMULATED)) {
+      onScenarios();
+    }
+    return 0;
+  }
+
+  private void onRealRates() {
+    List<RateCluster> clusters =
+        RateClusters.readAll(rates).stream()
+            .filter(cluster -> only.matcher(cluster.name()).matches())
+            .toList();
+    var report =
+        new RateReport(
+            RateScores.of(clusters, firstSeed, ramps), new Table(command.commandLine().getOut()));
+    if (listFalse) {
+      report.printFalseWarnings();
+    }
+    report.printClusters();
+    report.printSummary();
+  }
+
+  private void onScenarios() throws IOException {
     List<Case> cases =
         Case.readAll(directory).stream()
             .filter(test -> only.matcher(test.name()).matches())
@@ -71,7 +121,6 @@ public final class AlertQuality implements Callable<Integer> {
     }
     report.printScenarios();
     report.printSummary();
-    return 0;
   }
 
   static Scores run(List<Case> cases, List<Integer> sizes, long firstSeed, int seeds) {

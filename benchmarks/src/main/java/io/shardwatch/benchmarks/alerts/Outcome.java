@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One run of one scenario. Times are epoch seconds.
@@ -44,14 +45,17 @@ record Outcome(
 
   /** The first alert of a kind since the trouble started; for shard alerts, on the hot shard. */
   Optional<Alert> first(AlertKind kind) {
+    return all(kind).findFirst();
+  }
+
+  private Stream<Alert> all(AlertKind kind) {
     boolean aboutShard = kind == AlertKind.HOT_SHARD || kind == AlertKind.HOT_SHARD_FORECAST;
     return alerts.stream()
         .filter(
             alert ->
                 alert.kind() == kind
                     && alert.at() >= from
-                    && (!aboutShard || alert.subject().equals(firstHot().getKey())))
-        .findFirst();
+                    && (!aboutShard || alert.subject().equals(firstHot().getKey())));
   }
 
   /**
@@ -62,7 +66,10 @@ record Outcome(
     long hot = firstHot().getValue();
     Optional<Long> warned =
         detector == Detector.SHARDWATCH
-            ? first(AlertKind.HOT_SHARD_FORECAST).map(Alert::at)
+            ? all(AlertKind.HOT_SHARD_FORECAST)
+                .filter(alert -> alert.finding().severity() != Severity.INFO)
+                .findFirst()
+                .map(Alert::at)
             : plainWarnings.stream()
                 .filter(
                     warning ->

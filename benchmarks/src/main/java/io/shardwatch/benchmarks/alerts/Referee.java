@@ -7,8 +7,6 @@ import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.rules.ShardLimits;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -21,18 +19,12 @@ import java.util.TreeMap;
  */
 final class Referee {
   private static final int WINDOW_SLICES = 6;
-  private static final int HOLD_SLICES = 12;
-  private static final double THRESHOLD = 0.75;
-  private static final int FITTED_SLICES = 90;
-  private static final int PREDICTED_SLICES = 180;
 
   private final Catalog catalog;
   private final ShardLimits limits;
   private final Deque<Map<String, Long>> window = new ArrayDeque<>();
-  private final Map<String, Deque<Double>> pressures = new HashMap<>();
-  private final Map<List<Object>, Integer> streaks = new HashMap<>();
+  private final PlainRules plain = new PlainRules();
   private final Map<String, Long> hotAt = new TreeMap<>();
-  private final List<Outcome.Warning> warnings = new ArrayList<>();
 
   Referee(Catalog catalog, ShardLimits limits) {
     this.catalog = catalog;
@@ -66,17 +58,7 @@ final class Referee {
       if (pressure >= 1) {
         hotAt.putIfAbsent(load.shard(), now);
       }
-      Deque<Double> recent = pressures.computeIfAbsent(load.shard(), shard -> new ArrayDeque<>());
-      recent.add(pressure);
-      if (recent.size() > FITTED_SLICES) {
-        recent.remove();
-      }
-      debounce(Detector.THRESHOLD, load.shard(), now, pressure >= THRESHOLD);
-      debounce(
-          Detector.PREDICT_LINEAR,
-          load.shard(),
-          now,
-          recent.size() == FITTED_SLICES && predict(recent) >= 1);
+      plain.add(now, load.shard(), pressure);
     }
   }
 
@@ -85,28 +67,6 @@ final class Referee {
   }
 
   List<Outcome.Warning> warnings() {
-    return warnings;
-  }
-
-  private void debounce(Detector detector, String shard, long now, boolean holds) {
-    int streak =
-        streaks.merge(
-            List.of(detector, shard), holds ? 1 : 0, (before, one) -> holds ? before + 1 : 0);
-    if (streak == HOLD_SLICES + 1) {
-      warnings.add(new Outcome.Warning(detector, shard, now));
-    }
-  }
-
-  private static double predict(Collection<Double> values) {
-    int n = values.size();
-    double x = -(n - 1) / 2.0;
-    double sum = 0;
-    double moment = 0;
-    for (double value : values) {
-      sum += value;
-      moment += x++ * value;
-    }
-    double slope = moment / (n * ((double) n * n - 1) / 12);
-    return sum / n + slope * ((n - 1) / 2.0 + PREDICTED_SLICES);
+    return plain.warnings();
   }
 }

@@ -1,11 +1,14 @@
 package io.shardwatch.benchmarks.alerts;
 
+import static io.shardwatch.benchmarks.alerts.Table.each;
+import static io.shardwatch.benchmarks.alerts.Table.percent;
+
 import io.shardwatch.benchmarks.alerts.Case.Group;
 import io.shardwatch.explain.FindingText;
 import io.shardwatch.explain.KeyValues;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
-import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.rules.Severity;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.List;
@@ -19,18 +22,12 @@ import java.util.stream.Stream;
 record Report(Scores all, PrintWriter out) {
 
   void printSummary() {
-    header("Figure", "Shards", "Runs", "shardwatch", "Threshold", "predict_linear");
+    new Table(out).header("Figure", "Shards", "Runs", "shardwatch", "Threshold", "predict_linear");
     leads("Linear ramps", all.of(Group.LINEAR));
     leads("Exponential ramps", all.of(Group.EXPONENTIAL));
     leads("Other ramps", all.of(Group.OTHER_RAMP));
-    bySize(
-        "First `expectedAt` on linear ramps: within a factor of 2; inside its range",
-        all.of(Group.LINEAR),
-        runs ->
-            List.of(
-                percent(runs.forecastWithinAFactorOfTwo())
-                    + "; "
-                    + percent(runs.share(Outcome::crossedInsideRange))));
+    dates("linear", all.of(Group.LINEAR));
+    dates("exponential", all.of(Group.EXPONENTIAL));
     bySize("Step to `hot_shard`: median, worst", all.of(Group.STEP), runs -> List.of(delays(runs)));
     bySize(
         "Cold start to key alert: median, worst", all.of(Group.KEY), runs -> List.of(delays(runs)));
@@ -63,7 +60,8 @@ record Report(Scores all, PrintWriter out) {
             run ->
                 run.alerts().stream()
                     .filter(
-                        alert -> alert.change() == Alert.Change.FIRED && alert.at() >= run.from())
+                        alert ->
+                            alert.finding().severity() != Severity.INFO && alert.at() >= run.from())
                     .forEach(
                         alert ->
                             out.println(
@@ -79,7 +77,7 @@ record Report(Scores all, PrintWriter out) {
   }
 
   void printScenarios() {
-    header("Scenario", "Shards", "Runs", "Result", "Right cause");
+    new Table(out).header("Scenario", "Shards", "Runs", "Result", "Right cause");
     all.runs().stream()
         .map(Outcome::test)
         .distinct()
@@ -113,6 +111,17 @@ record Report(Scores all, PrintWriter out) {
                                 : percent(runs.share(Outcome::diagnosedRightly)))));
   }
 
+  private void dates(String shape, Scores ramps) {
+    bySize(
+        "First `expectedAt` on " + shape + " ramps: within a factor of 2; inside its range",
+        ramps,
+        runs ->
+            List.of(
+                percent(runs.forecastWithinAFactorOfTwo())
+                    + "; "
+                    + percent(runs.share(Outcome::crossedInsideRange))));
+  }
+
   private void leads(String title, Scores ramps) {
     bySize(
         title + ": warned in time; median and least lead",
@@ -124,13 +133,14 @@ record Report(Scores all, PrintWriter out) {
     List<Integer> sizes = scores.runs().stream().map(Outcome::shards).distinct().sorted().toList();
     for (int shards : sizes) {
       Scores runs = scores.on(shards);
-      row(
-          Stream.concat(
-              Stream.of(
-                  shards == sizes.get(0) ? title : "",
-                  Integer.toString(shards),
-                  Integer.toString(runs.runs().size())),
-              cells.apply(runs).stream()));
+      new Table(out)
+          .row(
+              Stream.concat(
+                  Stream.of(
+                      shards == sizes.get(0) ? title : "",
+                      Integer.toString(shards),
+                      Integer.toString(runs.runs().size())),
+                  cells.apply(runs).stream()));
     }
   }
 
@@ -151,24 +161,5 @@ record Report(Scores all, PrintWriter out) {
                     ? String.format(Locale.ROOT, "%.1f min", seconds / 60)
                     : "never")
         .collect(Collectors.joining(", "));
-  }
-
-  private static List<String> each(Function<Detector, String> cell) {
-    return Stream.of(Detector.values()).map(cell).toList();
-  }
-
-  /** Rounded down, so that 100% means all. */
-  private static String percent(double share) {
-    return (int) Math.floor(100 * share + 1e-9) + "%";
-  }
-
-  private void header(String... titles) {
-    out.println();
-    row(Stream.of(titles));
-    row(Stream.of(titles).map(title -> "---"));
-  }
-
-  private void row(Stream<String> cells) {
-    out.println(cells.collect(Collectors.joining(" | ", "| ", " |")));
   }
 }

@@ -3,6 +3,7 @@ package io.shardwatch.benchmarks.alerts;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 
 /** The figures over a set of runs. */
 record Scores(List<Outcome> runs) {
@@ -29,8 +30,11 @@ record Scores(List<Outcome> runs) {
 
   /** 0 is the least, and 1 the greatest. NaN where there are no values. */
   double quantile(double quantile, ToDoubleFunction<Outcome> figure) {
-    double[] sorted =
-        runs.stream().mapToDouble(figure).filter(value -> !Double.isNaN(value)).sorted().toArray();
+    return quantile(quantile, runs.stream().mapToDouble(figure));
+  }
+
+  static double quantile(double quantile, DoubleStream values) {
+    double[] sorted = values.filter(value -> !Double.isNaN(value)).sorted().toArray();
     return sorted.length == 0
         ? Double.NaN
         : sorted[(int) Math.round(quantile * (sorted.length - 1))];

@@ -8,6 +8,7 @@ import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.simulation.Simulation;
 import java.util.ArrayList;
@@ -107,7 +108,9 @@ final class Trial {
     return switch (test.expect().group()) {
       // Where all shards may grow, any of them may be the first to cross.
       case LINEAR, EXPONENTIAL, OTHER_RAMP ->
-          test.capacity() == null && alert.finding().cause() != null;
+          test.capacity() == null
+              && alert.finding().cause() != null
+              && alert.finding().severity() != Severity.INFO;
       case STEP ->
           alert.kind() == AlertKind.HOT_SHARD
               && referee.hotAt().keySet().stream()

@@ -29,6 +29,20 @@ class AlertQualityTest {
     assertThat(ramps.forecastWithinAFactorOfTwo()).isGreaterThanOrEqualTo(0.8);
   }
 
+  /** Two runs of each are too few to judge a share by. */
+  @Test
+  void exponentialRampsAreDatedWellToo() throws IOException {
+    List<Case> ramps =
+        Case.readAll(Path.of("scenarios")).stream()
+            .filter(
+                test ->
+                    test.name().equals("exponential-4h") || test.name().equals("exponential-3d"))
+            .toList();
+
+    assertThat(AlertQuality.run(ramps, List.of(4), 1000, 10).forecastWithinAFactorOfTwo())
+        .isGreaterThanOrEqualTo(0.7);
+  }
+
   @Test
   void otherRampsAreForeseenToo() {
     assertThat(scores.of(Group.EXPONENTIAL).lead(0.5, SHARDWATCH)).isGreaterThanOrEqualTo(0.2);
