@@ -25,7 +25,8 @@ public final class ChangePipeline {
 
   private static final String PROJECTION =
       "{operationType: 1, clusterTime: 1, ns: 1, to: 1, collectionUUID: 1, documentKey: 1,"
-          + " documentSize: {$bsonSize: '$fullDocument'}}";
+          + " documentSize: {$bsonSize: '$fullDocument'},"
+          + " updateSize: {$bsonSize: '$updateDescription.updatedFields'}}";
 
   /**
    * For an update, the names of the key fields that it touches. %s lists the candidates' fields.

@@ -155,7 +155,8 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
       lastSentMillis = context().currentSystemTimeMs();
       context()
           .forward(
-              new Record<>(name.getBytes(UTF_8), RecordFormat.FIRST.write(summary), lastSentMillis),
+              new Record<>(
+                  name.getBytes(UTF_8), RecordFormat.SUMMARY.write(summary), lastSentMillis),
               MonitorTopology.SUMMARIES_SINK);
     }
   }

@@ -90,7 +90,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
 
   @Override
   public void process(Record<byte[], byte[]> record) {
-    Summary summary = RecordFormat.FIRST.read(record.value(), Summary.class);
+    Summary summary = RecordFormat.SUMMARY.read(record.value(), Summary.class);
     status = null;
     judge.accept(summary);
     if (summary instanceof Summary.OfCollection about

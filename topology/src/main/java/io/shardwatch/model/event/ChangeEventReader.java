@@ -45,6 +45,7 @@ final class ChangeEventReader {
   private @Nullable String token;
   private boolean copied;
   private int bytes;
+  private int updateBytes;
   private @Nullable BsonDocument document;
   private List<String> changedFields = List.of();
 
@@ -100,6 +101,10 @@ final class ChangeEventReader {
         require(field, BsonType.INT32, "documentSize is not a 32-bit integer");
         bytes = Math.max(bytes, field.int32());
       }
+      case "updateSize" -> {
+        require(field, BsonType.INT32, "updateSize is not a 32-bit integer");
+        updateBytes = Math.max(updateBytes, field.int32());
+      }
       default -> {}
     }
   }
@@ -137,6 +142,7 @@ final class ChangeEventReader {
       if (field.name().equals("removedFields") && field.is(BsonType.ARRAY)) {
         readPaths(field, BsonCursor::text);
       } else if (field.name().equals("updatedFields") && field.is(BsonType.DOCUMENT)) {
+        updateBytes = Math.max(updateBytes, field.size());
         readPaths(field, BsonCursor::name);
       }
     }
@@ -199,8 +205,10 @@ final class ChangeEventReader {
     if (objectIdBecameText(documentKey)) {
       throw new BadInputException(FeedDecoder.SIMPLIFIED_JSON);
     }
+    // An update's fullDocument is only looked up, and says nothing of what was written.
+    int written = operation == Operation.UPDATE ? updateBytes : bytes;
     return new FeedRecord.Write(
-        operation, time, namespace, uuid, documentKey, token, bytes, document, changedFields);
+        operation, time, namespace, uuid, documentKey, token, written, document, changedFields);
   }
 
   /**

@@ -14,8 +14,10 @@ public sealed interface FeedRecord {
 
   /**
    * @param token the resume token, where the event has one
-   * @param bytes the size of an inserted or replacing document, or 0 where unknown
-   * @param document that document, or as many of its fields as the connector passed on
+   * @param bytes the size of an inserted or replacing document, or of the fields that an update
+   *     set; 0 where unknown
+   * @param document the inserted or replacing document, or as many of its fields as the connector
+   *     passed on
    * @param changedFields the paths that an update set or removed
    */
   record Write(

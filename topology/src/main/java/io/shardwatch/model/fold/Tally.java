@@ -10,6 +10,8 @@ final class Tally {
   private long replaces;
   private long deletes;
   private long insertedBytes;
+  private long changedBytes;
+  private long unsized;
   private WriteCounts saved;
 
   Tally(WriteCounts saved) {
@@ -19,6 +21,8 @@ final class Tally {
     replaces = saved.replaces();
     deletes = saved.deletes();
     insertedBytes = saved.insertedBytes();
+    changedBytes = saved.changedBytes();
+    unsized = saved.unsized();
   }
 
   void add(Operation operation, int bytes) {
@@ -27,14 +31,24 @@ final class Tally {
         inserts++;
         insertedBytes += bytes;
       }
-      case UPDATE -> updates++;
-      case REPLACE -> replaces++;
+      case UPDATE -> {
+        updates++;
+        changedBytes += bytes;
+      }
+      case REPLACE -> {
+        replaces++;
+        changedBytes += bytes;
+      }
       case DELETE -> deletes++;
+    }
+    if (bytes == 0 && operation != Operation.DELETE) {
+      unsized++;
     }
   }
 
   WriteCounts counts() {
-    return new WriteCounts(inserts, updates, replaces, deletes, insertedBytes);
+    return new WriteCounts(
+        inserts, updates, replaces, deletes, insertedBytes, changedBytes, unsized);
   }
 
   /** Hands over the counts if they have changed since it last did. */

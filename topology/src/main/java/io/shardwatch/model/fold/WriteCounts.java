@@ -2,17 +2,32 @@ package io.shardwatch.model.fold;
 
 import io.shardwatch.model.event.Operation;
 
-/** Exact counts by operation. */
+/**
+ * Exact counts by operation.
+ *
+ * @param changedBytes of replacing documents, and of the fields that updates set
+ * @param unsized the inserts, updates and replacements whose events gave no size
+ */
 public record WriteCounts(
-    long inserts, long updates, long replaces, long deletes, long insertedBytes) {
-  public static final WriteCounts NONE = new WriteCounts(0, 0, 0, 0, 0);
+    long inserts,
+    long updates,
+    long replaces,
+    long deletes,
+    long insertedBytes,
+    long changedBytes,
+    long unsized) {
+  public static final WriteCounts NONE = new WriteCounts(0, 0, 0, 0, 0, 0, 0);
 
+  /**
+   * @param bytes of them all, or 0 where unknown
+   */
   public static WriteCounts of(Operation operation, long count, long bytes) {
+    long unsized = bytes == 0 ? count : 0;
     return switch (operation) {
-      case INSERT -> new WriteCounts(count, 0, 0, 0, bytes);
-      case UPDATE -> new WriteCounts(0, count, 0, 0, 0);
-      case REPLACE -> new WriteCounts(0, 0, count, 0, 0);
-      case DELETE -> new WriteCounts(0, 0, 0, count, 0);
+      case INSERT -> new WriteCounts(count, 0, 0, 0, bytes, 0, unsized);
+      case UPDATE -> new WriteCounts(0, count, 0, 0, 0, bytes, unsized);
+      case REPLACE -> new WriteCounts(0, 0, count, 0, 0, bytes, unsized);
+      case DELETE -> new WriteCounts(0, 0, 0, count, 0, 0, 0);
     };
   }
 
@@ -29,12 +44,18 @@ public record WriteCounts(
     return inserts + updates + replaces + deletes;
   }
 
+  public long writtenBytes() {
+    return insertedBytes + changedBytes;
+  }
+
   public WriteCounts plus(WriteCounts other) {
     return new WriteCounts(
         inserts + other.inserts,
         updates + other.updates,
         replaces + other.replaces,
         deletes + other.deletes,
-        insertedBytes + other.insertedBytes);
+        insertedBytes + other.insertedBytes,
+        changedBytes + other.changedBytes,
+        unsized + other.unsized);
   }
 }

@@ -29,8 +29,11 @@ import java.util.stream.Stream;
  * @param upgraders the first turns version 1 into version 2, and so on
  */
 public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
-  /** Of the records that have never changed, which include all on topics. */
+  /** Of the records that have never changed, which include all that connectors send. */
   public static final RecordFormat FIRST = new RecordFormat(List.of());
+
+  /** Of the summaries topic. */
+  public static final RecordFormat SUMMARY = new RecordFormat(List.of(CountsUpgrade::withAllBytes));
 
   static final ObjectMapper MAPPER =
       mapper(Symptom.class, Cause.class, Step.class, Measure.class, Schedule.class);
@@ -40,8 +43,13 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
           "alert",
               new RecordFormat(List.of(AlertUpgrade::toVersion2, RecordFormat::withSteadyTrends)),
           "saved-review", new RecordFormat(List.of(ReviewUpgrade::toVersion2)),
-          "step", new RecordFormat(List.of(RecordFormat::withoutCandidates)),
-          "cell", new RecordFormat(List.of(CellUpgrade::toVersion2)));
+          "step",
+              new RecordFormat(
+                  List.of(RecordFormat::withoutCandidates, CountsUpgrade::withAllBytes)),
+          "cell", new RecordFormat(List.of(CellUpgrade::toVersion2, CountsUpgrade::withAllBytes)),
+          "load", SUMMARY,
+          "pending", SUMMARY,
+          "total", new RecordFormat(List.of(CountsUpgrade::withAllBytes)));
 
   /** Stores which of a sealed type's records a value is. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")

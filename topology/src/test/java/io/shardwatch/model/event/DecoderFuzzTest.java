@@ -65,7 +65,7 @@ class DecoderFuzzTest {
       assertThat(((FeedRecord.Write) FeedDecoder.decode(null, BsonBytes.of(event))).documentKey())
           .isEqualTo(event.get("documentKey"));
       KeyValue key = KeyValue.of(VALUES.get(i), any());
-      assertThat(RecordFormat.FIRST.read(RecordFormat.FIRST.write(key), byte[].class))
+      assertThat(RecordFormat.SUMMARY.read(RecordFormat.SUMMARY.write(key), byte[].class))
           .isEqualTo(BsonBytes.of(new BsonDocument("0", key.field(0)).append("1", key.field(1))));
     }
   }
@@ -106,8 +106,8 @@ class DecoderFuzzTest {
             summary ->
                 accounted.addAndGet(
                     recordsIn(
-                        RecordFormat.FIRST.read(
-                            RecordFormat.FIRST.write(summary), Summary.class))));
+                        RecordFormat.SUMMARY.read(
+                            RecordFormat.SUMMARY.write(summary), Summary.class))));
     int records = 40_000;
     for (int i = 0; i < records; i++) {
       BsonDocument event = event(i, any());
@@ -152,8 +152,8 @@ class DecoderFuzzTest {
     int refused = 0;
     for (int i = 0; i < 10_000; i++) {
       try {
-        RecordFormat.FIRST.read(
-            Damage.to(RecordFormat.FIRST.write(entries.get(i % entries.size())), random),
+        RecordFormat.SUMMARY.read(
+            Damage.to(RecordFormat.SUMMARY.write(entries.get(i % entries.size())), random),
             CatalogEntry.class);
       } catch (BadInputException expected) {
         refused++;

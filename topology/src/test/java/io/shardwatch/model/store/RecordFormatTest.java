@@ -17,7 +17,6 @@ import io.shardwatch.model.engine.Frontiers;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
@@ -231,7 +230,17 @@ class RecordFormatTest {
                     "shard",
                     "b",
                     "counts",
-                    WriteCounts.of(Operation.INSERT, 1, 100),
+                    Map.of(
+                        "inserts",
+                        1,
+                        "updates",
+                        0,
+                        "replaces",
+                        0,
+                        "deletes",
+                        0,
+                        "insertedBytes",
+                        100),
                     "token",
                     write.token(),
                     "time",
@@ -250,6 +259,31 @@ class RecordFormatTest {
         .filteredOn(Summary.Writes.class::isInstance)
         .map(summary -> ((Summary.Writes) summary).counts().routed())
         .containsExactly(1L);
+  }
+
+  @Test
+  void anEarlierSummaryKeepsItsSketchAndHasNoSizesForItsUpdates() {
+    List<Summary> sent = new ArrayList<>();
+    var fold = new Fold("p", Fixtures.twoChunks(), Scope.ALL, shelves, sent::add);
+    fold.accept(Fixtures.insert(205, 1, 1), 0);
+    fold.finish();
+    ObjectNode earlier =
+        RecordFormat.SUMMARY.read(RecordFormat.SUMMARY.write(sent.get(1)), ObjectNode.class);
+    earlier
+        .withObject("/counts/byShard/b")
+        .put("updates", 3)
+        .put("replaces", 2)
+        .put("deletes", 7)
+        .remove(List.of("changedBytes", "unsized"));
+
+    var read =
+        (Summary.Writes)
+            RecordFormat.SUMMARY.read(RecordFormat.FIRST.write(earlier), Summary.class);
+
+    assertThat(read.counts().byShard())
+        .isEqualTo(Map.of("b", new WriteCounts(1, 3, 2, 7, 100, 0, 5)));
+    assertThat(RecordFormat.FIRST.write(read.sketch()))
+        .isEqualTo(RecordFormat.FIRST.write(((Summary.Writes) sent.get(1)).sketch()));
   }
 
   @Test
