@@ -50,6 +50,7 @@ public final class Judge {
   private final Totals totals;
   private final Gaps gaps;
   private final LoadWindow load;
+  private final PollWindow polls;
   private final KeyWindows keys;
   private final Zoning zoning;
   private final Incidents incidents;
@@ -82,6 +83,7 @@ public final class Judge {
     totals = new Totals(shelves);
     gaps = new Gaps(shelves, silence);
     load = new LoadWindow(shelves, settings.shards().windowSeconds());
+    polls = new PollWindow(catalog.polls(), scope, settings.shards().windowSeconds());
     keys = new KeyWindows(shelves, settings.keys());
     zoning = new Zoning(catalog, shelves);
     incidents = new Incidents(shelves, settings);
@@ -166,7 +168,10 @@ public final class Judge {
     }
     long slice =
         isAtRest()
-            ? Math.max(clock.next, firstPendingOr(completeUntil - Slices.SECONDS))
+            ? Math.max(
+                clock.next,
+                firstPendingOr(
+                    Math.min(completeUntil - Slices.SECONDS, polls.firstBusyFrom(clock.next))))
             : clock.next;
     admit(Slices.key(slice));
     long now = slice + Slices.SECONDS;
@@ -253,6 +258,7 @@ public final class Judge {
         totals.writes(),
         totals.gone(),
         moment.load(),
+        moment.metrics(),
         shardJudge.statuses(moment),
         keyJudge.statuses(),
         incidents.firing());
@@ -321,6 +327,7 @@ public final class Judge {
         shape,
         window,
         window.rates(namespace -> zoning.of(namespace, shape, time)),
+        polls.endingAt(now, shape),
         now - start);
   }
 

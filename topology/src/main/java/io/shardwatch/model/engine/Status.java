@@ -6,6 +6,7 @@ import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.fold.Skipped;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.load.ClusterLoad;
+import io.shardwatch.model.load.Load;
 import io.shardwatch.model.trend.Direction;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param writes by collection, since the monitor first started
  * @param dropped those collections that no longer exist
  * @param recent the shard window
+ * @param load every metric over that window
  */
 public record Status(
     long time,
@@ -30,6 +32,7 @@ public record Status(
     Map<String, ShardCounts> writes,
     Set<String> dropped,
     ClusterLoad recent,
+    Load load,
     List<ShardRate> shards,
     List<Key> keys,
     List<Alert> firing) {

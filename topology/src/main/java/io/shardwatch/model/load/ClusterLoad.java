@@ -87,7 +87,7 @@ public record ClusterLoad(
     return late.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  private static boolean isNotable(long missing, long seen) {
+  static boolean isNotable(long missing, long seen) {
     return missing > MAX_MISSING_SHARE * seen;
   }
 }

@@ -1,4 +1,4 @@
-/** Write rates by shard, and what is usual among a shard's peers. */
+/** Each kind of load by shard, and what is usual among a shard's peers. */
 @NullMarked
 package io.shardwatch.model.load;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.key.Fingerprints;
+import io.shardwatch.model.polls.PollLog;
 import io.shardwatch.model.routing.CatalogEntry.Layout;
 import io.shardwatch.model.routing.CatalogEntry.Membership;
 import io.shardwatch.model.routing.CatalogEntry.Ownership;
@@ -38,6 +39,7 @@ public final class Catalog {
       new Timelines<>(Layout::uuid, Layout::since);
   private final Map<UUID, ChunkMap> chunkMaps = new ConcurrentHashMap<>();
   private final Map<String, HeldSample> samples = new ConcurrentHashMap<>();
+  private final PollLog polls = new PollLog();
   private long samplesPut;
   private volatile Progress progress = new Progress(ClusterTime.BEGINNING, ClusterTime.BEGINNING);
 
@@ -181,6 +183,11 @@ public final class Catalog {
 
   public void removeSample(String namespace) {
     samples.remove(namespace);
+  }
+
+  /** The polls of reads and operation time. Empty without a poller. */
+  public PollLog polls() {
+    return polls;
   }
 
   @Nullable ChunkMap chunksOf(UUID uuid) {
