@@ -102,7 +102,8 @@ class TopicRulesIT {
       Kafkas.publishCatalog(kafka, topics, List.of(BsonDocument.parse(NO_COLLECTIONS)));
       run.eventually(120, () -> assertThat(run.get("/metrics")).contains("waiting_for_feed"));
     }
-    assertCompactedInSegmentsOf(catalogMib, List.of(topics.catalog(), topics.samples()));
+    assertCompactedInSegmentsOf(
+        catalogMib, List.of(topics.catalog(), topics.samples(), topics.load()));
     assertCompactedInSegmentsOf(changelogMib, MonitorTopology.changelogs(topics));
     // The next start finds them all in order.
     TopicSetup.ensure(kafka, topics, List.of(topics.changes()));

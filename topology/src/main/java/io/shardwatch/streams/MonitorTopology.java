@@ -26,6 +26,7 @@ import org.apache.kafka.streams.state.Stores;
 public final class MonitorTopology {
   static final String CATALOG_STORE = "catalog";
   static final String SAMPLE_STORE = "samples";
+  static final String POLL_STORE = "polls";
   static final String FOLD_STORE = "fold";
   static final String COMMIT_HOOK = "fold-commit";
   static final String JUDGE_STORE = "judge";
@@ -107,7 +108,16 @@ public final class MonitorTopology {
             bytesIn,
             topics.samples(),
             "samples-updater",
-            () -> new GlobalUpdater(SAMPLE_STORE));
+            () -> new GlobalUpdater(SAMPLE_STORE))
+        .addGlobalStore(
+            new PlainStoreBuilder<>(POLL_STORE, () -> new PollStore(catalog.polls())),
+            "polls-source",
+            PRODUCE_TIME,
+            bytesIn,
+            bytesIn,
+            topics.load(),
+            "polls-updater",
+            () -> new GlobalUpdater(POLL_STORE));
   }
 
   /** The settings that exact counts, speed and several instances rest on. */

@@ -36,7 +36,19 @@ public record Topics(String cluster) {
 
   /** The samples topic of the cluster that has this catalog topic. */
   public static String samplesBeside(String catalog) {
-    return catalog.substring(0, catalog.lastIndexOf('.') + 1) + "samples";
+    return beside(catalog, "samples");
+  }
+
+  public String load() {
+    return loadBeside(catalog());
+  }
+
+  public static String loadBeside(String catalog) {
+    return beside(catalog, "load");
+  }
+
+  private static String beside(String catalog, String name) {
+    return catalog.substring(0, catalog.lastIndexOf('.') + 1) + name;
   }
 
   public String summaries() {
@@ -54,7 +66,7 @@ public record Topics(String cluster) {
   /** Narrows a user's pattern, so that it can match none of any monitor's own output. */
   public static Pattern inputsMatching(String regex) {
     return Pattern.compile(
-        "(?!shardwatch\\.[\\w-]+(?:\\.catalog|\\.samples|\\.summaries|\\.alerts|\\.dead-letters|-changelog)$|__consumer_offsets$|__transaction_state$)(?:"
+        "(?!shardwatch\\.[\\w-]+(?:\\.catalog|\\.samples|\\.load|\\.summaries|\\.alerts|\\.dead-letters|-changelog)$|__consumer_offsets$|__transaction_state$)(?:"
             + regex
             + ")");
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.key.KeyValue;
+import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.polls.PollLog;
 import io.shardwatch.model.routing.Balancing;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
@@ -70,8 +72,33 @@ class GlobalStoresTest {
   }
 
   @Test
-  void noPatternMakesTheSamplesAnInput() {
-    assertThat(Stream.of(new Topics("c").samples(), "my.samples"))
+  void aDamagedPollIsSkippedAndOnlyADayOfPollsIsKept() {
+    var polls = new PollStore(catalog.polls());
+    for (long i = 0; i <= PollLog.SLICES_KEPT; i++) {
+      polls.restore(null, RecordFormat.FIRST.write(LoadPoll.blank(10 * i)));
+    }
+    polls.restore(null, null);
+    polls.restore(null, new byte[] {1, 2, 3});
+    polls.restore(null, RecordFormat.FIRST.write(Map.of("slice", 10, "millis", 5)));
+
+    assertThat(catalog.polls().between(0, 30))
+        .containsExactly(LoadPoll.blank(10), LoadPoll.blank(20));
+  }
+
+  @Test
+  void largePollsAreKeptForLess() {
+    var polls = new PollStore(catalog.polls());
+    List<String> aTenth = List.of("x".repeat((int) (PollStore.MAX_BYTES / 10)));
+    for (long slice = 0; slice < 100; slice += 10) {
+      polls.restore(
+          null, RecordFormat.FIRST.write(new LoadPoll(slice, 0, Map.of(), aTenth, List.of(), 0)));
+    }
+    assertThat(catalog.polls().firstFrom(0)).isEqualTo(10);
+  }
+
+  @Test
+  void noPatternMakesTheSamplesOrThePollsAnInput() {
+    assertThat(Stream.of(new Topics("c").samples(), new Topics("c").load(), "my.samples"))
         .filteredOn(Topics.inputsMatching(".*").asMatchPredicate())
         .containsExactly("my.samples");
   }

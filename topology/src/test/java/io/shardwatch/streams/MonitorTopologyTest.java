@@ -4,11 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.model.Fixtures;
+import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.polls.Work;
 import io.shardwatch.model.store.RecordFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,6 +42,31 @@ class MonitorTopologyTest {
         .isEqualToIgnoringWhitespace(
             Files.readString(
                 Path.of(System.getProperty("project.root"), "testdata/state/topology.txt")));
+  }
+
+  @Test
+  void aPollReachesTheJudgeAndItsAbsenceHoldsNothingBack() {
+    var poll =
+        new LoadPoll(
+            210,
+            10_000,
+            Map.of("db.c", Map.of("a", new Work(500, 0, 0, 0))),
+            List.of(),
+            List.of(),
+            0);
+    driven
+        .driver
+        .createInputTopic(
+            DrivenTopology.TOPICS.load(), new ByteArraySerializer(), new ByteArraySerializer())
+        .pipeInput(new byte[] {1}, RecordFormat.FIRST.write(poll));
+    driven.send(Fixtures.insert(205, 1, 1), 205);
+    driven.send(Fixtures.insert(225, 1, 1), 225);
+    assertThat(driven.settled().load().byShard(Metric.READS)).containsEntry("a", 50.0);
+
+    driven.send(Fixtures.insert(255, 1, 1), 255);
+    Status later = driven.settled();
+    assertThat(later.time()).isEqualTo(250);
+    assertThat(later.load().byShard(Metric.READS)).isEmpty();
   }
 
   @Test

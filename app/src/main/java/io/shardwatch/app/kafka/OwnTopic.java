@@ -48,6 +48,7 @@ record OwnTopic(
     List<OwnTopic> all = new ArrayList<>();
     all.add(new OwnTopic(topics.catalog(), Partitions.ONE, COMPACTED, both));
     all.add(new OwnTopic(topics.samples(), Partitions.ANY, COMPACTED, List.of(READ)));
+    all.add(new OwnTopic(topics.load(), Partitions.ANY, COMPACTED, List.of(READ)));
     all.add(new OwnTopic(topics.summaries(), Partitions.ONE, Map.of(), both));
     all.add(new OwnTopic(topics.alerts(), Partitions.ONE, KEPT_A_MONTH, both));
     all.add(new OwnTopic(topics.deadLetters(), Partitions.ANY, Map.of(), List.of(WRITE)));

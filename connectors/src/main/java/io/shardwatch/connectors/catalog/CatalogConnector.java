@@ -3,6 +3,7 @@ package io.shardwatch.connectors.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Polls a cluster's {@code config} database into a compacted topic with one partition, and samples
- * its stored documents into another.
+ * its stored documents and polls its load into two others.
  */
 public final class CatalogConnector extends SourceConnector {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogConnector.class);
@@ -22,6 +23,7 @@ public final class CatalogConnector extends SourceConnector {
   public static final String URI = "connection.uri";
   public static final String TOPIC = "topic";
   public static final String SAMPLES_TOPIC = "samples.topic";
+  public static final String LOAD_TOPIC = "load.topic";
   public static final String SCOPE = "scope";
   static final String POLL_INTERVAL = "poll.interval.ms";
 
@@ -44,6 +46,13 @@ public final class CatalogConnector extends SourceConnector {
               ConfigDef.Importance.MEDIUM,
               "The compacted topic for samples of stored documents, which need tasks.max=2."
                   + " Without it, none are taken.")
+          .define(
+              LOAD_TOPIC,
+              ConfigDef.Type.STRING,
+              "",
+              ConfigDef.Importance.MEDIUM,
+              "The compacted topic for polls of reads and operation time, which need tasks.max=3."
+                  + " Without it, those are unknown.")
           .define(
               SCOPE,
               ConfigDef.Type.STRING,
@@ -78,20 +87,24 @@ public final class CatalogConnector extends SourceConnector {
 
   /**
    * A task has one producer, and stops sending while any of its topics is missing or refuses a
-   * record. So samples never share a task with the routing.
+   * record. So each topic has a task to itself.
    */
   @Override
   public List<Map<String, String>> taskConfigs(int maxTasks) {
-    if (settings.getOrDefault(SAMPLES_TOPIC, "").isBlank()) {
-      return List.of(settings);
+    List<Map<String, String>> tasks = new ArrayList<>(List.of(settings));
+    for (String topic : List.of(SAMPLES_TOPIC, LOAD_TOPIC)) {
+      if (settings.getOrDefault(topic, "").isBlank()) {
+        continue;
+      }
+      if (tasks.size() < maxTasks) {
+        Map<String, String> task = new HashMap<>(settings);
+        task.put(CatalogTask.FILLS, topic);
+        tasks.add(task);
+      } else {
+        LOG.warn("Nothing is sent to {}: it needs a task of its own, so set tasks.max=3", topic);
+      }
     }
-    if (maxTasks < 2) {
-      LOG.warn("No samples are taken: {} needs tasks.max=2", SAMPLES_TOPIC);
-      return List.of(settings);
-    }
-    Map<String, String> sampling = new HashMap<>(settings);
-    sampling.put(CatalogTask.TAKES_SAMPLES, "true");
-    return List.of(settings, sampling);
+    return tasks;
   }
 
   @Override

@@ -13,10 +13,13 @@ import org.apache.kafka.connect.source.SourceTask;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one of the connector's two jobs, since Connect allows a connector only one task class. */
+/** Runs one of the connector's three jobs, since Connect allows a connector only one task class. */
 public final class CatalogTask extends SourceTask {
-  /** Marks the settings of the task that takes samples. */
-  static final String TAKES_SAMPLES = "task.takes.samples";
+  /** Names the setting that has this task's topic. The task that polls the routing has none. */
+  static final String FILLS = "task.fills";
+
+  /** Marks the sampling task in the settings that a worker has kept from an earlier plugin. */
+  private static final String TAKES_SAMPLES = "task.takes.samples";
 
   private @Nullable Job job;
 
@@ -28,15 +31,21 @@ public final class CatalogTask extends SourceTask {
             new ConnectionString(config.getPassword(CatalogConnector.URI).value()));
     Scope scope = ScopeSetting.read(config.getString(CatalogConnector.SCOPE));
     OffsetStorageReader offsets = context.offsetStorageReader();
+    String fills =
+        props.getOrDefault(
+            FILLS,
+            props.containsKey(TAKES_SAMPLES)
+                ? CatalogConnector.SAMPLES_TOPIC
+                : CatalogConnector.TOPIC);
+    String topic = config.getString(fills);
     job =
-        props.containsKey(TAKES_SAMPLES)
-            ? new SampleJob(mongo, scope, config.getString(CatalogConnector.SAMPLES_TOPIC), offsets)
-            : new RoutingJob(
-                mongo,
-                scope,
-                config.getString(CatalogConnector.TOPIC),
-                config.getLong(CatalogConnector.POLL_INTERVAL),
-                offsets);
+        switch (fills) {
+          case CatalogConnector.SAMPLES_TOPIC -> new SampleJob(mongo, scope, topic, offsets);
+          case CatalogConnector.LOAD_TOPIC -> new LoadJob(mongo, scope, topic);
+          default ->
+              new RoutingJob(
+                  mongo, scope, topic, config.getLong(CatalogConnector.POLL_INTERVAL), offsets);
+        };
   }
 
   @Override

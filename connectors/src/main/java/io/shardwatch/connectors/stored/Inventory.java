@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.model.event.NamespaceGlob;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.polls.CounterReading;
 import io.shardwatch.model.routing.ConfigFields;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -62,6 +64,15 @@ final class Inventory {
           requireNonNullElse(Reading.of(() -> reads.collectionsIn(database)).value(), Map.of()));
     }
     return combine(latest);
+  }
+
+  /** The buckets of the time-series collections in scope, as of the last refresh. */
+  List<String> buckets() {
+    return listings.values().stream()
+        .flatMap(listing -> listing.keySet().stream())
+        .filter(
+            name -> CounterReading.isBuckets(name) && scope.accepts(CounterReading.nameOf(name)))
+        .toList();
   }
 
   /** False for a plain replica set. */

@@ -91,6 +91,10 @@ record MongoReads(MongoClient client) implements Reads {
 
   @Override
   public List<ShardSize> sizes(Watched collection) {
+    return OwnReads.timed(collection, () -> readSizes(collection));
+  }
+
+  private List<ShardSize> readSizes(Watched collection) {
     return documentsOf(collection)
         .aggregate(SIZES)
         .let(OWN_READ)
@@ -132,13 +136,16 @@ record MongoReads(MongoClient client) implements Reads {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_SAMPLE_SECONDS);
     Set<StoredSample.Document> documents = new LinkedHashSet<>();
     for (int round = 0; round < size.rounds() && System.nanoTime() - deadline < 0; round++) {
-      onASecondary(collection)
-          .aggregate(SamplePipeline.of(fields, hashedFields, size.documents()))
-          .let(OWN_READ)
-          .batchSize(size.documents() + 1)
-          .maxTime(MAX_SAMPLE_SECONDS, TimeUnit.SECONDS)
-          .map(SamplePipeline::documentOf)
-          .into(documents);
+      OwnReads.timed(
+          collection,
+          () ->
+              onASecondary(collection)
+                  .aggregate(SamplePipeline.of(fields, hashedFields, size.documents()))
+                  .let(OWN_READ)
+                  .batchSize(size.documents() + 1)
+                  .maxTime(MAX_SAMPLE_SECONDS, TimeUnit.SECONDS)
+                  .map(SamplePipeline::documentOf)
+                  .into(documents));
     }
     return new StoredSample(
         collection.namespace(), takenAt, fields, hashedFields, List.copyOf(documents));
@@ -166,7 +173,7 @@ record MongoReads(MongoClient client) implements Reads {
         .into(new ArrayList<>());
   }
 
-  private BsonDocument hello() {
+  BsonDocument hello() {
     return database("admin")
         .runCommand(new BsonDocument("hello", new BsonInt32(1)), BsonDocument.class);
   }
@@ -202,7 +209,7 @@ record MongoReads(MongoClient client) implements Reads {
         .withReadConcern(ReadConcern.LOCAL);
   }
 
-  private static long count(BsonDocument row, String field) {
+  static long count(BsonDocument row, String field) {
     return row.getNumber(field, new BsonInt32(0)).longValue();
   }
 }

@@ -72,6 +72,10 @@ record MongoValueReads(MongoReads server, Watched collection, KeyPattern key)
 
   @Override
   public List<KeyValue> written() {
+    return OwnReads.timed(collection, this::readWritten);
+  }
+
+  private List<KeyValue> readWritten() {
     long until = server.now().seconds() - IDLE_SHARD_SECONDS;
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MongoReads.MAX_SECONDS);
     List<KeyValue> values = new ArrayList<>();

@@ -18,7 +18,7 @@ interface Reads {
 
   Overview overview();
 
-  /** By namespace, without views and time-series collections. */
+  /** By namespace, without views. A time-series collection is there only as its buckets. */
   Map<String, UUID> collectionsIn(String database);
 
   Definition definition(Watched collection);

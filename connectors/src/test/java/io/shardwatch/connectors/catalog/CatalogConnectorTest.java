@@ -3,27 +3,32 @@ package io.shardwatch.connectors.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CatalogConnectorTest {
 
-  @ParameterizedTest(name = "{3}")
+  @ParameterizedTest(name = "{4}")
   @CsvSource({
-    "s, 2, 1, samples get a task of their own",
-    "s, 1, 0, they never share the routing's",
-    ", 2, 0, an older configuration names no topic for them"
+    "s, l, 3, routing samples.topic load.topic, each topic gets a task of its own",
+    "s, l, 2, routing samples.topic, samples go first",
+    "s, l, 1, routing, nothing shares the routing's",
+    ", l, 2, routing load.topic, load needs no samples",
+    "s, , 3, routing samples.topic, an older configuration names no topic for load",
+    ", , 2, routing, nor for samples"
   })
-  void theFirstTaskOnlyRoutes(String samplesTopic, int maxTasks, int sampling, String why) {
+  void theFirstTaskOnlyRoutes(
+      String samplesTopic, String loadTopic, int maxTasks, String tasks, String why) {
     Map<String, String> settings = new HashMap<>(Map.of(CatalogConnector.TOPIC, "c"));
     settings.compute(CatalogConnector.SAMPLES_TOPIC, (name, none) -> samplesTopic);
+    settings.compute(CatalogConnector.LOAD_TOPIC, (name, none) -> loadTopic);
     var connector = new CatalogConnector();
     connector.start(settings);
+
     assertThat(connector.taskConfigs(maxTasks))
         .as(why)
-        .map(task -> task.containsKey(CatalogTask.TAKES_SAMPLES))
-        .isEqualTo(List.of(false, true).subList(0, 1 + sampling));
+        .map(task -> task.getOrDefault(CatalogTask.FILLS, "routing"))
+        .containsExactly(tasks.split(" ", -1));
   }
 }

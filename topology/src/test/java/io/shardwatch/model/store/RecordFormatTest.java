@@ -26,6 +26,7 @@ import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.incident.Incidents;
+import io.shardwatch.model.polls.LoadPoll;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Snapshot;
@@ -74,7 +75,7 @@ class RecordFormatTest {
                     + RecordFormat.ofShelf(name).version()
                     + ": "
                     + describe(type, lines)));
-    Stream.of(Summary.class, CatalogEntry.class, StoredSample.class)
+    Stream.of(Summary.class, CatalogEntry.class, StoredSample.class, LoadPoll.class)
         .forEach(type -> lines.add("topic: " + describe(type, lines)));
     Files.write(Path.of("target/records.txt"), lines);
 
