@@ -20,6 +20,11 @@ public final class Figures {
     return amount(perSecond) + " writes/s";
   }
 
+  /** Seconds of operations in each second. */
+  public static String busyTime(double seconds) {
+    return String.format(Locale.ROOT, "%.2f s/s", seconds);
+  }
+
   public static String percent(double share) {
     return amount(100 * share) + "%";
   }

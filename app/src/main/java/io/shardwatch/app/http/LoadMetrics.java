@@ -6,10 +6,12 @@ import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.evidence.KeyProfile;
 import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.fold.WriteCounts;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.trend.Edge;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -40,6 +42,10 @@ record LoadMetrics(Series series, Status status, boolean current, boolean withKe
         "shardwatch_collections_omitted",
         "Collections with no series of their own, beyond the busiest " + MAX_COLLECTIONS + '.',
         existing.size() - shown.size());
+    if (current) {
+      addBytes(shown);
+      new PolledMetrics(series, status.load().polled()).add();
+    }
     for (Status.ShardRate shard : status.shards()) {
       addShard(shard);
       shown.stream()
@@ -49,6 +55,31 @@ record LoadMetrics(Series series, Status status, boolean current, boolean withKe
     status.keys().stream()
         .filter(key -> current && shown.contains(key.namespace()))
         .forEach(this::addKey);
+  }
+
+  private void addBytes(Set<String> shown) {
+    String help = "Bytes written per second over the shard window, in event time.";
+    status
+        .load()
+        .byShard(Metric.WRITE_BYTES)
+        .forEach(
+            (shard, rate) ->
+                series.gauge("shardwatch_shard_write_bytes_rate", help, rate, "shard", shard));
+    for (String namespace : shown) {
+      Map<String, Double> rates = status.load().byShard(Metric.WRITE_BYTES, namespace);
+      for (Map.Entry<String, WriteCounts> written : total(namespace).byShard().entrySet()) {
+        Double rate = rates.get(written.getKey());
+        if (rate != null) {
+          String[] labels = {"namespace", namespace, "shard", written.getKey()};
+          series.gauge("shardwatch_collection_write_bytes_rate", help, rate, labels);
+          series.counter(
+              "shardwatch_written_bytes_total",
+              "Bytes of inserted and replacing documents, and of the fields that updates set.",
+              written.getValue().writtenBytes(),
+              labels);
+        }
+      }
+    }
   }
 
   private void addShard(Status.ShardRate shard) {

@@ -53,6 +53,10 @@ public final class ReplayReport {
                   .map(shard -> shard.shard() + " " + Figures.amount(shard.peak()))
                   .collect(Collectors.joining("  ")));
     }
+    if (status.load().polled().pollerUp()) {
+      heading("Other load, over the last window");
+      line("  " + LoadText.busiest(status.load()));
+    }
     if (!status.keys().isEmpty()) {
       heading("Shard keys, over the last window");
       status.keys().forEach(this::printKey);

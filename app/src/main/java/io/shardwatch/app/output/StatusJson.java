@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.Json;
+import io.shardwatch.explain.LoadJson;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.evidence.KeyProfile;
@@ -67,6 +68,7 @@ public final class StatusJson {
                     .put(
                         "hotLine",
                         Double.isFinite(shard.hotLine()) ? Json.rounded(shard.hotLine()) : null));
+    LoadJson.addTo(json, status.load());
     ObjectNode collections = json.putObject("collections");
     status.keys().forEach(key -> collections.set(key.namespace(), collection(key)));
     json.set("firing", alerts(status.firing(), cluster));

@@ -65,6 +65,7 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean showKeyValues, 
     List<String> parts = new ArrayList<>(List.of(health.state().replace('_', ' ')));
     if (status != null && status.time() > 0) {
       parts.add(rates(status.shards()));
+      parts.add(LoadText.busiest(status.load()));
       heaviestValue(status).ifPresent(parts::add);
       status.keys().stream()
           .filter(

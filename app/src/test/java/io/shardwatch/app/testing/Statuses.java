@@ -3,10 +3,13 @@ package io.shardwatch.app.testing;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Simulation;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Real statuses, from a short simulation. */
 public final class Statuses {
@@ -20,11 +23,13 @@ public final class Statuses {
         time);
   }
 
-  public static Status of(String yaml, long time) {
+  public static Status of(String yaml, long time, LoadPoll... polls) {
     Scenario scenario = Scenario.parse(yaml);
     long start = time - scenario.duration().toSeconds();
     var simulation = new Simulation(scenario, start, 1);
-    var replay = new Replay(simulation.catalog(), Scope.ALL, RuleSettings.DEFAULT);
+    Catalog catalog = simulation.catalog();
+    Stream.of(polls).forEach(catalog.polls()::put);
+    var replay = new Replay(catalog, Scope.ALL, RuleSettings.DEFAULT);
     LongStream.rangeClosed(start, time)
         .forEach(second -> simulation.writesAt(second).forEach(replay::accept));
     return replay.finish();

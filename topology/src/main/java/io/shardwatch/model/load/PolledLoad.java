@@ -80,6 +80,11 @@ public record PolledLoad(
     return efforts;
   }
 
+  /** The collections, ranked as in a poll. */
+  public List<String> busiestFirst() {
+    return Work.busiestFirst(byCollection, Effort::operations, Effort::busyTime);
+  }
+
   /** By shard and then collection. The monitor's scope may be narrower than the connector's. */
   private static Map<String, Map<String, Work>> sum(List<LoadPoll> polls, Scope scope) {
     Map<String, Map<String, Work>> sums = new HashMap<>();
