@@ -58,6 +58,7 @@ public final class CheckupJson {
         .forEach(
             shard ->
                 shards.putObject(shard.shard()).put("writesPerSecond", Json.rounded(shard.rate())));
+    LoadJson.addTo(json, checkup.status().load());
     json.putArray("collections")
         .addAll(
             checkup.collections().stream()

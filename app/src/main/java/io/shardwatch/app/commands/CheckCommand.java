@@ -86,7 +86,9 @@ public final class CheckCommand implements Callable<Integer> {
     }
     Checkup checkup = Examiner.examine(look, settings);
     List<String> notes = new ArrayList<>(checked.blindSpots(scope.get()));
-    notes.add("Reads, and what each write costs: a change stream shows neither.");
+    notes.add(
+        "Reads, written bytes and busy time: they are measured, but findings rest on the number of"
+            + " writes.");
     ObjectNode report = CheckupJson.of(checkup, cluster.topics().cluster(), notes);
     terminal.out().print(format.renderCheckup(report));
     terminal.out().flush();

@@ -28,7 +28,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "record",
     description =
-        "Save a cluster's change events, routing and stored keys as files for replay and review.")
+        "Save a cluster's change events, routing, load and stored keys as files for replay and"
+            + " review.")
 public final class RecordCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
   @Mixin private UriOptions uriOptions;
@@ -37,7 +38,7 @@ public final class RecordCommand implements Callable<Integer> {
       names = "--out",
       paramLabel = "DIR",
       defaultValue = "recording",
-      description = "Gets events.jsonl.gz, routing.jsonl and stored.jsonl.")
+      description = "Gets events.jsonl.gz, routing.jsonl, load.jsonl and stored.jsonl.")
   private Path directory;
 
   @Option(

@@ -3,6 +3,7 @@ package io.shardwatch.app.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.polls.LoadPoll;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -24,10 +25,13 @@ public final class Recording implements AutoCloseable {
   private final Writer events;
   private final Writer routing;
   private final Writer stored;
+  private final Writer load;
 
   public Recording(Path directory) throws IOException {
     Path storedFile = StoredFile.beside(routingIn(directory));
-    if (Stream.of(eventsIn(directory), routingIn(directory), storedFile).anyMatch(Files::exists)) {
+    Path loadFile = LoadFile.beside(routingIn(directory));
+    if (Stream.of(eventsIn(directory), routingIn(directory), storedFile, loadFile)
+        .anyMatch(Files::exists)) {
       throw new BadInputException(directory + " already holds a recording; choose another --out");
     }
     Files.createDirectories(directory);
@@ -39,6 +43,7 @@ public final class Recording implements AutoCloseable {
                 UTF_8));
     routing = Files.newBufferedWriter(createPrivate(routingIn(directory)));
     stored = Files.newBufferedWriter(createPrivate(storedFile));
+    load = Files.newBufferedWriter(createPrivate(loadFile));
   }
 
   public static Path eventsIn(Path directory) {
@@ -61,6 +66,10 @@ public final class Recording implements AutoCloseable {
     stored.append(line.toJson(CANONICAL)).append('\n').flush();
   }
 
+  public void addPoll(LoadPoll poll) throws IOException {
+    load.append(LoadFile.lineOf(poll).toJson()).append('\n').flush();
+  }
+
   /** Makes the events so far readable, even if the process is then killed. */
   public void flush() throws IOException {
     events.flush();
@@ -69,12 +78,13 @@ public final class Recording implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try (routing;
-        stored) {
+        stored;
+        load) {
       events.close();
     }
   }
 
-  /** All the files hold key values. */
+  /** Most of the files hold key values. */
   private static Path createPrivate(Path file) throws IOException {
     return Files.createFile(
         file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));

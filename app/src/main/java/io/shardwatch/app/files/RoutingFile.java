@@ -26,6 +26,10 @@ public final class RoutingFile {
     if (Files.exists(stored)) {
       StoredFile.readInto(stored, catalog);
     }
+    Path load = LoadFile.beside(file);
+    if (Files.exists(load)) {
+      LoadFile.readInto(load, catalog.polls());
+    }
     return catalog;
   }
 }

@@ -1,9 +1,9 @@
 package io.shardwatch.app.files;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import static io.shardwatch.app.files.RecordLines.line;
+import static io.shardwatch.app.files.RecordLines.plain;
+import static io.shardwatch.app.files.RecordLines.requireKnownVersion;
+
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.key.KeyPattern;
@@ -22,19 +22,12 @@ import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonDouble;
-import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 
 /** The lines of {@code stored.jsonl}: the cluster's resources, and what each collection holds. */
 public final class StoredFile {
-  private static final int FORMAT_VERSION = 1;
-  private static final ObjectMapper MAPPER =
-      JsonMapper.builder()
-          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-          .build();
-
   private StoredFile() {}
 
   static Path beside(Path routing) {
@@ -59,9 +52,7 @@ public final class StoredFile {
         file,
         Content.STORED,
         line -> {
-          if (line.getNumber("formatVersion").intValue() > FORMAT_VERSION) {
-            throw new BadInputException("it was written by a newer shardwatch; upgrade to read it");
-          }
+          requireKnownVersion(line);
           if (line.containsKey("resources")) {
             catalog.apply(plain(line.getDocument("resources"), Resources.class).entry());
             return;
@@ -134,10 +125,6 @@ public final class StoredFile {
             .toList());
   }
 
-  private static BsonDocument line() {
-    return new BsonDocument("formatVersion", new BsonInt32(FORMAT_VERSION));
-  }
-
   private static BsonDocument sized(KeyValue values, long bytes) {
     return new BsonDocument(
             "values",
@@ -159,18 +146,5 @@ public final class StoredFile {
 
   private static List<String> texts(BsonArray array) {
     return array.stream().map(text -> text.asString().getValue()).toList();
-  }
-
-  /** For records without key values, whose components are the names in the file. */
-  private static BsonDocument plain(Object record) {
-    return BsonDocument.parse(MAPPER.valueToTree(record).toString());
-  }
-
-  private static <T> T plain(BsonDocument document, Class<T> type) {
-    try {
-      return MAPPER.readValue(document.toJson(), type);
-    } catch (JsonProcessingException e) {
-      throw new BadInputException("a field is missing, unknown or of the wrong type", e);
-    }
   }
 }

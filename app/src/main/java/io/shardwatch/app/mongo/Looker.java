@@ -63,7 +63,8 @@ public record Looker(MongoUri uri, Scope scope, Preflight checked) {
     Instant readUntil = Instant.now().plus(Collections.max(List.of(duration, MIN_READING_TIME)));
     var catalog = new Catalog();
     try (MongoClient client = uri.connect();
-        var feed = new LiveFeed(client, scope, checked.databases(), ClusterTime.of(from, 0))) {
+        var feed = new LiveFeed(client, scope, checked.databases(), ClusterTime.of(from, 0));
+        var polls = only == null ? new LivePolls(client, scope) : null) {
       var reader = new StoredReader(client, scope);
       List<String> namespaces = only == null ? reader.namespaces() : existing(only, reader);
       Queue<StoredCollection> read = new ConcurrentLinkedQueue<>();
@@ -85,6 +86,12 @@ public record Looker(MongoUri uri, Scope scope, Preflight checked) {
               (reached, events) ->
                   progress.accept(
                       new Progress(reached, seconds, events, read.size(), namespaces.size())));
+      if (polls != null) {
+        // They are all here, so each can count for the slice that it measured, and not the next.
+        polls
+            .finish()
+            .forEach(poll -> catalog.polls().put(poll.inSlice(poll.slice() - Slices.SECONDS)));
+      }
       catalog.apply(reading.join().entry());
       read.forEach(collection -> collection.addTo(catalog));
       boolean sharded = checked.snapshot().membership().sharded();

@@ -125,7 +125,8 @@ public record Preflight(
     }
     if (!timeSeries.isEmpty()) {
       lines.add(
-          "Change streams do not show time-series collections, so these are not covered: "
+          "Change streams do not show time-series collections, so these are measured but raise no"
+              + " alerts: "
               + String.join(", ", timeSeries)
               + '.');
     }

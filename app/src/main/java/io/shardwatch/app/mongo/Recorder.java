@@ -7,15 +7,20 @@ import io.shardwatch.app.files.StoredFile;
 import io.shardwatch.connectors.stored.ResourceReader;
 import io.shardwatch.connectors.stored.StoredReader;
 import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.polls.LoadPoll;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.LongPredicate;
 import org.bson.RawBsonDocument;
 
-/** Copies a cluster's change stream, its routing table and what it stores into a recording. */
+/**
+ * Copies a cluster's change stream, its routing table, its load and what it stores into a
+ * recording.
+ */
 public record Recorder(MongoUri uri, Scope scope, Preflight checked, Recording recording) {
   /** After Ctrl-C a process has a minute to end. */
   private static final Duration STORED_READING_TIME = Duration.ofSeconds(30);
@@ -26,7 +31,8 @@ public record Recorder(MongoUri uri, Scope scope, Preflight checked, Recording r
    */
   public long recordEvents(LongPredicate goOn) throws IOException {
     try (MongoClient client = uri.connect();
-        var feed = new LiveFeed(client, scope, checked.databases(), checked.snapshot().at())) {
+        var feed = new LiveFeed(client, scope, checked.databases(), checked.snapshot().at());
+        var polls = new LivePolls(client, scope)) {
       long events = 0;
       saveRouting(feed);
       while (goOn.test(events)) {
@@ -35,8 +41,10 @@ public record Recorder(MongoUri uri, Scope scope, Preflight checked, Recording r
           events++;
         }
         saveRouting(feed);
+        save(polls.drain());
         recording.flush();
       }
+      save(polls.finish());
       return events;
     } catch (MongoException e) {
       throw Preflight.explain(uri, e);
@@ -57,6 +65,12 @@ public record Recorder(MongoUri uri, Scope scope, Preflight checked, Recording r
       return unread.size();
     } catch (MongoException e) {
       throw Preflight.explain(uri, e);
+    }
+  }
+
+  private void save(List<LoadPoll> polls) throws IOException {
+    for (LoadPoll poll : polls) {
+      recording.addPoll(poll);
     }
   }
 

@@ -20,6 +20,7 @@ public record CheckupText(JsonNode checkup, Markdown page) {
     page.callout(headline(checkup)).list(findings().stream().map(CheckupText::line).toList());
     page.heading(2, "Not judged")
         .list(checkup.path("notJudged").valueStream().map(CheckupText::notJudged).toList());
+    new LoadTables(checkup, page).write();
     whatWasRead();
     Set<String> printed = new HashSet<>();
     for (JsonNode finding : findings()) {

@@ -1,0 +1,33 @@
+package io.shardwatch.app.files;
+
+import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.polls.PollLog;
+import io.shardwatch.model.store.RecordFormat;
+import java.nio.file.Path;
+import org.bson.BsonDocument;
+
+/** The lines of {@code load.jsonl}: one poll of reads and operation time on each. */
+final class LoadFile {
+  private LoadFile() {}
+
+  static Path beside(Path routing) {
+    return routing.resolveSibling("load.jsonl");
+  }
+
+  static BsonDocument lineOf(LoadPoll poll) {
+    return RecordLines.line().append("poll", RecordLines.plain(poll));
+  }
+
+  static void readInto(Path file, PollLog polls) {
+    DocumentFile.read(
+        file,
+        Content.LOAD,
+        line -> {
+          RecordLines.requireKnownVersion(line);
+          LoadPoll poll = RecordLines.plain(line.getDocument("poll"), LoadPoll.class);
+          // Encoded, a long recording takes a fraction of the heap.
+          byte[] encoded = RecordFormat.FIRST.write(poll);
+          polls.put(poll.slice(), () -> RecordFormat.FIRST.read(encoded, LoadPoll.class));
+        });
+  }
+}
