@@ -205,6 +205,8 @@ class StackIT {
       }
     }
     assertThat(seriesByPanel.remove("cluster: Collections behind each shard")).isEqualTo(4);
+    // Our own reads of other tests' collections can add to these.
+    assertThat(seriesByPanel.remove("cluster: Collections behind busy time")).isBetween(4, 9);
     assertThat(seriesByPanel)
         .containsExactlyInAnyOrderEntriesOf(
             Stream.of(
@@ -214,6 +216,11 @@ class StackIT {
                     "cluster: Writes by shard=4",
                     "cluster: Share of the hot line=3",
                     "cluster: Peak in 30 days=3",
+                    "cluster: Reads by shard=3",
+                    "cluster: Written bytes by shard=3",
+                    "cluster: Busy time by shard=3",
+                    "cluster: Time per operation=3",
+                    "cluster: Load poller=1",
                     "cluster: Lag=1",
                     "cluster: Events read=5",
                     "cluster: Stream threads busy=1",
@@ -223,6 +230,11 @@ class StackIT {
                     "collection: Active alerts=2",
                     "collection: Shard shares=3",
                     "collection: Top values by rank=5",
+                    "collection: Reads by shard=3",
+                    "collection: Written bytes by shard=3",
+                    "collection: Busy time by shard=3",
+                    "collection: Time per operation=3",
+                    "collection: Time-series writes=0",
                     "collection: Distinct values=1",
                     "collection: Inserts on one edge=1",
                     "collection: Writes by operation=4")
@@ -230,7 +242,10 @@ class StackIT {
                     Collectors.toMap(
                         entry -> entry.split("=")[0],
                         entry -> Integer.parseInt(entry.split("=")[1]))));
+    checkTheForecast();
+  }
 
+  private void checkTheForecast() throws Exception {
     // Only the demo had a forecast, so ask about the moment at which it was first scraped.
     String then =
         query(
