@@ -179,6 +179,11 @@ class CheckIT {
     assertThat(findings)
         .containsKey("hot_shard/shard1")
         .doesNotContainKey("jumbo_forecast/" + TENANTS);
+    JsonNode hot = run.json().at("/shards/shard1");
+    assertThat(hot.path("writeOperationsPerSecond").asDouble())
+        .as("one batch a second")
+        .isBetween(0.3, 1.5);
+    assertThat(hot.path("busyTime").asDouble()).isPositive();
     assertThat(findings.get("hot_shard/shard1").at("/plan/cure").asText()).isEqualTo("move_ranges");
   }
 

@@ -2,6 +2,7 @@ package io.shardwatch.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Launched;
@@ -57,16 +58,16 @@ class LiveRoutingIT {
       assertThat(watch.json("/api/status").path("partial").asBoolean()).isTrue();
       assertThat(record.stop().status()).isZero();
       Path recording = directory.resolve("recording");
-      assertThat(
-              Cli.run(
-                      "replay",
-                      recording.resolve("events.jsonl.gz"),
-                      "--routing",
-                      recording.resolve("routing.jsonl"),
-                      "--format=json")
-                  .json()
-                  .path("writes"))
-          .isEqualTo(truth);
+      JsonNode replayed =
+          Cli.run(
+                  "replay",
+                  recording.resolve("events.jsonl.gz"),
+                  "--routing",
+                  recording.resolve("routing.jsonl"),
+                  "--format=json")
+              .json();
+      assertThat(replayed.path("writes")).isEqualTo(truth);
+      assertThat(replayed.at("/load/pollerUp").asBoolean()).as("its polls are read back").isTrue();
     }
   }
 

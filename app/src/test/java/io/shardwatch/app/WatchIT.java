@@ -131,7 +131,19 @@ class WatchIT {
     assertThat(top.path("share").asDouble()).isCloseTo(0.7, within(0.03));
     assertThat(watch.get("/metrics"))
         .containsPattern("shardwatch_alert_firing\\{.*kind=\"hot_key\".*shard=\"shard1\"} 1");
-    assertThat(watch.err()).contains("3 shards", "shop.orders top value", "shop.clicks rising");
+    watch.eventually(
+        30,
+        () -> {
+          JsonNode clicks = watch.json("/api/status").at("/load/collections/shop.clicks/shard0");
+          assertThat(clicks.path("readsPerSecond").asDouble()).isBetween(3.0, 8.0);
+          assertThat(
+                  clicks.path("writeBytesPerSecond").asDouble()
+                      / clicks.path("writesPerSecond").asDouble())
+              .isCloseTo(60, within(0.1));
+        });
+    assertThat(watch.get("/metrics")).containsPattern("shardwatch_load_poller_up\\{.*} 1");
+    assertThat(watch.err())
+        .contains("3 shards", "most reads shard0", "shop.orders top value", "shop.clicks rising");
     watch.eventually(10, () -> assertThat(watch.out()).contains("FIRING hot_shard shard1"));
     assertThat(watch.out() + watch.err()).as("not a terminal").doesNotContain("tenant: 1500");
   }
@@ -181,6 +193,9 @@ class WatchIT {
                         .append("tenant", skewed && i < 105 ? 1500 : random.nextInt(3000))));
     if (skewed) {
       cluster.collection("shop.clicks").insertMany(Load.documents(15, i -> withPrivateField()));
+      for (int i = 0; i < 5; i++) {
+        cluster.collection("shop.clicks").find().first();
+      }
     }
     List<Document> users = Load.documents(20, i -> withPrivateField());
     MongoCollection<Document> collection = cluster.collection("shop.users");
