@@ -17,11 +17,13 @@ final class Cycle {
     this.residuals = residuals;
   }
 
-  /** Flat until the series spans a period and a half. */
-  static Cycle of(double[] series, int period) {
+  /**
+   * @param minTurns it is flat until the series spans this many periods, and half of one more
+   */
+  static Cycle of(double[] series, int period, int minTurns) {
     int n = series.length;
     var shape = new double[period];
-    if (2 * n < 3 * period + 2) {
+    if (n <= minTurns * period + period / 2) {
       return new Cycle(shape, series);
     }
     double[] swings = aroundTrend(series, period);

@@ -2,7 +2,7 @@ package io.shardwatch.model.forecast;
 
 /** What the last week's days did at this time. It knows a cycle before the {@link Habit} does. */
 final class EarlierDays {
-  /** A morning may come this many buckets early or late. */
+  /** A morning or a batch job may come this many buckets early or late. */
   private static final int JITTER = 6;
 
   /** A day may be this much busier than those before it and still be ordinary. */
@@ -14,7 +14,8 @@ final class EarlierDays {
   private EarlierDays() {}
 
   /**
-   * Whether earlier days rose at this time, as far and as high, and came back down.
+   * Whether half of the earlier days, or this day last week, rose at this time, as far and as high,
+   * and came back down. Any other single day may have been a burst.
    *
    * @param pressure by ten minutes, with its habit still in it
    */
@@ -22,17 +23,24 @@ final class EarlierDays {
     double[] values = pressure.values();
     int day = pressure.bucketsADay();
     int lasted = (int) (rise.seconds() / pressure.bucketSeconds()) + 1;
+    int seen = 0;
     int alike = 0;
-    for (int then = values.length - day; then >= 0 && lasted < day; then -= day) {
+    for (int back = 1; back * day <= values.length && lasted < day; back++) {
+      int then = values.length - back * day;
       double reached = Series.max(values, then - JITTER, then + JITTER + 1);
+      // A day that got hot may have been an incident, and is no reason to keep quiet.
+      if (Double.isNaN(reached) || reached >= 1) {
+        continue;
+      }
+      seen++;
       if (reached * TOLERANCE >= level
           && reached - Series.quantile(values, then - lasted - JITTER, then + 1, 0)
               >= rise.height() / 2
-          && Series.quantile(values, then, then + day, 0) <= FALLS_TO * reached) {
-        // A day that ended hot may have been an incident, so it takes two of those.
-        alike += Series.max(values, then, then + day) < 1 ? 2 : 1;
+          && Series.quantile(values, then, then + day, 0) <= FALLS_TO * reached
+          && Series.max(values, then, then + day) < 1) {
+        alike += back == Habit.WEEK_DAYS ? Habit.WEEK_DAYS : 1;
       }
     }
-    return alike >= 2;
+    return alike > 0 && 2 * alike >= seen;
   }
 }

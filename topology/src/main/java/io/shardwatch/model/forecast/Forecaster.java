@@ -27,6 +27,12 @@ public record Forecaster(
   private static final double MIN_KEPT = 0.6;
   private static final double KEPT_FOR_SURE = 0.86;
 
+  /** A rise of days that has levelled off still fits a line for days more. */
+  private static final double PACE_FOR_SURE = 0.4;
+
+  /** The five working days alone can look like a trend, and so can two bursts. */
+  private static final int PEAKS_FOR_SURE = 6;
+
   /** To be sure of a rise that is half way takes this many times the significance that shows it. */
   private static final double SURE_HALF_WAY = 1.07;
 
@@ -129,6 +135,12 @@ public record Forecaster(
 
   private boolean isSure(Appraisal facts, Swells swells, double toGo, double significance) {
     Rise rise = facts.rise();
+    if (rise.bucketSeconds() >= Habit.DAY / 4 && rise.latestPace() < PACE_FOR_SURE) {
+      return false;
+    }
+    if (rise.ofPeaks() && rise.fit().buckets() < PEAKS_FOR_SURE) {
+      return false;
+    }
     double ahead = toGo / rise.seconds();
     if (!swells.isKnown()) {
       // The wander that is assumed for a short history is doubt enough.

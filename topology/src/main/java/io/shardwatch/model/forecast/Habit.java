@@ -7,6 +7,9 @@ final class Habit {
   static final long DAY = 86_400;
   static final int WEEK_DAYS = 7;
 
+  /** In one week alone, a change of level looks like a weekly shape. */
+  static final int MIN_WEEKS = 2;
+
   private final Track tenMinutes;
   private final Track twoHours;
   private final Cycle day;
@@ -18,7 +21,7 @@ final class Habit {
   Habit(Track tenMinutes, Track twoHours) {
     this.tenMinutes = tenMinutes;
     this.twoHours = twoHours;
-    day = Cycle.of(tenMinutes.values(), tenMinutes.bucketsADay());
+    day = Cycle.of(tenMinutes.values(), tenMinutes.bucketsADay(), 1);
     int slots = twoHours.bucketsADay();
     int parts = tenMinutes.bucketsADay() / slots;
     var usual = new double[slots];
@@ -28,7 +31,7 @@ final class Habit {
     }
     var rest = new double[twoHours.size()];
     Arrays.setAll(rest, i -> twoHours.values()[i] - usual[Math.floorMod(i - rest.length, slots)]);
-    week = Cycle.of(rest, WEEK_DAYS * slots);
+    week = Cycle.of(rest, WEEK_DAYS * slots, MIN_WEEKS);
   }
 
   /** What the time of day and the day of the week add to the pressure. */

@@ -36,7 +36,7 @@ final class LongView {
             coarse.coarsened(Habit.DAY),
             coarse.coarsened(3 * Habit.DAY));
     Track highest = DailyPeaks.of(pressure, longPressure);
-    Cycle weekly = Cycle.of(highest.values(), Habit.WEEK_DAYS);
+    Cycle weekly = Cycle.of(highest.values(), Habit.WEEK_DAYS, Habit.MIN_WEEKS);
     peaks = highest.with(weekly.residuals()).withoutHoles();
     weeklyPeak = weekly.peak();
     levels.forEach(track -> Rise.in(track, false).ifPresent(rises::add));

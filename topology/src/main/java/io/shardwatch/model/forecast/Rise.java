@@ -71,4 +71,13 @@ record Rise(
   double perSecond() {
     return fit.slope() / bucketSeconds();
   }
+
+  /** From the quarter before last to the last, as a share of the fitted slope. */
+  double latestPace() {
+    int n = series.length;
+    int quarter = Math.max(1, fit.buckets() / 4);
+    double gain =
+        Series.mean(series, n - quarter, n) - Series.mean(series, n - 2 * quarter, n - quarter);
+    return gain / (fit.slope() * quarter);
+  }
 }

@@ -47,6 +47,6 @@ class CycleTest {
   }
 
   private static Cycle cycleOf(int turns, IntToDoubleFunction value) {
-    return Cycle.of(IntStream.range(0, turns * PERIOD).mapToDouble(value).toArray(), PERIOD);
+    return Cycle.of(IntStream.range(0, turns * PERIOD).mapToDouble(value).toArray(), PERIOD, 1);
   }
 }
