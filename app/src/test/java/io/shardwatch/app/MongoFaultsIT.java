@@ -234,6 +234,8 @@ class MongoFaultsIT {
             "--split=" + split,
             "--port=0",
             "--min-shard-rate=10",
+            // The large documents that roll the oplog are not the load under test.
+            "--min-write-bytes=1GB",
             "--shard-window=20s",
             "--key-window=60s",
             "--fire-after=10s");

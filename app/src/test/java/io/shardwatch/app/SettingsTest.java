@@ -8,7 +8,9 @@ import io.shardwatch.app.settings.Settings;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.event.NamespaceGlob;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.streams.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,6 +60,8 @@ class SettingsTest {
           key-window: 5             | write it like 30s
           shard-window: 15s         | multiple of 10s
           capacity: 1,500           | without separators
+          read-capacity: 0          | read-capacity must be above 0
+          min-write-bytes: 1 TON    | a size such as
           {port: 1, port: 2}        | Duplicate field
           just text                 | 'setting: value'
           cluster: a b              | letters, digits
@@ -74,6 +78,29 @@ class SettingsTest {
                     Files.writeString(directory.resolve("s.yaml"), yaml))
                 .refusal(2))
         .contains(message);
+  }
+
+  @Test
+  void eachMetricHasItsOwnFloorAndCapacities() {
+    ShardLimits limits =
+        limitsFrom(
+            "--capacity=900",
+            "--min-read-rate=20",
+            "--read-capacity=a=3000",
+            "--min-write-bytes=500kb",
+            "--write-bytes-capacity=2.5MB,a=1000",
+            "--min-busy-time=2",
+            "--busy-time-capacity=8");
+
+    assertThat(limitsFrom()).isEqualTo(ShardLimits.DEFAULT);
+    assertThat(limits.lines())
+        .isEqualTo(
+            Map.of(
+                Metric.WRITES, new ShardLimits.Lines(50, Map.of("*", 900.0)),
+                Metric.READS, new ShardLimits.Lines(20, Map.of("a", 3000.0)),
+                Metric.WRITE_BYTES,
+                    new ShardLimits.Lines(512_000, Map.of("*", 2_621_440.0, "a", 1000.0)),
+                Metric.BUSY_TIME, new ShardLimits.Lines(2, Map.of("*", 8.0))));
   }
 
   @Test
@@ -169,5 +196,11 @@ class SettingsTest {
 
   private static String topicOf(Cli result) {
     return result.json().at("/0/config/heartbeat.topic.name").asText();
+  }
+
+  private static ShardLimits limitsFrom(String... flags) {
+    var options = new RuleOptions();
+    new CommandLine(options).registerConverter(Duration.class, Durations::parse).parseArgs(flags);
+    return options.settings(List.of()).shards();
   }
 }

@@ -3,6 +3,7 @@ package io.shardwatch.explain;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Symptom;
 import java.util.HashMap;
@@ -30,13 +31,14 @@ final class AlertFigures {
   private static Map<String, Double> numbersOf(Measure measure, Symptom symptom) {
     if (measure instanceof Measure.Load load) {
       Symptom.Reading reading = load.reading();
-      return Map.of(
-          RATE,
-          reading.rate(),
-          "peerWritesPerSecond",
-          requireNonNullElse(reading.usualRate(), 0.0),
-          "limit",
-          reading.limit());
+      Map<String, Double> figures = new HashMap<>(Map.of("limit", reading.limit()));
+      putLoad(
+          figures, reading.metric(), reading.rate(), requireNonNullElse(reading.usualRate(), 0.0));
+      Symptom.Writes writes = reading.writes();
+      if (writes != null) {
+        putLoad(figures, Metric.WRITES, writes.rate(), writes.usualRate());
+      }
+      return figures;
     }
     if (measure instanceof Measure.Share share) {
       return Map.of("share", share.share(), RATE, share.rate());
@@ -59,6 +61,13 @@ final class AlertFigures {
     return symptom instanceof Symptom.HotKey || symptom instanceof Symptom.MovingEdge
         ? Map.of("share", 0.0, RATE, rate)
         : Map.of(RATE, rate);
+  }
+
+  private static void putLoad(
+      Map<String, Double> figures, Metric metric, double rate, double usual) {
+    var names = new MetricText(metric);
+    figures.put(names.field(), rate);
+    figures.put(names.peerField(), usual);
   }
 
   /** A shard's limit moves with its peers, and so is part of its measure. */

@@ -36,7 +36,7 @@ public final class AlertJson {
     Symptom symptom = finding.symptom();
     ObjectNode json =
         head(cluster, Labels.of(alert.kind()), alert.subject(), alert.change(), finding.severity())
-            .put("metric", "writes")
+            .put("metric", Labels.of(finding.metric()))
             .put("incident", alert.incident())
             .put("at", time(alert.at()))
             .put("since", time(alert.since()));

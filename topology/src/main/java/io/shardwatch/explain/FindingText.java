@@ -3,12 +3,14 @@ package io.shardwatch.explain;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.diagnosis.Lapse;
 import io.shardwatch.model.diagnosis.Recurrence;
 import io.shardwatch.model.evidence.ValueSize;
 import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.trend.Edge;
@@ -38,7 +40,9 @@ public record FindingText(KeyValues values) {
           + (shard instanceof Symptom.Heating heating
               ? trend(heating, finding.severity() != Severity.INFO)
               : "")
-          + (finding.cause() == null ? "" : ", because " + because(finding.cause()))
+          + (finding.cause() == null
+              ? ""
+              : ", because " + because(finding.cause(), finding.metric()))
           + '.';
     }
     if (symptom instanceof Symptom.HotKey hot) {
@@ -159,12 +163,13 @@ public record FindingText(KeyValues values) {
             Figures.bytes(growing.limit()));
   }
 
-  private String because(Cause cause) {
+  private String because(Cause cause, Metric metric) {
     if (cause instanceof Cause.HeavyValue heavy) {
-      return "%s takes %s of the writes to %s"
+      return "%s takes %s of the %s %s"
           .formatted(
               values.text(heavy.key(), heavy.value()),
               Figures.percent(heavy.share()),
+              metric == Metric.READS ? "reads of" : "writes to",
               heavy.namespace());
     }
     if (cause instanceof Cause.KeyEdge moving) {
@@ -179,9 +184,39 @@ public record FindingText(KeyValues values) {
       return "the key %s of %s has only %s"
           .formatted(coarse.key(), coarse.namespace(), Figures.plural(coarse.values(), "value"));
     }
-    return cause instanceof Cause.HotRange
-        ? "busy key ranges of " + cause.namespace() + " are on it"
-        : cause.namespace() + " is not sharded";
+    if (cause instanceof Cause.ReadRange range) {
+      return "%s of the reads of %s ask for the keys from %s to %s"
+          .formatted(
+              Figures.percent(range.share()),
+              range.namespace(),
+              values.bound(range.key(), range.from()),
+              values.bound(range.key(), range.to()));
+    }
+    if (cause instanceof Cause.LargeWrites large) {
+      return "its writes are larger than its peers': those to %s average %s"
+          .formatted(large.namespace(), Figures.bytes(large.bytes()));
+    }
+    if (cause instanceof Cause.Slow slow) {
+      return slowness(slow);
+    }
+    if (cause.namespace().equals(Limits.OTHER_COLLECTIONS) && metric != Metric.WRITES) {
+      return "of collections that are not known by name";
+    }
+    return switch (cause.kind()) {
+      case HOT_RANGE -> "busy key ranges of " + cause.namespace() + " are on it";
+      case TIME_SERIES -> "of the time-series collection " + cause.namespace();
+      default -> cause.namespace() + " is not sharded";
+    };
+  }
+
+  private static String slowness(Cause.Slow slow) {
+    Double usual = slow.usualSeconds();
+    return "%soperations on %s take %s ms there%s"
+        .formatted(
+            slow.wholeShard() ? "it is slow across its collections: " : "",
+            slow.namespace(),
+            Figures.amount(1000 * slow.seconds()),
+            usual == null ? "" : ", and " + Figures.amount(1000 * usual) + " ms on its peers");
   }
 
   private static String course(Edge edge) {
@@ -191,20 +226,21 @@ public record FindingText(KeyValues values) {
   }
 
   static String load(Symptom.Reading reading) {
-    var text = new StringBuilder(Figures.rate(reading.rate()));
+    var unit = new MetricText(reading.metric());
+    var text = new StringBuilder(unit.rate(reading.rate()));
     Double usual = reading.usualRate();
     if (usual != null) {
       text.append(
           usual == 0
               ? " while its peers usually take none"
               : ", %s× its peers' usual %s"
-                  .formatted(Figures.amount(reading.rate() / usual), Figures.amount(usual)));
+                  .formatted(Figures.amount(reading.rate() / usual), unit.amount(usual)));
     }
     Double capacity = reading.capacity();
     if (capacity != null) {
       text.append(
           ", which is %s of its capacity of %s"
-              .formatted(Figures.percent(reading.rate() / capacity), Figures.count(capacity)));
+              .formatted(Figures.percent(reading.rate() / capacity), unit.capacity(capacity)));
     }
     return text.toString();
   }
@@ -222,7 +258,8 @@ public record FindingText(KeyValues values) {
             sure ? "will" : "may",
             heating.toCapacity()
                 ? "its capacity"
-                : "the hot line of " + Figures.rate(heating.reading().limit()),
+                : "the hot line of "
+                    + new MetricText(heating.metric()).rate(heating.reading().limit()),
             Durations.describe(expected.at() - expected.madeAt()),
             Durations.describe(expected.earliest() - expected.madeAt()),
             Durations.describe(expected.latest() - expected.madeAt()));

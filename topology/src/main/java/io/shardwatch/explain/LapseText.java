@@ -88,7 +88,7 @@ record LapseText(KeyValues values) {
             ? ""
             : " and was expected to reach its limit at about " + time(expected.at());
     if (told instanceof Symptom.OfShard shard) {
-      return "it took " + Figures.rate(shard.reading().rate()) + outlook;
+      return "it took " + new MetricText(shard.metric()).rate(shard.reading().rate()) + outlook;
     }
     if (told instanceof Symptom.HotKey hot) {
       return "%s took %s of its writes"
@@ -127,7 +127,11 @@ record LapseText(KeyValues values) {
           case HOT_RANGE -> ", because of busy key ranges of ";
           case MONOTONIC_KEY -> ", because of a monotonic key of ";
           case UNSHARDED_COLLECTION -> ", because of the unsharded collection ";
-          default -> ", because of too few key values in ";
+          case LARGE_DOCUMENTS -> ", because of large writes to ";
+          case SLOW_OPERATIONS -> ", because of slow operations on ";
+          case SLOW_SHARD -> ", because it was slow across its collections, above all ";
+          case TIME_SERIES -> ", because of the time-series collection ";
+          case HOT_KEY, LOW_CARDINALITY -> ", because of too few key values in ";
         }
         + cause.namespace();
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.diagnosis.Recurrence;
 import io.shardwatch.model.diagnosis.Schedule;
+import io.shardwatch.model.load.Metric;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,9 @@ final class PatternJson {
       json.put("kind", "interval").put("everySeconds", every.seconds());
     } else {
       json.put("kind", "irregular");
+    }
+    if (pattern.metric() != Metric.WRITES) {
+      json.put("metric", Labels.of(pattern.metric()));
     }
     json.put("spells", pattern.spells())
         .put("since", AlertJson.time(pattern.since()))

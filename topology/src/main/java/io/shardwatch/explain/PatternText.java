@@ -14,15 +14,16 @@ final class PatternText {
   private PatternText() {}
 
   static String of(Recurrence pattern) {
+    var unit = new MetricText(pattern.metric());
     return "It has been hot %s in %s, %s. A spell usually lasts %s and reaches %s, and the highest reached %s%s."
         .formatted(
             Figures.plural(pattern.spells(), "time"),
             Durations.describe(pattern.latest() - pattern.since()),
             when(pattern),
             Durations.describe(pattern.usualSeconds()),
-            Figures.rate(pattern.usualPeak()),
-            Figures.amount(pattern.highestPeak()),
-            trend(pattern.growth()));
+            unit.rate(pattern.usualPeak()),
+            unit.amount(pattern.highestPeak()),
+            trend(pattern.growth(), unit));
   }
 
   /** Such as {@code 02:05}. */
@@ -59,13 +60,13 @@ final class PatternText {
         + (perDay == null ? "" : ", about " + Figures.amount(perDay) + " times a day");
   }
 
-  private static String trend(@Nullable Double growth) {
+  private static String trend(@Nullable Double growth, MetricText unit) {
     if (growth == null) {
       return "";
     }
     return growth == 0
         ? "; the daily peak shows no clear trend"
         : "; the daily peak is %s by about %s a day"
-            .formatted(growth > 0 ? "growing" : "falling", Figures.rate(Math.abs(growth)));
+            .formatted(growth > 0 ? "growing" : "falling", unit.rate(Math.abs(growth)));
   }
 }

@@ -7,6 +7,7 @@ import io.shardwatch.model.Labels;
 import io.shardwatch.model.incident.Advice;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.RelaxedJson;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
@@ -34,6 +35,11 @@ final class PlanJson {
             .put("cure", Labels.of(plan.cure()))
             .put("progress", Labels.of(advice.progress()))
             .put("bytesMoved", effect.bytesMoved());
+    if (plan.metric() != Metric.WRITES) {
+      json.put("metric", Labels.of(plan.metric()));
+      json.set("metricBefore", Json.numbers(plan.before()));
+      json.set("metricPredicted", Json.numbers(plan.predicted()));
+    }
     if (!plan.risks().contains(Risk.NO_CLUSTER_YET)) {
       json.set("before", Json.numbers(effect.before()));
       json.set("predicted", Json.numbers(effect.predicted()));

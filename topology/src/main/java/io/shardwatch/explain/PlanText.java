@@ -2,6 +2,7 @@ package io.shardwatch.explain;
 
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.incident.Advice;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
@@ -70,7 +71,7 @@ public record PlanText(Advice advice) {
               + plan().key()
               + ", since neither moves nor a refine would last.";
       case SHARD -> "Shard " + namespace + " on " + plan().key() + ", and spread its ranges.";
-      default -> obstacle(namespace);
+      default -> PointerText.of(plan()).orElseGet(() -> obstacle(namespace));
     };
   }
 
@@ -183,12 +184,13 @@ public record PlanText(Advice advice) {
 
   private Optional<String> prediction() {
     Effect effect = plan().effect();
-    ToDoubleFunction<String> after = shard -> effect.predicted().getOrDefault(shard, 0.0);
-    ToDoubleFunction<String> before = shard -> effect.before().getOrDefault(shard, 0.0);
+    ToDoubleFunction<String> after = shard -> plan().predicted().getOrDefault(shard, 0.0);
+    ToDoubleFunction<String> before = shard -> plan().before().getOrDefault(shard, 0.0);
     if (plan().risks().contains(Risk.NO_CLUSTER_YET) || plan().cure() == Cure.SPLIT) {
       return Optional.empty();
     }
-    return effect.before().keySet().stream()
+    var unit = new MetricText(plan().metric());
+    return plan().before().keySet().stream()
         .max(
             Comparator.comparingDouble(
                 shard -> before.applyAsDouble(shard) - after.applyAsDouble(shard)))
@@ -197,7 +199,7 @@ public record PlanText(Advice advice) {
             shard ->
                 "%s should take %s from %s to about %s, and leave no shard above %s."
                     .formatted(
-                        effect.others().isEmpty()
+                        effect.others().isEmpty() || plan().metric() != Metric.WRITES
                             ? "That"
                             : "With the plan"
                                 + (effect.others().size() > 1 ? "s" : "")
@@ -205,9 +207,9 @@ public record PlanText(Advice advice) {
                                 + String.join(", ", effect.others())
                                 + ", that",
                         shard,
-                        Figures.amount(before.applyAsDouble(shard)),
-                        Figures.rate(after.applyAsDouble(shard)),
-                        Figures.amount(Collections.max(effect.predicted().values()))));
+                        unit.amount(before.applyAsDouble(shard)),
+                        unit.rate(after.applyAsDouble(shard)),
+                        unit.amount(Collections.max(plan().predicted().values()))));
   }
 
   private Optional<String> bytes() {

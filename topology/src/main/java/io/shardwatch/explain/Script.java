@@ -26,9 +26,9 @@ public final class Script {
     plan.steps().forEach(step -> parts.addAll(ScriptPart.usedBy(step)));
   }
 
-  /** Empty for a plan without steps. */
+  /** A plan without steps has none, or one command that gathers evidence. */
   public static List<String> of(Plan plan, KeyValues values) {
-    return plan.steps().isEmpty() ? List.of() : new Script(plan).write(values);
+    return plan.steps().isEmpty() ? PointerText.commands(plan) : new Script(plan).write(values);
   }
 
   private List<String> write(KeyValues values) {

@@ -21,6 +21,8 @@ import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Step;
+import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.polls.Work;
 import io.shardwatch.model.review.Brief;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
@@ -59,6 +61,7 @@ public final class ModelCluster {
   private String version = "8.0.4";
   private RuleSettings settings = RuleSettings.DEFAULT;
   private Replay replay;
+  private boolean polling = true;
   private long now = START;
 
   /**
@@ -147,6 +150,9 @@ public final class ModelCluster {
 
   private void write(int seconds, Consumer<FeedRecord> feed) {
     for (long end = now + seconds; now < end; now++) {
+      if (polling && now % Slices.SECONDS == 0) {
+        poll();
+      }
       int increment = 1;
       for (ModelCollection collection : collections) {
         for (ModelCollection.Flow flow : collection.flows) {
@@ -156,6 +162,26 @@ public final class ModelCluster {
         }
       }
       feed.accept(new FeedRecord.Heartbeat(ClusterTime.endOf(now)));
+    }
+  }
+
+  public ModelCluster polling(boolean on) {
+    polling = on;
+    return this;
+  }
+
+  private void poll() {
+    Map<String, Map<String, Work>> work = new TreeMap<>();
+    collections.stream()
+        .filter(collection -> !collection.reads.isEmpty())
+        .forEach(collection -> work.put(collection.namespace, collection.work()));
+    if (!work.isEmpty()) {
+      List<String> timeSeries =
+          collections.stream()
+              .filter(collection -> collection.timeSeries)
+              .map(collection -> collection.namespace)
+              .toList();
+      catalog.polls().put(new LoadPoll(now, 10_000, work, timeSeries, List.of(), 0));
     }
   }
 
@@ -292,6 +318,6 @@ public final class ModelCluster {
         collection.uuid,
         fields.label(fields.valueIn(document)),
         ResumeTokens.at(time),
-        20);
+        collection.documentBytes);
   }
 }

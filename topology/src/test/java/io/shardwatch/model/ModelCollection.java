@@ -7,6 +7,9 @@ import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.key.MongoHash;
 import io.shardwatch.model.load.Rates;
+import io.shardwatch.model.polls.Work;
+import io.shardwatch.model.query.QueryDigest;
+import io.shardwatch.model.query.Statement;
 import io.shardwatch.model.routing.Balancing;
 import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.KeyRange;
@@ -44,12 +47,19 @@ public final class ModelCollection {
 
   public final String namespace;
   public final List<Flow> flows = new ArrayList<>();
+
+  /** Reads of those values, by the whole key, that each take that long. */
+  public record Reads(double rate, int from, int to, double millis) {}
+
+  public final List<Reads> reads = new ArrayList<>();
   public final List<ZoneRange> zones = new ArrayList<>();
   public final List<KeyRange> flagged = new ArrayList<>();
   public final List<CollectionDetails.Query> queries = new ArrayList<>();
   public final List<List<String>> uniqueIndexes = new ArrayList<>();
   public Balancing balancing = Balancing.ON;
   public boolean collated;
+  public boolean timeSeries;
+  public int documentBytes = 20;
 
   /** Null where no value was measured. */
   public StoredSample.Probes probes;
@@ -79,6 +89,46 @@ public final class ModelCollection {
   public ModelCollection writes(double rate, int from, int to) {
     flows.add(new Flow(rate, from, to, Operation.INSERT));
     return this;
+  }
+
+  public ModelCollection reads(double rate, int from, int to, double millis) {
+    reads.add(new Reads(rate, from, to, millis));
+    return this;
+  }
+
+  /** Adds what the query analyzer would have of its reads after that time, at 5 a second. */
+  public ModelCollection sampled(int seconds) {
+    var digest = new QueryDigest(2000);
+    List<Reads> draws = new ArrayList<>();
+    double all = reads.stream().mapToDouble(Reads::rate).sum();
+    reads.forEach(
+        flow -> draws.addAll(Collections.nCopies((int) (5 * seconds * flow.rate / all), flow)));
+    Collections.shuffle(draws, new Random(random.nextLong()));
+    draws.forEach(
+        flow ->
+            digest.add(
+                new Statement(
+                    namespace,
+                    new BsonDocument("k", new BsonInt32(random.nextInt(flow.from, flow.to))),
+                    null,
+                    null)));
+    queries.addAll(digest.queries());
+    return this;
+  }
+
+  /** Ten seconds of its reads, by shard. */
+  Map<String, Work> work() {
+    Map<String, Work> work = new TreeMap<>();
+    for (Reads flow : reads) {
+      int count = (int) (10 * flow.rate);
+      for (int i = 0; i < count; i++) {
+        work.merge(
+            placement.shardAt(at(flow.from + i * (flow.to - flow.from) / count)),
+            new Work(1, Math.round(1000 * flow.millis), 0, 0),
+            Work::plus);
+      }
+    }
+    return work;
   }
 
   /** Documents of 4 kB, spread over those values. */

@@ -19,6 +19,7 @@ import io.shardwatch.model.Figures;
 import io.shardwatch.model.check.Checkup;
 import io.shardwatch.model.check.Examiner;
 import io.shardwatch.model.check.Look;
+import io.shardwatch.model.load.PolledLoad;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Severity;
 import java.time.Duration;
@@ -86,9 +87,14 @@ public final class CheckCommand implements Callable<Integer> {
     }
     Checkup checkup = Examiner.examine(look, settings);
     List<String> notes = new ArrayList<>(checked.blindSpots(scope.get()));
-    notes.add(
-        "Reads, written bytes and busy time: they are measured, but findings rest on the number of"
-            + " writes.");
+    PolledLoad polled = checkup.status().load().polled();
+    if (polled.byShard().isEmpty()) {
+      notes.add(
+          "Reads and busy time: no poll measured them. They take a --duration of 1m, and the role"
+              + " clusterMonitor.");
+    } else if (polled.steadyBusyTime().isEmpty()) {
+      notes.add("Busy time: it is judged on four polls, which take a --duration of 1m.");
+    }
     ObjectNode report = CheckupJson.of(checkup, cluster.topics().cluster(), notes);
     terminal.out().print(format.renderCheckup(report));
     terminal.out().flush();

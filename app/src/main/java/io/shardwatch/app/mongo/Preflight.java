@@ -125,8 +125,8 @@ public record Preflight(
     }
     if (!timeSeries.isEmpty()) {
       lines.add(
-          "Change streams do not show time-series collections, so these are measured but raise no"
-              + " alerts: "
+          "Change streams do not show time-series collections, so these are judged on reads and"
+              + " busy time only: "
               + String.join(", ", timeSeries)
               + '.');
     }

@@ -1,9 +1,11 @@
 package io.shardwatch.app.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.shardwatch.explain.MetricText;
 import io.shardwatch.model.Durations;
-import io.shardwatch.model.Figures;
+import io.shardwatch.model.Labels;
 import io.shardwatch.model.key.ShellSyntax;
+import io.shardwatch.model.load.Metric;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
@@ -34,8 +36,7 @@ public final class AlertText {
                   Instant.parse(alert.path("since").asText()),
                   Instant.parse(alert.path("at").asText()))
               .toSeconds();
-      return ShellSyntax.printable(
-          head + " after " + Durations.describe(lasted) + outcome(alert.path("outcome")));
+      return ShellSyntax.printable(head + " after " + Durations.describe(lasted) + outcome(alert));
     }
     Stream<String> body =
         Stream.of(
@@ -70,7 +71,14 @@ public final class AlertText {
             });
   }
 
-  private static String outcome(JsonNode outcome) {
+  private static String outcome(JsonNode alert) {
+    JsonNode outcome = alert.path("outcome");
+    var unit =
+        new MetricText(
+            Stream.of(Metric.values())
+                .filter(metric -> Labels.of(metric).equals(alert.path("metric").asText()))
+                .findFirst()
+                .orElse(Metric.WRITES));
     if (outcome.isMissingNode()) {
       return "";
     }
@@ -83,11 +91,11 @@ public final class AlertText {
         + "; %s went from %s to %s%s"
             .formatted(
                 outcome.path("measuredOn").asText(),
-                Figures.amount(outcome.path("before").asDouble()),
-                Figures.rate(outcome.path("measured").asDouble()),
+                unit.amount(outcome.path("before").asDouble()),
+                unit.rate(outcome.path("measured").asDouble()),
                 fixed
                     ? ", and "
-                        + Figures.amount(outcome.path("predicted").asDouble())
+                        + unit.amount(outcome.path("predicted").asDouble())
                         + " was predicted"
                     : "");
   }

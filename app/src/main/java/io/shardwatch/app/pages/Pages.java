@@ -10,7 +10,9 @@ import io.shardwatch.app.query.View;
 import io.shardwatch.explain.FindingText;
 import io.shardwatch.explain.Json;
 import io.shardwatch.explain.KeyValues;
+import io.shardwatch.explain.PlanText;
 import io.shardwatch.explain.ReviewJson;
+import io.shardwatch.explain.Script;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
@@ -21,7 +23,9 @@ import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.evidence.KeyProfile;
 import io.shardwatch.model.fold.ShardCounts;
+import io.shardwatch.model.incident.Advice;
 import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.review.Brief;
 import io.shardwatch.model.review.Heatmap;
 import io.shardwatch.model.review.Reviewer;
@@ -109,6 +113,10 @@ public record Pages(View view) {
           .paragraph(
               summaryOf(finding) + " ",
               new Link("Runbook", "/runbook#" + Labels.of(finding.kind())));
+      Advice advice = alert.advice();
+      if (finding.metric() != Metric.WRITES && advice != null && advice.plan().steps().isEmpty()) {
+        pointer(head, advice);
+      }
     }
     ObjectNode review = ReviewJson.of(Reviewer.review(brief));
     boolean changes = review.has("change");
@@ -176,6 +184,16 @@ public record Pages(View view) {
                     + " fired, "
                     + Instant.ofEpochSecond(saved.at()));
     return Page.of(namespace, new ReviewText(Json.parse(saved.json()), page).write().toHtml());
+  }
+
+  /** The review knows nothing of this advice, and its verdict is no answer to this alert. */
+  private static void pointer(Markdown page, Advice advice) {
+    page.paragraph(String.join(" ", new PlanText(advice).sentences()));
+    List<String> commands = Script.of(advice.plan(), KeyValues.shown());
+    if (!commands.isEmpty()) {
+      page.code(commands);
+    }
+    page.callout("The review below weighs only writes, so it does not answer this alert.");
   }
 
   private void showState(Markdown page, Health health) {

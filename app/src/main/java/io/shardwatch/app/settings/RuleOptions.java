@@ -3,6 +3,7 @@ package io.shardwatch.app.settings;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.forecast.ForecastLimits;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.CollectionOverride;
 import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.JumboLimits;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToDoubleBiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -31,6 +33,30 @@ public final class RuleOptions {
   private List<String> capacities = new ArrayList<>();
 
   @Option(
+      names = "--read-capacity",
+      paramLabel = "[SHARD=]RATE",
+      split = ",",
+      description = "The same in reads/s.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<String> readCapacities = new ArrayList<>();
+
+  @Option(
+      names = "--write-bytes-capacity",
+      paramLabel = "[SHARD=]SIZE",
+      split = ",",
+      description = "The same in written bytes a second, such as 50MB.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<String> byteCapacities = new ArrayList<>();
+
+  @Option(
+      names = "--busy-time-capacity",
+      paramLabel = "[SHARD=]N",
+      split = ",",
+      description = "The same in seconds of operations a second.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<String> busyCapacities = new ArrayList<>();
+
+  @Option(
       names = "--hot-ratio",
       paramLabel = "N",
       defaultValue = "2",
@@ -43,6 +69,27 @@ public final class RuleOptions {
       defaultValue = "50",
       description = "Below these writes/s, skew alone is not hot.")
   private double minShardRate;
+
+  @Option(
+      names = "--min-read-rate",
+      paramLabel = "RATE",
+      defaultValue = "200",
+      description = "The same in reads/s.")
+  private double minReadRate;
+
+  @Option(
+      names = "--min-write-bytes",
+      paramLabel = "SIZE",
+      defaultValue = "1MB",
+      description = "The same in written bytes a second.")
+  private String minWriteBytes = "";
+
+  @Option(
+      names = "--min-busy-time",
+      paramLabel = "N",
+      defaultValue = "0.5",
+      description = "The same in seconds of operations a second.")
+  private double minBusyTime;
 
   @Option(
       names = "--critical-rate",
@@ -172,9 +219,9 @@ public final class RuleOptions {
         new ShardLimits(
             window("shard-window", shardWindow, 1),
             Ranges.above("hot-ratio", hotRatio, 1),
-            Ranges.above("min-shard-rate", minShardRate, 0),
             Ranges.above("critical-rate", criticalRate, 0),
-            capacities()),
+            lines(),
+            Metric.WRITES),
         new ForecastLimits(
             Ranges.above("look-ahead", lookAhead, 0),
             forecastHorizon.toSeconds(),
@@ -190,18 +237,39 @@ public final class RuleOptions {
         overrides);
   }
 
-  private Map<String, Double> capacities() {
+  private Map<Metric, ShardLimits.Lines> lines() {
+    return Map.of(
+        Metric.WRITES,
+        new ShardLimits.Lines(
+            Ranges.above("min-shard-rate", minShardRate, 0),
+            byShard("capacity", capacities, Ranges::number)),
+        Metric.READS,
+        new ShardLimits.Lines(
+            Ranges.above("min-read-rate", minReadRate, 0),
+            byShard("read-capacity", readCapacities, Ranges::number)),
+        Metric.WRITE_BYTES,
+        new ShardLimits.Lines(
+            Ranges.above("min-write-bytes", Ranges.bytes("min-write-bytes", minWriteBytes), 0),
+            byShard("write-bytes-capacity", byteCapacities, Ranges::bytes)),
+        Metric.BUSY_TIME,
+        new ShardLimits.Lines(
+            Ranges.above("min-busy-time", minBusyTime, 0),
+            byShard("busy-time-capacity", busyCapacities, Ranges::number)));
+  }
+
+  private static Map<String, Double> byShard(
+      String name, List<String> capacities, ToDoubleBiFunction<String, String> parser) {
     Map<String, Double> byShard = new TreeMap<>();
     for (String capacity : capacities) {
       int equals = capacity.lastIndexOf('=');
       String shard = equals < 0 ? ShardLimits.EVERY_SHARD : capacity.substring(0, equals).strip();
       if (byShard.put(
               shard,
-              Ranges.above(
-                  "capacity", Ranges.number("capacity", capacity.substring(equals + 1)), 0))
+              Ranges.above(name, parser.applyAsDouble(name, capacity.substring(equals + 1)), 0))
           != null) {
         throw new BadInputException(
-            "capacity is given twice for one shard; write numbers without separators, as in 1500 or"
+            name
+                + " is given twice for one shard; write numbers without separators, as in 1500 or"
                 + " shard0=1500,shard1=3000");
       }
     }

@@ -10,6 +10,7 @@ import io.shardwatch.model.incident.Advice;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.review.Reviewer;
 import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.StoredSample;
@@ -89,6 +90,7 @@ public final class Examiner {
     Set<String> badKeys = new HashSet<>();
     for (Alert alert : alerts) {
       Optional.ofNullable(alert.advice())
+          .filter(advice -> advice.plan().metric() == Metric.WRITES)
           .ifPresent(advice -> plans.put(alert.finding().namespace(), advice));
       if (alert.finding().symptom() instanceof Symptom.OfKey key
           && key.kind() != AlertKind.HOT_KEY) {

@@ -2,6 +2,7 @@ package io.shardwatch.model.check;
 
 import io.shardwatch.model.incident.Situation;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.load.ZoneShares;
 import io.shardwatch.model.review.StoredInserts;
@@ -31,13 +32,13 @@ record StoredSituation(Situation live) implements Situation {
   }
 
   @Override
-  public Rates rates() {
-    return live.rates();
+  public Rates rates(Metric metric) {
+    return live.rates(metric);
   }
 
   @Override
-  public Rates ratesOf(String namespace) {
-    return live.ratesOf(namespace);
+  public Rates ratesOf(Metric metric, String namespace) {
+    return live.ratesOf(metric, namespace);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.shardwatch.model.diagnosis;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.trend.Edge;
+import org.jspecify.annotations.Nullable;
 
 /** Why a shard takes more than its share. */
 public sealed interface Cause {
@@ -12,7 +13,11 @@ public sealed interface Cause {
     MONOTONIC_KEY,
     LOW_CARDINALITY,
     HOT_RANGE,
-    UNSHARDED_COLLECTION
+    UNSHARDED_COLLECTION,
+    LARGE_DOCUMENTS,
+    SLOW_OPERATIONS,
+    SLOW_SHARD,
+    TIME_SERIES
   }
 
   /** The collection behind most of the excess. */
@@ -21,7 +26,7 @@ public sealed interface Cause {
   Kind kind();
 
   /**
-   * @param share of the collection's writes
+   * @param share of the collection's load in the alert's metric
    */
   record HeavyValue(String namespace, KeyPattern key, KeyValue value, double share)
       implements Cause {
@@ -56,6 +61,64 @@ public sealed interface Cause {
     @Override
     public Kind kind() {
       return Kind.UNSHARDED_COLLECTION;
+    }
+  }
+
+  /**
+   * @param from the lowest position of the stretch that most of the shard's sampled reads ask for
+   * @param to and the highest
+   * @param share of the collection's reads that ask for it
+   */
+  record ReadRange(String namespace, KeyPattern key, KeyValue from, KeyValue to, double share)
+      implements Cause {
+    @Override
+    public Kind kind() {
+      return Kind.HOT_RANGE;
+    }
+  }
+
+  /** More reads of a sharded collection, with no sample that says of which values. */
+  record UnplacedReads(String namespace, Why why) implements Cause {
+    /** What keeps the reads from being placed. */
+    public enum Why {
+      NOT_SAMPLED,
+      SERVER_TOO_OLD,
+      SAMPLE_UNFIT
+    }
+
+    @Override
+    public Kind kind() {
+      return Kind.HOT_RANGE;
+    }
+  }
+
+  /**
+   * @param bytes the mean size of the collection's writes on the shard
+   */
+  record LargeWrites(String namespace, double bytes) implements Cause {
+    @Override
+    public Kind kind() {
+      return Kind.LARGE_DOCUMENTS;
+    }
+  }
+
+  /**
+   * @param seconds that one of the collection's operations takes on the shard
+   * @param usualSeconds and on its peers; null where they have none
+   * @param wholeShard whether the shard's other collections are slow too
+   */
+  record Slow(String namespace, double seconds, @Nullable Double usualSeconds, boolean wholeShard)
+      implements Cause {
+    @Override
+    public Kind kind() {
+      return wholeShard ? Kind.SLOW_SHARD : Kind.SLOW_OPERATIONS;
+    }
+  }
+
+  record TimeSeries(String namespace) implements Cause {
+    @Override
+    public Kind kind() {
+      return Kind.TIME_SERIES;
     }
   }
 }

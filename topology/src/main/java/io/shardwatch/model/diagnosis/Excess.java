@@ -2,17 +2,18 @@ package io.shardwatch.model.diagnosis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.shardwatch.model.load.ClusterLoad;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.load.ShardLoad;
 import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.routing.Shard;
 import io.shardwatch.model.rules.Symptom;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
 /**
- * The writes to explain: those of the collection that does most to heat a shard.
+ * The load to explain: that of the collection that does most to heat a shard.
  *
  * @param rate per second
  * @param growing whether they are still growing, so that a key may be at fault before it has
@@ -23,14 +24,16 @@ public record Excess(String shard, String namespace, double rate, boolean growin
   private static final double SKEWED_FROM = 1.1;
 
   /**
-   * Empty if nothing was written.
+   * Empty without any collection.
    *
-   * @param ratesOf gives one collection's rates
+   * @param rateOf gives one collection's rate on the shard, in the symptom's metric
+   * @param ratesOf and its rates on all shards, which costs more
    */
   public static Optional<Excess> behind(
       Symptom.OfShard symptom,
-      ClusterLoad load,
+      Collection<String> namespaces,
       ClusterShape shape,
+      ToDoubleFunction<String> rateOf,
       Function<String, Rates> ratesOf) {
     Shard shard = shape.shard(symptom.shard()).orElseThrow();
     double whole = symptom.reading().rate();
@@ -40,8 +43,8 @@ public record Excess(String shard, String namespace, double rate, boolean growin
     boolean overPeers = growing ? whole - usual >= rise / 2 : whole > SKEWED_FROM * usual;
     String largest = null;
     double most = Double.NEGATIVE_INFINITY;
-    for (String namespace : load.byCollection().keySet()) {
-      double rate = load.rateOf(namespace, shard.id());
+    for (String namespace : namespaces) {
+      double rate = rateOf.applyAsDouble(namespace);
       if (rate > most && overPeers) {
         rate -= ShardLoad.of(shape, shard, ratesOf.apply(namespace)).usualRate();
       }

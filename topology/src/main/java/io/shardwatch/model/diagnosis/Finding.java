@@ -1,6 +1,7 @@
 package io.shardwatch.model.diagnosis;
 
 import io.shardwatch.model.forecast.Expectation;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Severity;
@@ -63,6 +64,10 @@ public record Finding(
     return symptom.kind();
   }
 
+  public Metric metric() {
+    return symptom.metric();
+  }
+
   /** The shard or the collection that the rule judged. */
   public String subject() {
     return symptom instanceof Symptom.OfShard shard ? shard.shard() : namespace();
@@ -86,6 +91,7 @@ public record Finding(
     Expectation told = other.symptom.expectation();
     return (expected != null && told != null && !told.allows(expected))
         || severity != other.severity
+        || metric() != other.metric()
         || hasNewPatternAfter(other)
         || causeKind() != other.causeKind()
         || !namespace().equals(other.namespace())

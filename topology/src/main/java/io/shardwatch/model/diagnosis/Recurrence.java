@@ -1,5 +1,6 @@
 package io.shardwatch.model.diagnosis;
 
+import io.shardwatch.model.load.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -9,7 +10,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pattern in a shard's hot spells. Times are epoch seconds, and rates writes per second.
+ * The pattern in a shard's hot spells. Times are epoch seconds, and rates are in its metric.
  *
  * @param since when the first of them began
  * @param latest when the last of them began
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *     few days to tell.
  */
 public record Recurrence(
+    Metric metric,
     Schedule schedule,
     int spells,
     long since,
@@ -67,6 +69,7 @@ public record Recurrence(
     }
     List<Spell> whole = ended.subList(first, ended.size());
     return new Recurrence(
+        run.get(0).metric(),
         schedule.orElseGet(Schedule.Irregular::new),
         run.size(),
         run.get(0).from(),

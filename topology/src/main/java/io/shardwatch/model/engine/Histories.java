@@ -2,18 +2,25 @@ package io.shardwatch.model.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.model.Labels;
 import io.shardwatch.model.forecast.LoadHistory;
 import io.shardwatch.model.forecast.Tier;
+import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.load.ShardHeat;
 import io.shardwatch.model.load.ShardLoad;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Each shard's load history and its peaks. A tier is stored on its own, and only when it changes.
+ * Each shard's history in each metric, and its peaks of writes. A tier is stored on its own, and
+ * only when it changes.
  */
 final class Histories {
   private static final long DAY = 86_400;
@@ -34,37 +41,51 @@ final class Histories {
     peaks = shelves.openMirrored("peak", Peaks.class);
   }
 
-  /** Adds the minute that ends now, forgets removed shards, and returns every history. */
-  Map<String, LoadHistory> add(long now, boolean blind, List<ShardLoad> loads) {
+  /** Adds the minute that ends now, and returns the metric's histories by shard. */
+  Map<String, LoadHistory> add(long now, Metric metric, boolean blind, List<ShardHeat> shards) {
     Map<String, LoadHistory> all = new HashMap<>();
-
-    for (ShardLoad load : loads) {
-      String shard = load.shard();
+    for (ShardHeat heat : shards) {
+      String key = keyOf(heat.shard(), metric);
+      ShardLoad load = heat.loads().get(metric);
       LoadHistory after =
-          blind
-              ? historyOf(shard).withAHole(now)
-              : historyOf(shard).plus(now, load.rate(), load.usualRate());
-      store(shard, after);
-      all.put(shard, after);
+          blind || load == null
+              ? historyOf(key).withAHole(now)
+              : historyOf(key).plus(now, load.rate(), load.usualRate());
+      if (metric == Metric.WRITES || !after.equals(LoadHistory.EMPTY)) {
+        store(key, after);
+      }
+      all.put(heat.shard(), after);
     }
-    minutes.keys("").stream()
-        .filter(shard -> !loads.isEmpty() && !all.containsKey(shard))
-        .forEach(
-            shard ->
-                List.of(minutes, tenMinutes, twoHours, peaks)
-                    .forEach(shelf -> shelf.delete(shard)));
     return all;
+  }
+
+  /** Forgets removed shards, unless none is known. */
+  void keepOnly(List<ShardHeat> shards) {
+    Set<String> kept =
+        shards.stream()
+            .flatMap(heat -> Stream.of(Metric.values()).map(metric -> keyOf(heat.shard(), metric)))
+            .collect(Collectors.toSet());
+    minutes.keys("").stream()
+        .filter(key -> !kept.isEmpty() && !kept.contains(key))
+        .forEach(
+            key ->
+                List.of(minutes, tenMinutes, twoHours, peaks).forEach(shelf -> shelf.delete(key)));
+  }
+
+  /** Writes are under the shard's name alone, where every release has kept them. */
+  private static String keyOf(String shard, Metric metric) {
+    return metric == Metric.WRITES ? shard : shard + '\0' + Labels.of(metric);
   }
 
   /** Marks a gap as a hole, since it would otherwise read as no load. */
   void bridge(long from, long until) {
-    for (String shard : minutes.keys("")) {
-      LoadHistory history = historyOf(shard);
+    for (String key : minutes.keys("")) {
+      LoadHistory history = historyOf(key);
       long first = Math.max(from, until - PEAK_DAYS * DAY) / LoadHistory.SAMPLE_SECONDS + 1;
       for (long minute = first; minute * LoadHistory.SAMPLE_SECONDS <= until; minute++) {
         history = history.withAHole(minute * LoadHistory.SAMPLE_SECONDS);
       }
-      store(shard, history);
+      store(key, history);
     }
   }
 
@@ -88,17 +109,17 @@ final class Histories {
     return known == null ? Map.of() : known.byDay;
   }
 
-  private LoadHistory historyOf(String shard) {
+  private LoadHistory historyOf(String key) {
     LoadHistory empty = LoadHistory.EMPTY;
     return new LoadHistory(
-        requireNonNullElse(minutes.get(shard), empty.minutes()),
-        requireNonNullElse(tenMinutes.get(shard), empty.tenMinutes()),
-        requireNonNullElse(twoHours.get(shard), empty.twoHours()));
+        requireNonNullElse(minutes.get(key), empty.minutes()),
+        requireNonNullElse(tenMinutes.get(key), empty.tenMinutes()),
+        requireNonNullElse(twoHours.get(key), empty.twoHours()));
   }
 
-  private void store(String shard, LoadHistory history) {
-    minutes.put(shard, history.minutes());
-    tenMinutes.put(shard, history.tenMinutes());
-    twoHours.put(shard, history.twoHours());
+  private void store(String key, LoadHistory history) {
+    minutes.put(key, history.minutes());
+    tenMinutes.put(key, history.tenMinutes());
+    twoHours.put(key, history.twoHours());
   }
 }

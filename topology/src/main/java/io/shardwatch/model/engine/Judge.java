@@ -14,16 +14,24 @@ import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.incident.Situation;
 import io.shardwatch.model.load.ClusterLoad;
+import io.shardwatch.model.load.Load;
+import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.load.PolledLoad;
+import io.shardwatch.model.load.Rates;
+import io.shardwatch.model.load.ZoneShares;
 import io.shardwatch.model.review.Brief;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.ClusterShape;
+import io.shardwatch.model.routing.Shard;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.trial.Subject;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +96,7 @@ public final class Judge {
     zoning = new Zoning(catalog, shelves);
     incidents = new Incidents(shelves, settings);
     keyJudge = new KeyJudge(settings, catalog, keys, zoning, incidents, shelves);
-    shardJudge = new ShardJudge(settings, keyJudge, zoning, incidents, shelves);
+    shardJudge = new ShardJudge(settings, catalog, keyJudge, zoning, incidents, shelves);
   }
 
   public void accept(Summary summary) {
@@ -233,7 +241,7 @@ public final class Judge {
         present.known(namespace, traffic, Map.of(), home),
         present.subjectOf(namespace, home),
         incidents.findingsOf(namespace),
-        incidents.adviceFor(namespace),
+        incidents.adviceToReview(namespace),
         incidents.backdropOf(namespace, present));
   }
 
@@ -322,13 +330,17 @@ public final class Judge {
   private Moment momentAt(long now, ClusterLoad window, long start) {
     ClusterTime time = ClusterTime.of(now, 0);
     ClusterShape shape = catalog.shapeAt(time);
-    return new Moment(
-        now,
-        shape,
-        window,
-        window.rates(namespace -> zoning.of(namespace, shape, time)),
-        polls.endingAt(now, shape),
-        now - start);
+    PolledLoad polled = polls.endingAt(now, shape);
+    var metrics = new Load(shape.shards().stream().map(Shard::id).toList(), window, polled);
+    Function<String, ZoneShares> zones = namespace -> zoning.of(namespace, shape, time);
+    boolean zoned = shape.shards().stream().anyMatch(shard -> !shard.zones().isEmpty());
+    Map<Metric, Rates> rates = new EnumMap<>(Map.of(Metric.WRITES, window.rates(zones)));
+    for (Metric metric : Metric.values()) {
+      rates.computeIfAbsent(
+          metric,
+          other -> zoned ? metrics.rates(other, zones) : Rates.free(metrics.byShard(other)));
+    }
+    return new Moment(now, shape, window, rates, polled, now - start);
   }
 
   private Present present(Moment moment) {

@@ -3,16 +3,18 @@ package io.shardwatch.model.engine;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.load.ClusterLoad;
 import io.shardwatch.model.load.Load;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.PolledLoad;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.routing.Shard;
+import java.util.Map;
 
 /**
  * The end of a slice, and the cluster as it was then.
  *
  * @param load the shard window
- * @param rates the same by shard, with what zones pin
+ * @param byMetric every metric by shard, with what zones pin
  * @param polled the reads and operation time of that window
  * @param watchedSeconds how long the feed has run without a gap
  */
@@ -20,9 +22,23 @@ record Moment(
     long now,
     ClusterShape shape,
     ClusterLoad load,
-    Rates rates,
+    Map<Metric, Rates> byMetric,
     PolledLoad polled,
     long watchedSeconds) {
+  /** Of writes. */
+  Rates rates() {
+    return rates(Metric.WRITES);
+  }
+
+  /** Without the shards for which a metric other than writes is unknown. */
+  Rates rates(Metric metric) {
+    return byMetric.getOrDefault(metric, Rates.NONE);
+  }
+
+  Map<String, Double> ratesOf(Metric metric, String namespace) {
+    return metric == Metric.WRITES ? load.ratesOf(namespace) : metrics().byShard(metric, namespace);
+  }
+
   Load metrics() {
     return new Load(shape.shards().stream().map(Shard::id).toList(), load, polled);
   }

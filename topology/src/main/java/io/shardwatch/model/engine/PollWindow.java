@@ -34,7 +34,12 @@ final class PollWindow {
       latest =
           window.isEmpty()
               ? PolledLoad.UNKNOWN
-              : PolledLoad.of(window, now, shape.shards().stream().map(Shard::id).toList(), scope);
+              : PolledLoad.of(
+                  window,
+                  polls.between(now - PolledLoad.STEADY_SECONDS, now),
+                  now,
+                  shape.shards().stream().map(Shard::id).toList(),
+                  scope);
     }
     return latest;
   }

@@ -6,6 +6,7 @@ import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.evidence.Traffic;
 import io.shardwatch.model.incident.Situation;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.load.ZoneShares;
 import io.shardwatch.model.routing.Catalog;
@@ -38,13 +39,13 @@ record Present(
   }
 
   @Override
-  public Rates rates() {
-    return moment.rates();
+  public Rates rates(Metric metric) {
+    return moment.rates(metric);
   }
 
   @Override
-  public Rates ratesOf(String namespace) {
-    return zonesOf(namespace).applyTo(moment.load().ratesOf(namespace));
+  public Rates ratesOf(Metric metric, String namespace) {
+    return zonesOf(namespace).applyTo(moment.ratesOf(metric, namespace));
   }
 
   @Override

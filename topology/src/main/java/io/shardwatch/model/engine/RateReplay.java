@@ -8,6 +8,7 @@ import io.shardwatch.model.load.RatePeaks;
 import io.shardwatch.model.load.RateSeries;
 import io.shardwatch.model.load.RateSlices;
 import io.shardwatch.model.load.Rates;
+import io.shardwatch.model.load.ShardHeat;
 import io.shardwatch.model.load.ShardLoad;
 import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.rules.RuleSettings;
@@ -51,7 +52,7 @@ public final class RateReplay {
     slices = new RateSlices(series);
     windowSlices = settings.shards().windowSeconds() / Slices.SECONDS;
     incidents = new Incidents(Shelves.onHeap(), settings);
-    rules = new ShardRules(settings, incidents, new Histories(Shelves.onHeap()));
+    rules = new ShardRules(settings, incidents, new Histories(Shelves.onHeap()), Shelves.onHeap());
   }
 
   public static Result of(RateSeries series, RuleSettings settings) {
@@ -110,9 +111,9 @@ public final class RateReplay {
         new ShardRules.Sight(
             now,
             shape,
-            ShardLoad.of(shape, Rates.free(rates)),
+            ShardLoad.of(shape, Rates.free(rates)).stream().map(ShardHeat::ofWrites).toList(),
             false,
-            holds -> new Finding(holds.severity(), holds.symptom(), null)));
+            (holds, heat) -> new Finding(holds.severity(), holds.symptom(), null)));
     alerts.addAll(incidents.closeOnRates(rates));
   }
 }

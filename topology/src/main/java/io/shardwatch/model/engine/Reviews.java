@@ -7,6 +7,7 @@ import io.shardwatch.model.Slices;
 import io.shardwatch.model.evidence.Traffic;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
@@ -55,7 +56,8 @@ public final class Reviews {
   /** Notes that a review is due. Alerts of one collection that fire together share one. */
   public void request(Alert fired) {
     String namespace = fired.finding().namespace();
-    if (!namespace.equals(Limits.OTHER_COLLECTIONS)) {
+    // A review weighs writes, so it is no evidence for an alert in another metric.
+    if (!namespace.equals(Limits.OTHER_COLLECTIONS) && fired.finding().metric() == Metric.WRITES) {
       due.merge(
           Slices.key(fired.at()) + namespace,
           new Due(namespace, fired.kind(), fired.at()),

@@ -4,66 +4,93 @@ import io.shardwatch.model.diagnosis.Excess;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.load.ClusterLoad;
-import io.shardwatch.model.load.Rates;
+import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.load.ShardHeat;
 import io.shardwatch.model.load.ShardLoad;
+import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.state.Shelves;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the shard rules their rates and their causes, and tells how the shards stand. */
 final class ShardJudge {
 
   private final ShardLimits limits;
+  private final Catalog catalog;
   private final KeyJudge keys;
   private final Zoning zoning;
   private final ShardRules rules;
   private final Histories histories;
 
   ShardJudge(
-      RuleSettings settings, KeyJudge keys, Zoning zoning, Incidents incidents, Shelves shelves) {
+      RuleSettings settings,
+      Catalog catalog,
+      KeyJudge keys,
+      Zoning zoning,
+      Incidents incidents,
+      Shelves shelves) {
 
     this.limits = settings.shards();
+    this.catalog = catalog;
     this.keys = keys;
     this.zoning = zoning;
 
     this.histories = new Histories(shelves);
-    this.rules = new ShardRules(settings, incidents, histories);
+    this.rules = new ShardRules(settings, incidents, histories, shelves);
   }
 
   void judge(Moment moment) {
     if (moment.load().seconds() < limits.windowSeconds()) {
       return;
     }
-    List<ShardLoad> loads = ShardLoad.of(moment.shape(), moment.rates());
-    loads.forEach(load -> histories.notePeak(load, moment.now()));
+    List<ShardHeat> loads =
+        ShardHeat.of(
+            moment.shape(),
+            moment.metrics(),
+            moment::rates,
+            metric -> limits.in(metric).minRate() / limits.hotRatio());
+    loads.forEach(heat -> histories.notePeak(heat.writes(), moment.now()));
     rules.judge(
         new ShardRules.Sight(
             moment.now(),
             moment.shape(),
             loads,
             moment.load().hasBlindSpot(),
-            holds -> diagnosed(holds, moment)));
+            (holds, heat) -> diagnosed(holds, heat, moment)));
   }
 
   void bridge(long from, long until) {
     rules.bridge(from, until);
   }
 
-  /** Null if the shard window has no writes to blame. */
-  private @Nullable Finding diagnosed(Verdict.Holds holds, Moment moment) {
-    Function<String, Rates> ratesOf =
-        namespace ->
-            zoning
-                .of(namespace, moment.shape(), moment.time())
-                .applyTo(moment.load().ratesOf(namespace));
-    return Excess.behind((Symptom.OfShard) holds.symptom(), moment.load(), moment.shape(), ratesOf)
+  /** Null if the shard window has no load to blame. */
+  private @Nullable Finding diagnosed(Verdict.Holds holds, ShardHeat heat, Moment moment) {
+    var symptom = (Symptom.OfShard) holds.symptom();
+    Metric metric = symptom.metric();
+
+    return Excess.behind(
+            symptom,
+            (metric.isPolled() ? moment.polled().byCollection() : moment.load().byCollection())
+                .keySet(),
+            moment.shape(),
+            namespace ->
+                metric == Metric.WRITES
+                    ? moment.load().rateOf(namespace, heat.shard())
+                    : moment.ratesOf(metric, namespace).getOrDefault(heat.shard(), 0.0),
+            namespace ->
+                zoning
+                    .of(namespace, moment.shape(), moment.time())
+                    .applyTo(moment.ratesOf(metric, namespace)))
         .map(
-            excess -> new Finding(holds.severity(), holds.symptom(), keys.diagnose(excess, moment)))
+            excess ->
+                metric == Metric.WRITES
+                    ? keys.diagnose(excess, moment)
+                    : new MetricCauses(catalog, moment, excess).of(metric, heat))
+        .map(cause -> new Finding(holds.severity(), symptom, cause))
         .orElse(null);
   }
 

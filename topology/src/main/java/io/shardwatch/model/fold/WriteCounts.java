@@ -44,6 +44,11 @@ public record WriteCounts(
     return inserts + updates + replaces + deletes;
   }
 
+  /** The writes that {@link #writtenBytes} are of. */
+  public long sized() {
+    return total() - deletes - unsized;
+  }
+
   public long writtenBytes() {
     return insertedBytes + changedBytes;
   }

@@ -228,6 +228,7 @@ final class AlertBook {
     Finding old = before.finding;
     Symptom symptom = latest.finding.symptom();
     return Objects.equals(symptom.shard(), old.symptom().shard())
+            && symptom.metric() == old.metric()
         ? new Firing(
             latest.at,
             latest.since,

@@ -1,9 +1,12 @@
 package io.shardwatch.model.incident;
 
+import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.plan.Backdrop;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.ShardLimits;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The cluster's load once all published plans are done, from which each plan takes its backdrop.
@@ -22,14 +27,16 @@ final class Backdrops {
   private final Situation situation;
   private final ShardLimits limits;
   private final Set<String> hot;
+  private final Set<String> slow;
   private final Map<String, Rates> changes = new HashMap<>();
   private final Set<String> notable = new TreeSet<>();
   private final Set<String> firm = new HashSet<>();
   private Rates planned;
   private Rates firmlyPlanned;
 
-  Backdrops(Situation situation, ShardLimits limits, Set<String> hot, List<Advice> published) {
-    this.hot = hot;
+  Backdrops(Situation situation, ShardLimits limits, List<Finding> firing, List<Advice> published) {
+    this.hot = hotIn(Metric.WRITES, firing);
+    this.slow = hotIn(Metric.BUSY_TIME, firing);
     this.situation = situation;
     this.limits = limits;
     planned = situation.rates();
@@ -67,11 +74,20 @@ final class Backdrops {
         situation.shape(),
         limits,
         hot,
+        slow,
         situation.rates(),
         own,
         planned.minus(own).minus(changeBy(namespace)),
         firmlyPlanned.minus(own).minus(firmChangeBy(namespace)),
-        notable.stream().filter(other -> !other.equals(namespace)).toList());
+        notable.stream().filter(other -> !other.equals(namespace)).toList(),
+        Stream.of(Metric.values())
+            .filter(metric -> metric != Metric.WRITES)
+            .collect(
+                Collectors.toMap(
+                    metric -> metric,
+                    metric ->
+                        new Backdrop.Beside(
+                            situation.rates(metric), situation.ratesOf(metric, namespace)))));
   }
 
   /** The plan's shares of the collection's present rate. That holds however many steps are done. */
@@ -96,5 +112,16 @@ final class Backdrops {
     } else {
       set.remove(namespace);
     }
+  }
+
+  private static Set<String> hotIn(Metric metric, List<Finding> firing) {
+    return firing.stream()
+        .filter(
+            finding ->
+                finding.kind() == AlertKind.HOT_SHARD
+                    && finding.measure() == null
+                    && finding.metric() == metric)
+        .map(Finding::subject)
+        .collect(Collectors.toSet());
   }
 }

@@ -1,6 +1,7 @@
 package io.shardwatch.model.incident;
 
 import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
@@ -64,9 +65,10 @@ final class Fixes {
       return false;
     }
     String shard = finding.subject();
-    Map<String, Double> before = plan.effect().before();
-    double relief = before.getOrDefault(shard, 0.0) - now.rates().on(shard);
-    double vanished = Rates.free(before).sum() - now.rates().sum();
+    Map<String, Double> before = plan.before();
+    Rates rates = now.rates(plan.metric());
+    double relief = before.getOrDefault(shard, 0.0) - rates.on(shard);
+    double vanished = Rates.free(before).sum() - rates.sum();
     return (hasChanged(plan, since) || otherPlans(plan).anyMatch(Fixes::isStarted))
         && relief > (1 - LOAD_HELD) * before.getOrDefault(shard, 0.0)
         && vanished < relief / 2;
@@ -105,6 +107,9 @@ final class Fixes {
   }
 
   private boolean loadHeld(Plan made) {
+    if (made.metric() != Metric.WRITES) {
+      return now.rates(made.metric()).sum() >= LOAD_HELD * Rates.free(made.before()).sum();
+    }
     return now.ratesOf(finding.namespace()).sum()
         >= LOAD_HELD * Rates.free(made.effect().writes()).sum();
   }

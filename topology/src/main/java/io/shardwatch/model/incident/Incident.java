@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.key.Fingerprints;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Measure;
@@ -46,7 +47,7 @@ public record Incident(
   /**
    * One change of one alert.
    *
-   * @param rate the shard's writes per second, for a shard's alert
+   * @param rate the shard's, in the alert's metric, for a shard's alert
    */
   public record Event(
       long at,
@@ -55,6 +56,7 @@ public record Incident(
       String subject,
       Severity severity,
       Cause.@Nullable Kind cause,
+      Metric metric,
       @Nullable Double rate,
       @Nullable String plan,
       @Nullable Progress progress,
@@ -70,6 +72,7 @@ public record Incident(
           alert.subject(),
           finding.severity(),
           finding.causeKind(),
+          finding.metric(),
           measure instanceof Measure.Load load ? Double.valueOf(load.reading().rate()) : null,
           advice == null ? null : advice.plan().id(),
           advice == null ? null : advice.progress(),

@@ -4,6 +4,7 @@ import io.shardwatch.model.Slices;
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.diagnosis.Spell;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.plan.Backdrop;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.rules.AlertKind;
@@ -78,17 +79,32 @@ public final class Incidents {
         : alerts.strictnessFor(kind, subject);
   }
 
+  /** The one that {@link #strictnessFor} is about. */
+  public Metric metricOf(AlertKind kind, String shard) {
+    Finding firing = alerts.findingOf(kind, shard);
+    if (firing != null) {
+      return firing.metric();
+    }
+    return kind == AlertKind.HOT_SHARD ? spells.metricOf(shard) : Metric.WRITES;
+  }
+
+  /** Null unless the alert is firing. */
+  public @Nullable Finding findingOf(AlertKind kind, String subject) {
+    return alerts.findingOf(kind, subject);
+  }
+
   public void holds(Finding found, long now) {
     adoptOnce();
     Finding before = alerts.findingOf(found.kind(), found.subject());
-    boolean fades = before != null && fades(before, found);
+    Finding alike = before != null && before.metric() == found.metric() ? before : null;
+    boolean fades = alike != null && fades(alike, found);
     if (fades) {
       fading.add(found.subject());
     }
     // As heat fades, or a plan is carried out, the windows mix writes from before and after.
     Finding finding =
-        before != null && (fades || plans.isStarted(before.namespace()))
-            ? new Finding(found.severity(), found.symptom(), before.cause())
+        alike != null && (fades || plans.isStartedFor(alike))
+            ? new Finding(found.severity(), found.symptom(), alike.cause())
             : found;
     if (settings.mutes(finding.kind(), finding.namespace(), now)) {
       lapses(
@@ -129,7 +145,7 @@ public final class Incidents {
 
   private void heats(Finding found, Symptom.Reading reading, @Nullable Finding before, long now) {
     String shard = reading.shard();
-    spells.hot(shard, reading.rate(), found.namespace(), before != null, now);
+    spells.hot(reading, found.namespace(), before, now);
     repeats.hot(found, now);
     if (before != null && spells.isBetweenSpells(shard)) {
       // A burst that could not fire an alert changes neither its severity, its cause nor its plan.
@@ -290,8 +306,13 @@ public final class Incidents {
     return findings().stream().filter(finding -> finding.namespace().equals(namespace)).toList();
   }
 
-  public @Nullable Advice adviceFor(String namespace) {
-    return plans.adviceFor(namespace);
+  /** A review speaks of writes, so it takes a plan for reads only where that has steps. */
+  public @Nullable Advice adviceToReview(String namespace) {
+    Advice advice = plans.adviceFor(namespace);
+    return advice == null
+            || (advice.plan().metric() != Metric.WRITES && advice.plan().steps().isEmpty())
+        ? null
+        : advice;
   }
 
   public Backdrop backdropOf(String namespace, Situation situation) {
@@ -317,14 +338,14 @@ public final class Incidents {
   }
 
   private Alert advised(Alert alert) {
-    return alert.with(plans.adviceFor(alert.finding().namespace()), null);
+    return alert.with(plans.adviceOn(alert.finding()), null);
   }
 
   private Alert ended(Turn turn, Situation situation) {
     Alert resolved = turn.alert;
     String namespace = resolved.finding().namespace();
-    Advice advice = plans.adviceFor(namespace);
-    Plan plan = advice == null ? null : advice.plan();
+    Advice advice = plans.adviceOn(resolved.finding());
+    Plan plan = plans.planFor(resolved.finding());
     Outcome.Reason reason = Outcome.Reason.LOAD_FELL;
     if (settings.mutes(resolved.kind(), namespace, situation.now())
         || (turn.why == Verdict.Not.MUTED && !turn.lingers)) {

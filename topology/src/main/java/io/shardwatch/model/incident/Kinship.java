@@ -23,6 +23,7 @@ final class Kinship {
     String namespace = joining.namespace();
     if (namespace.isEmpty()
         || namespace.equals(Limits.OTHER_COLLECTIONS)
+        || joining.metric() != firing.metric()
         || !namespace.equals(firing.namespace())) {
       return false;
     }

@@ -11,7 +11,8 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an alert ended. The rates are one shard's writes per second, and null where there is none.
+ * How an alert ended. The rates are one shard's, in the alert's metric, and null where there is
+ * none.
  *
  * @param shard the alert's own, or else the one that its plan relieves most
  * @param predicted null where the plan promised no change
@@ -57,11 +58,11 @@ public record Outcome(
     return new Outcome(
         isGone(finding, now) ? Reason.GONE : reason,
         shard,
-        plan == null || shard == null ? before : plan.effect().before().get(shard),
-        plan != null && promised && shard != null ? plan.effect().predicted().get(shard) : null,
+        plan == null || shard == null ? before : plan.before().get(shard),
+        plan != null && promised && shard != null ? plan.predicted().get(shard) : null,
         shard == null || now.shape().shard(shard).isEmpty()
             ? null
-            : Double.valueOf(now.rates().on(shard)));
+            : Double.valueOf(now.rates(finding.metric()).on(shard)));
   }
 
   /**

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.key.Fingerprints;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.plan.Backdrop;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Planner;
+import io.shardwatch.model.plan.Pointers;
 import io.shardwatch.model.plan.Problems;
 import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.plan.Step;
@@ -68,7 +70,34 @@ final class PlanBook {
     return known == null ? null : known.advice;
   }
 
-  boolean isStarted(String namespace) {
+  /** What an alert carries. A plan that was made for another metric is never that. */
+  @Nullable Advice adviceOn(Finding finding) {
+    Advice advice = adviceFor(finding.namespace());
+    if (planFor(finding) != null) {
+      return advice;
+    }
+    return finding.metric() == Metric.WRITES
+        ? null
+        : new Advice(
+            Pointers.planFor(finding, advice != null && advice.plan().metric() == Metric.WRITES),
+            Progress.NOT_STARTED);
+  }
+
+  /** Null unless the collection's plan was made for such a finding. */
+  @Nullable Plan planFor(Finding finding) {
+    Advice advice = adviceFor(finding.namespace());
+    return advice != null
+            && advice.plan().metric() == finding.metric()
+            && (Problems.isPlanned(finding) || advice.progress() != Progress.NOT_STARTED)
+        ? advice.plan()
+        : null;
+  }
+
+  boolean isStartedFor(Finding finding) {
+    return planFor(finding) != null && isStarted(finding.namespace());
+  }
+
+  private boolean isStarted(String namespace) {
     Advice advice = adviceFor(namespace);
     return advice != null && advice.progress() != Progress.NOT_STARTED;
   }
@@ -78,13 +107,9 @@ final class PlanBook {
   }
 
   Backdrops backdrops(List<Finding> firing, Situation situation) {
-    Set<String> hot =
-        firing.stream()
-            .filter(finding -> finding.kind() == AlertKind.HOT_SHARD && finding.measure() == null)
-            .map(Finding::subject)
-            .collect(Collectors.toSet());
+
     return new Backdrops(
-        situation, settings.shards(), hot, held.values("").stream().map(Held::advice).toList());
+        situation, settings.shards(), firing, held.values("").stream().map(Held::advice).toList());
   }
 
   /**
@@ -92,15 +117,21 @@ final class PlanBook {
    *
    * @param fading the shards that are still hot, but on their way down
    */
-  Set<String> update(List<Finding> firing, Set<String> fading, Situation situation) {
+  Set<String> update(List<Finding> all, Set<String> fading, Situation situation) {
+    List<Finding> firing = all.stream().filter(Problems::isPlanned).toList();
     Map<String, Problems> problems = new TreeMap<>();
     firing.stream()
         .collect(Collectors.groupingBy(Finding::namespace))
         .forEach(
             (namespace, its) ->
-                problems.put(namespace, Problems.of(its, situation.keyOf(namespace))));
+                problems.put(namespace, Problems.toPlan(its, situation.keyOf(namespace))));
     problems.values().removeIf(Problems::isEmpty);
-    Set<String> resting = resting(firing, fading);
+    Set<String> resting =
+        resting(
+            firing.stream()
+                .filter(finding -> isAmong(problems.get(finding.namespace()), finding))
+                .toList(),
+            fading);
     Set<String> changed = new TreeSet<>();
     for (String namespace : held.keys("")) {
       Problems its = problems.get(namespace);
@@ -115,7 +146,7 @@ final class PlanBook {
     problems.keySet().removeAll(resting);
     List<String> due = turn(problems, situation);
     if (!due.isEmpty()) {
-      Backdrops backdrops = backdrops(firing, situation);
+      Backdrops backdrops = backdrops(all, situation);
       Predicate<String> check =
           namespace ->
               check(namespace, requireNonNull(problems.get(namespace)), situation, backdrops);
@@ -133,6 +164,10 @@ final class PlanBook {
       predictAnew(backdrops, resting);
     }
     return changed;
+  }
+
+  private static boolean isAmong(@Nullable Problems problems, Finding finding) {
+    return problems != null && problems.metric() == finding.metric();
   }
 
   /**

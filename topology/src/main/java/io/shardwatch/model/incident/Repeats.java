@@ -177,12 +177,14 @@ final class Repeats {
         || (last > 0 && all.get(last).from() - all.get(last - 1).until() <= RETURN_SECONDS);
   }
 
-  /** Than the last day's spells of the same collection. Another collection's heat is news too. */
+  /**
+   * Than the last day's spells of the same collection. Another collection or metric is news too.
+   */
   private boolean isWorse(Finding found, long now) {
     double highest =
         spells.endedOn(found.subject()).stream()
             .filter(
-                spell -> spell.until() > now - DAY && spell.namespace().equals(found.namespace()))
+                spell -> spell.until() > now - DAY && spell.isOf(found.namespace(), found.metric()))
             .mapToDouble(Spell::peak)
             .max()
             .orElse(0);

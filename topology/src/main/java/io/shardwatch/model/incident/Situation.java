@@ -1,6 +1,7 @@
 package io.shardwatch.model.incident;
 
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.load.ZoneShares;
 import io.shardwatch.model.routing.ClusterShape;
@@ -14,10 +15,20 @@ public interface Situation {
 
   ClusterShape shape();
 
-  /** Of all collections, over the shard window. */
-  Rates rates();
+  /** Of all collections, over the shard window. Only writes are sure to be known for a shard. */
+  Rates rates(Metric metric);
 
-  Rates ratesOf(String namespace);
+  /** Of writes. */
+  default Rates rates() {
+    return rates(Metric.WRITES);
+  }
+
+  Rates ratesOf(Metric metric, String namespace);
+
+  /** Of writes. */
+  default Rates ratesOf(String namespace) {
+    return ratesOf(Metric.WRITES, namespace);
+  }
 
   ZoneShares zonesOf(String namespace);
 

@@ -1,9 +1,12 @@
 package io.shardwatch.model.incident;
 
 import io.shardwatch.model.Slices;
+import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.diagnosis.Recurrence;
 import io.shardwatch.model.diagnosis.Spell;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.Debounce;
+import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.time.Duration;
@@ -44,11 +47,16 @@ final class SpellBook {
   }
 
   /**
-   * @param firing whether its alert is, so that heat from before this book began counts at once
+   * @param firing null unless its alert is. Heat from before this book began then counts at once,
+   *     and so does heat in another metric, which has had to last before it came here.
    */
-  void hot(String shard, double rate, String namespace, boolean firing, long now) {
+  void hot(Symptom.Reading reading, String namespace, @Nullable Finding firing, long now) {
+    String shard = reading.shard();
+    double rate = reading.rate();
+    Metric metric = reading.metric();
     Open before = open.get(shard);
-    Spell was = before == null ? new Spell(now, now, 0, 0, namespace) : before.spell;
+    Spell was = before == null ? new Spell(now, now, 0, 0, namespace, metric) : before.spell;
+    double peak = was.metric() == metric ? was.peak() : 0;
     long seen = Slices.SECONDS + (before == null ? 0 : before.coolSeconds);
     // As a spell fades, any other collection may come to have the most excess.
     var spell =
@@ -56,16 +64,17 @@ final class SpellBook {
             was.from(),
             now,
             was.seconds() + seen,
-            Math.max(was.peak(), rate),
-            rate >= was.peak() ? namespace : was.namespace());
+            Math.max(peak, rate),
+            rate >= peak ? namespace : was.namespace(),
+            metric);
     boolean counted = before != null && before.counts;
     boolean counts =
         counted
             || now - spell.from() >= debounce.holdSeconds()
-            || (firing && past.get(shard) == null);
+            || (firing != null && (past.get(shard) == null || firing.metric() != metric));
     Recurrence pattern = before == null ? null : before.pattern;
-    if (counts && !(counted && was.namespace().equals(spell.namespace()))) {
-      pattern = Recurrence.of(causedBy(spell.namespace(), endedOn(shard)), spell);
+    if (counts && !(counted && was.isOf(spell.namespace(), metric))) {
+      pattern = Recurrence.of(alike(spell, endedOn(shard)), spell);
     }
     open.put(shard, new Open(spell, counts, pattern, 0));
   }
@@ -181,11 +190,16 @@ final class SpellBook {
     if (spells.isEmpty()) {
       past.delete(shard);
     } else {
-      String latest = spells.get(spells.size() - 1).namespace();
+      Spell latest = spells.get(spells.size() - 1);
       past.put(
-          shard,
-          new Past(List.copyOf(spells), keys, Recurrence.of(causedBy(latest, spells), null)));
+          shard, new Past(List.copyOf(spells), keys, Recurrence.of(alike(latest, spells), null)));
     }
+  }
+
+  /** That of its spell, or writes outside one. */
+  Metric metricOf(String shard) {
+    Open going = open.get(shard);
+    return going != null && going.counts ? going.spell.metric() : Metric.WRITES;
   }
 
   boolean isInASpell(String shard) {
@@ -198,7 +212,7 @@ final class SpellBook {
     return known == null ? Map.of() : known.keys;
   }
 
-  private static List<Spell> causedBy(String namespace, List<Spell> spells) {
-    return spells.stream().filter(spell -> spell.namespace().equals(namespace)).toList();
+  private static List<Spell> alike(Spell one, List<Spell> spells) {
+    return spells.stream().filter(spell -> spell.isOf(one.namespace(), one.metric())).toList();
   }
 }

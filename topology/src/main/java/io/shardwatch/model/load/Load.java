@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /**
  * Every metric over one window, by shard and by collection. A shard is absent from a result where
@@ -19,7 +20,9 @@ public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) 
   public Map<String, Double> byShard(Metric metric) {
     return ratesIn(
         metric,
-        ShardCounts.sum(List.copyOf(written.byCollection().values())).byShard(),
+        metric.isPolled()
+            ? Map.of()
+            : ShardCounts.sum(List.copyOf(written.byCollection().values())).byShard(),
         polled.byShard());
   }
 
@@ -47,8 +50,7 @@ public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) 
           switch (metric) {
             case WRITES -> Optional.of((double) writes.total() / written.seconds());
             case WRITE_BYTES ->
-                ClusterLoad.isNotable(
-                        writes.unsized(), writes.total() - writes.deletes() - writes.unsized())
+                ClusterLoad.isNotable(writes.unsized(), writes.sized())
                     ? Optional.empty()
                     : Optional.of((double) writes.writtenBytes() / written.seconds());
             case READS -> effort.map(Effort::reads);
@@ -57,5 +59,21 @@ public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) 
       rate.ifPresent(known -> rates.put(shard, known));
     }
     return rates;
+  }
+
+  /**
+   * A shard is absent from the total where the metric is unknown for it.
+   *
+   * @param zonesOf says how much of a collection's load is pinned
+   */
+  public Rates rates(Metric metric, Function<String, ZoneShares> zonesOf) {
+    var zoned = new Rates.Builder();
+    for (String namespace : namespaces()) {
+      ZoneShares zones = zonesOf.apply(namespace);
+      if (!zones.byShard().isEmpty()) {
+        zoned.add(zones.applyTo(byShard(metric, namespace)), 1);
+      }
+    }
+    return new Rates(byShard(metric), zoned.build().pinned());
   }
 }

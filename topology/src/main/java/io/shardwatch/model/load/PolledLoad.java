@@ -5,11 +5,15 @@ import io.shardwatch.model.Slices;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.polls.LoadPoll;
 import io.shardwatch.model.polls.Work;
+import io.shardwatch.model.routing.Shard;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -19,14 +23,23 @@ import java.util.stream.Collectors;
  * @param byCollection by collection and then known shard, without those that were idle
  * @param timeSeries those of the collections that are time-series
  * @param unmeasured how many collections the latest poll's figures leave out
+ * @param steadyBusyTime by shard, the busy time that more than half of the last minute's polls
+ *     reached. One stall or one long operation does not raise it.
  */
 public record PolledLoad(
     boolean pollerUp,
     Map<String, Effort> byShard,
     Map<String, Map<String, Effort>> byCollection,
     Set<String> timeSeries,
-    int unmeasured) {
-  public static final PolledLoad UNKNOWN = new PolledLoad(false, Map.of(), Map.of(), Set.of(), 0);
+    int unmeasured,
+    Map<String, Double> steadyBusyTime) {
+  public static final PolledLoad UNKNOWN =
+      new PolledLoad(false, Map.of(), Map.of(), Set.of(), 0, Map.of());
+
+  /** How far back {@code steadyBusyTime} looks, even where the window is shorter. */
+  public static final long STEADY_SECONDS = 60;
+
+  private static final int POLLS_TO_BE_STEADY = 4;
 
   /** Two polls in a row may be missing. */
   private static final long FRESH_SECONDS = 3L * Slices.SECONDS;
@@ -35,8 +48,10 @@ public record PolledLoad(
    * Each shard's rates are over the time that polls cover for it, so a missing poll lowers nothing.
    *
    * @param polls those of the window that ends now, oldest first
+   * @param lastMinute those of the last {@link #STEADY_SECONDS}
    */
-  public static PolledLoad of(List<LoadPoll> polls, long now, List<String> shards, Scope scope) {
+  public static PolledLoad of(
+      List<LoadPoll> polls, List<LoadPoll> lastMinute, long now, List<String> shards, Scope scope) {
     List<LoadPoll> fresh =
         polls.stream().filter(poll -> poll.slice() >= now - FRESH_SECONDS).toList();
     if (fresh.isEmpty()) {
@@ -70,7 +85,33 @@ public record PolledLoad(
         fresh.stream()
             .filter(poll -> poll.millis() > 0)
             .mapToInt(LoadPoll::unmeasured)
-            .reduce(0, (earlier, later) -> later));
+            .reduce(0, (earlier, later) -> later),
+        steadyBusyTime(lastMinute, shards, scope));
+  }
+
+  private static Map<String, Double> steadyBusyTime(
+      List<LoadPoll> polls, List<String> shards, Scope scope) {
+    Map<String, List<Double>> seen = new HashMap<>();
+    for (LoadPoll poll : polls) {
+      Map<String, Map<String, Work>> sums = sum(List.of(poll), scope);
+      for (String shard : shards) {
+        if (poll.knows(shard)) {
+          Work work =
+              sums.getOrDefault(shard, Map.of()).values().stream().reduce(Work.NONE, Work::plus);
+          seen.computeIfAbsent(shard, any -> new ArrayList<>())
+              .add(Effort.of(work, poll.millis()).busyTime());
+        }
+      }
+    }
+    Map<String, Double> steady = new TreeMap<>();
+    seen.forEach(
+        (shard, times) -> {
+          if (times.size() >= POLLS_TO_BE_STEADY) {
+            Collections.sort(times);
+            steady.put(shard, times.get((times.size() - 1) / 2));
+          }
+        });
+    return steady;
   }
 
   /** One collection on each known shard, with zeros where it was idle. */
@@ -78,6 +119,15 @@ public record PolledLoad(
     Map<String, Effort> efforts = new TreeMap<>(byCollection.getOrDefault(namespace, Map.of()));
     byShard.keySet().forEach(shard -> efforts.putIfAbsent(shard, Effort.NONE));
     return efforts;
+  }
+
+  /** Whether more of a shard's time beyond its peers' is spent in writes than in reads. */
+  boolean hasMostExcessInWrites(String shard, List<Shard> peers) {
+    List<Shard> known = peers.stream().filter(peer -> byShard.containsKey(peer.id())).toList();
+    Function<String, Effort> on = id -> byShard.getOrDefault(id, Effort.NONE);
+    return on.apply(shard).writeSeconds()
+            - ShardLoad.usual(known, id -> on.apply(id).writeSeconds())
+        >= on.apply(shard).readSeconds() - ShardLoad.usual(known, id -> on.apply(id).readSeconds());
   }
 
   /** The collections, ranked as in a poll. */

@@ -5,7 +5,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes per second by shard.
+ * One metric by shard: writes per second, unless another is named.
  *
  * @param pinned by zone and then shard, the part of the total that zones tie down
  */

@@ -6,19 +6,34 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One shard's write rate beside its peers'.
+ * One shard's rate in one metric, beside its peers'.
  *
  * @param usualRate what the shard would take if it were like its peers
+ * @param writes the shard's writes, where this is of another metric
  */
-public record ShardLoad(String shard, double rate, List<String> peers, double usualRate) {
+public record ShardLoad(
+    String shard, double rate, List<String> peers, double usualRate, @Nullable ShardLoad writes) {
+  public ShardLoad(String shard, double rate, List<String> peers, double usualRate) {
+    this(shard, rate, peers, usualRate, null);
+  }
+
   public static List<ShardLoad> of(ClusterShape shape, Rates rates) {
     return shape.shards().stream().map(shard -> of(shape, shard, rates)).toList();
   }
 
   public static ShardLoad of(ClusterShape shape, Shard shard, Rates rates) {
-    List<Shard> peers = shape.peersOf(shard);
+    return among(shape.peersOf(shard), shard, rates);
+  }
+
+  /** For a rule that is to go by its capacity alone. */
+  public ShardLoad withoutPeers() {
+    return new ShardLoad(shard, rate, List.of(), usualRate, writes);
+  }
+
+  public static ShardLoad among(List<Shard> peers, Shard shard, Rates rates) {
     double pinned = usualPinned(shard, peers, rates);
     return new ShardLoad(
         shard.id(),
@@ -56,7 +71,7 @@ public record ShardLoad(String shard, double rate, List<String> peers, double us
    * The lower of the mean and the lower median. The median keeps several hot shards from hiding
    * each other.
    */
-  private static double usual(List<Shard> shards, ToDoubleFunction<String> rateOf) {
+  static double usual(List<Shard> shards, ToDoubleFunction<String> rateOf) {
     if (shards.isEmpty()) {
       return 0;
     }

@@ -28,6 +28,25 @@ public enum Cure {
   NO_SHARDS,
   /** The writes go to collections beyond the limit of those that are known by name. */
   UNTRACKED,
+  /** The moves that would cool the shard would heat another in another metric. */
+  HEATS_ANOTHER_METRIC,
+  /** The collection's one plan is for its writes. */
+  WRITES_FIRST,
+  /** The query analyzer must be turned on to place the reads. */
+  SAMPLE_READS,
+  /** The server is too old to sample queries. */
+  READS_UNKNOWN,
+  /** The sampled queries do not account for the reads. */
+  READS_UNPLACED,
+  ONE_READ_VALUE,
+  NO_READS_TO_MOVE,
+  /** There are more operations or bytes, and nothing says which ranges they go to. */
+  LOAD_UNPLACED,
+  NEEDS_A_KEY,
+  CHECK_DOCUMENTS,
+  CHECK_INDEXES,
+  CHECK_SHARD,
+  CHECK_TIME_SERIES,
   /** Planning threw an exception, which is a fault in shardwatch. */
   FAILED
 }

@@ -2,17 +2,53 @@ package io.shardwatch.model.plan;
 
 import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.routing.PlacedRange;
 import io.shardwatch.model.routing.Placement;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** All that should be done to one collection. */
+/**
+ * All that should be done to one collection.
+ *
+ * @param effect on the writes, whatever the plan is for
+ * @param relief null for a plan that is made for writes
+ */
 public record Plan(
-    String namespace, Start start, Cure cure, List<Step> steps, Effect effect, List<Risk> risks) {
+    String namespace,
+    Start start,
+    Cure cure,
+    List<Step> steps,
+    Effect effect,
+    List<Risk> risks,
+    @Nullable Relief relief) {
+  /** For writes. */
+  public Plan(
+      String namespace, Start start, Cure cure, List<Step> steps, Effect effect, List<Risk> risks) {
+    this(namespace, start, cure, steps, effect, risks, null);
+  }
+
+  /** Each shard's load from all collections, in the metric that the plan is made for. */
+  public record Relief(Metric metric, Map<String, Double> before, Map<String, Double> predicted) {}
+
+  public Metric metric() {
+    return relief == null ? Metric.WRITES : relief.metric;
+  }
+
+  /** By shard, in its {@link #metric}. */
+  public Map<String, Double> before() {
+    return relief == null ? effect.before() : relief.before;
+  }
+
+  /** By shard, in its {@link #metric}. */
+  public Map<String, Double> predicted() {
+    return relief == null ? effect.predicted() : relief.predicted;
+  }
+
   /**
    * The collection as the plan found it.
    *
@@ -50,6 +86,10 @@ public record Plan(
 
   /** Where the ranges will be, from where they are. */
   public Placement placementAfter(Placement before) {
+    return placementAfter(steps, before);
+  }
+
+  static Placement placementAfter(List<Step> steps, Placement before) {
     Placement after = before;
     for (Step step : steps) {
       if (step instanceof Step.Reshard reshard) {
@@ -68,7 +108,9 @@ public record Plan(
   /** The same steps, with new figures only if the load has changed by more than noise. */
   public Plan predicting(Backdrop backdrop, Rates writes) {
     Effect latest = Effect.of(backdrop, writes, effect.byteShares(), effect.bytesMoved());
-    return effect.isNear(latest) ? this : new Plan(namespace, start, cure, steps, latest, risks);
+    return effect.isNear(latest)
+        ? this
+        : new Plan(namespace, start, cure, steps, latest, risks, relief);
   }
 
   public <S extends Step> List<S> stepsOf(Class<S> kind) {

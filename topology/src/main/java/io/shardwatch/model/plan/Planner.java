@@ -2,6 +2,7 @@ package io.shardwatch.model.plan;
 
 import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.trial.Subject;
@@ -20,12 +21,28 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
   private static final double CLEARLY_EVENER = 1.1;
 
   public Plan plan() {
-    return finished(new Ladder(subject, problems, backdrop).mildest());
+    if (problems.metric() == Metric.READS) {
+      return finished(readCure().draft());
+    }
+    return finished(
+        SideEffects.avoided(
+            new Ladder(subject, problems, backdrop).mildest(),
+            draft -> new SideEffects(backdrop).ofWrites(draft.before(), draft.after()),
+            spared -> new Ladder(subject, problems, backdrop.closing(spared)).mildest()));
+  }
+
+  private ReadCure readCure() {
+    return new ReadCure(subject, backdrop, problems.shards());
+  }
+
+  /** In the metric of the problems. */
+  private Backdrop heat() {
+    return problems.metric() == Metric.WRITES ? backdrop : backdrop.in(problems.metric());
   }
 
   /** One that only gives the reason why there is none. */
   public Plan none(Cure reason) {
-    return finished(Draft.nothing(reason, backdrop.own()));
+    return finished(Draft.nothing(reason, heat().own()));
   }
 
   /** A fingerprint of the facts that a plan rests on, apart from the load and the placement. */
@@ -46,14 +63,14 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
                 new TreeSet<>(new WriteFilters(subject).carriedFields()),
                 subject.candidates(),
                 problems.faults().isEmpty())
-            .toString());
+            + problems.metricMark());
   }
 
   private Plan finished(Draft draft) {
     List<Risk> risks = new ArrayList<>(draft.risks());
     if (!draft.steps().isEmpty() && !subject.shape().sharded()) {
       risks.add(Risk.NO_CLUSTER_YET);
-    } else if (!draft.steps().isEmpty() && !backdrop.cools(problems.shards(), draft.after())) {
+    } else if (!draft.steps().isEmpty() && !heat().cools(problems.shards(), draft.after())) {
       risks.add(Risk.STAYS_HOT);
     }
     double bytes = draft.bytes().values().stream().mapToDouble(Double::doubleValue).sum();
@@ -66,6 +83,8 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
               shard ->
                   byteShares.put(shard.id(), draft.bytes().getOrDefault(shard.id(), 0.0) / bytes));
     }
+    boolean ofWrites = problems.metric() == Metric.WRITES;
+    Backdrop heat = heat();
     CatalogEntry.Layout layout = subject.home().layout();
     return new Plan(
         subject.namespace(),
@@ -75,8 +94,18 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
             subject.shape().serverVersion()),
         draft.cure(),
         draft.steps(),
-        Effect.of(backdrop, draft.after(), byteShares, draft.bytesMoved()),
-        risks);
+        Effect.of(
+            backdrop,
+            ofWrites ? draft.after() : readCure().writesAfter(draft.steps()),
+            byteShares,
+            draft.bytesMoved()),
+        risks,
+        ofWrites
+            ? null
+            : new Plan.Relief(
+                problems.metric(),
+                heat.byShard(heat.now()),
+                heat.byShard(heat.others().plus(draft.after()))));
   }
 
   /**
@@ -84,11 +113,14 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
    * sample would otherwise give new bounds each time.
    */
   public Plan keepOrReplace(Plan published) {
+    if (problems.metric() == Metric.READS) {
+      return cures(published) && readCure().stillServes(published) ? published : plan();
+    }
     Rates after =
         cures(published)
             ? new Rehearsal(subject, backdrop).loadAfter(published).orElse(null)
             : null;
-    if (after == null || !backdrop.isSafe(backdrop.own(), after)) {
+    if (after == null || !isSafe(published, after)) {
       Plan fresh = plan();
       return fresh.cure() == Cure.TOO_LITTLE_EVIDENCE && cures(published) ? published : fresh;
     }
@@ -103,6 +135,12 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
       }
     }
     return published.predicting(backdrop, after);
+  }
+
+  private boolean isSafe(Plan published, Rates after) {
+    return backdrop.isSafe(backdrop.own(), after)
+        && (published.newKey().isPresent()
+            || new SideEffects(backdrop).ofWrites(backdrop.own(), after).isEmpty());
   }
 
   private boolean cures(Plan published) {

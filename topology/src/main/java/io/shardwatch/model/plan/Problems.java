@@ -4,6 +4,7 @@ import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.trial.KeyFault;
@@ -24,15 +25,49 @@ import org.jspecify.annotations.Nullable;
  * @param faults of its current key
  * @param flagged whether MongoDB has flagged some of its chunks as jumbo
  * @param betterKey whether a review has found a better key, which is reason enough for a change
+ * @param metric the one in which it heats those shards
  */
 public record Problems(
     Set<String> shards,
     boolean growing,
     List<KeyFault> faults,
     boolean flagged,
-    boolean betterKey) {
-  /** A finding about a key that the collection no longer has is left out. */
-  public static Problems of(List<Finding> findings, @Nullable KeyPattern currentKey) {
+    boolean betterKey,
+    Metric metric) {
+  /** Of writes. */
+  public Problems(
+      Set<String> shards,
+      boolean growing,
+      List<KeyFault> faults,
+      boolean flagged,
+      boolean betterKey) {
+    this(shards, growing, faults, flagged, betterKey, Metric.WRITES);
+  }
+
+  /** Whether the planner can answer it: all in writes, and reads that a sample has placed. */
+  public static boolean isPlanned(Finding finding) {
+    return finding.metric() == Metric.WRITES
+        || finding.cause() instanceof Cause.ReadRange
+        || finding.cause() instanceof Cause.HeavyValue;
+  }
+
+  /** A collection has one plan, which is for its reads only if nothing is wrong with its writes. */
+  public static Problems toPlan(List<Finding> planned, @Nullable KeyPattern currentKey) {
+    Problems writes = of(planned, currentKey);
+    Set<String> read =
+        planned.stream()
+            .filter(finding -> finding.metric() == Metric.READS)
+            .map(Finding::subject)
+            .collect(Collectors.toCollection(TreeSet::new));
+    return !writes.isEmpty() || read.isEmpty()
+        ? writes
+        : new Problems(read, false, List.of(), false, false, Metric.READS);
+  }
+
+  /** Those of its writes. A finding about a key that the collection no longer has is left out. */
+  public static Problems of(List<Finding> all, @Nullable KeyPattern currentKey) {
+    List<Finding> findings =
+        all.stream().filter(finding -> finding.metric() == Metric.WRITES).toList();
     Set<String> shards = new TreeSet<>();
     List<KeyFault> faults = new ArrayList<>();
     for (Finding finding : findings) {
@@ -64,7 +99,13 @@ public record Problems(
 
   /** Of what they ask of a plan. Which value is the heaviest just now is no part of that. */
   public long fingerprint() {
-    return Fingerprints.of(List.of(shards, faults.isEmpty(), hasMovingEdge(), flagged).toString());
+    return Fingerprints.of(
+        List.of(shards, faults.isEmpty(), hasMovingEdge(), flagged) + metricMark());
+  }
+
+  /** Empty for writes, so that the fingerprints of stored plans still match. */
+  String metricMark() {
+    return metric == Metric.WRITES ? "" : metric.name();
   }
 
   public Problems withFaults(List<KeyFault> more) {
@@ -73,11 +114,12 @@ public record Problems(
         growing,
         Stream.concat(faults.stream(), more.stream()).distinct().toList(),
         flagged,
-        betterKey);
+        betterKey,
+        metric);
   }
 
   public Problems withBetterKey(boolean found) {
-    return new Problems(shards, growing, faults, flagged, found);
+    return new Problems(shards, growing, faults, flagged, found, metric);
   }
 
   private static Optional<KeyFault> faultBehind(@Nullable Cause cause, @Nullable KeyPattern key) {

@@ -11,6 +11,7 @@ import io.shardwatch.model.trial.Zones;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Plays a finished plan through on newer evidence. */
 record Rehearsal(Subject subject, Backdrop backdrop) {
@@ -34,8 +35,10 @@ record Rehearsal(Subject subject, Backdrop backdrop) {
 
   /** The collection's load after the steps; empty with too little evidence. */
   Optional<Rates> loadAfter(Plan plan) {
-    KeyPattern key = plan.key();
-    Placement after = plan.placementAfter(subject.placement());
+    return loadOn(plan.placementAfter(subject.placement()), plan.key());
+  }
+
+  Optional<Rates> loadOn(Placement after, @Nullable KeyPattern key) {
     if (key == null) {
       return Optional.of(Rates.free(Map.of(after.shardAt(KeyValue.LOWEST), backdrop.own().sum())));
     }

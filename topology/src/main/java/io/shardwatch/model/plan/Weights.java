@@ -12,6 +12,7 @@ import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.load.Rates;
 import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.trial.ReadSample;
 import io.shardwatch.model.trial.Subject;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,6 +67,24 @@ record Weights(
             smooth ? Smoothing.ofWrites(sample, key, evidence.isAssumed()) : sample,
             subject,
             inPlace);
+    return Optional.of(withBytes(writes, key, subject, smooth));
+  }
+
+  /** Under the current key, with reads in the place of writes. */
+  static Weights ofReads(ReadSample reads, Subject subject) {
+    return withBytes(
+        new Placed(
+            reads.values().stream()
+                .map(value -> new Weighted(value.position(), value.rate()))
+                .toList(),
+            reads.loose()),
+        requireNonNull(subject.currentKey()),
+        subject,
+        false);
+  }
+
+  private static Weights withBytes(Placed writes, KeyPattern key, Subject subject, boolean smooth) {
+    boolean inPlace = subject.isRefinedBy(key);
     StoredEvidence stored = subject.storedUnder(key).orElse(null);
     Placed bytes =
         stored == null
@@ -75,11 +94,10 @@ record Weights(
                 subject,
                 inPlace);
     if (stored == null || bytes == null) {
-      return Optional.of(new Weights(writes.points, null, writes.loose, Map.of(), Set.of()));
+      return new Weights(writes.points, null, writes.loose, Map.of(), Set.of());
     }
-    return Optional.of(
-        new Weights(
-            writes.points, bytes.points, writes.loose, bytes.loose, subject.oversizedUnder(key)));
+    return new Weights(
+        writes.points, bytes.points, writes.loose, bytes.loose, subject.oversizedUnder(key));
   }
 
   /** Where the ranges stay in place, each shard's sampled writes are scaled to its exact count. */

@@ -3,7 +3,7 @@ package io.shardwatch.model.rules;
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.load.ShardLoad;
 
-/** A shard is hot at a multiple of its peers' usual write rate, or above its capacity. */
+/** A shard is hot at a multiple of its peers' usual rate, or above its capacity. */
 public record HotShardRule(ShardLimits limits) {
   public Verdict judge(ShardLoad load, Strictness strictness) {
     Double capacity = limits.capacityOf(load.shard());
@@ -20,7 +20,7 @@ public record HotShardRule(ShardLimits limits) {
   public boolean isCritical(Symptom.Reading reading, Strictness strictness) {
     Double capacity = reading.capacity();
     return capacity == null
-        ? reading.rate() >= limits.criticalRate() * strictness.scale()
+        ? reading.rate() >= limits.in(reading.metric()).criticalRate() * strictness.scale()
         : reading.rate() > capacity * strictness.scale();
   }
 }

@@ -2,7 +2,7 @@ package io.shardwatch.model.rules;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a rule measures now, whether or not it holds. Rates are writes per second. */
+/** What a rule measures now, whether or not it holds. A key's rates are writes per second. */
 public sealed interface Measure {
   record Load(Symptom.Reading reading) implements Measure {}
 

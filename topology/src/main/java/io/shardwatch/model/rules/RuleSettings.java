@@ -24,17 +24,11 @@ public record RuleSettings(
           List.of());
 
   public RuleSettings withCapacities(Map<String, Double> capacities) {
-    return new RuleSettings(
-        debounce,
-        new ShardLimits(
-            shards.windowSeconds(),
-            shards.hotRatio(),
-            shards.minRate(),
-            shards.criticalRate(),
-            capacities),
-        forecast,
-        keys,
-        overrides);
+    return with(shards.withCapacities(capacities));
+  }
+
+  public RuleSettings with(ShardLimits other) {
+    return new RuleSettings(debounce, other, forecast, keys, overrides);
   }
 
   public RuleSettings with(Debounce other) {
@@ -46,11 +40,7 @@ public record RuleSettings(
     return new RuleSettings(
         debounce,
         new ShardLimits(
-            seconds,
-            shards.hotRatio(),
-            shards.minRate(),
-            shards.criticalRate(),
-            shards.capacities()),
+            seconds, shards.hotRatio(), shards.criticalWrites(), shards.lines(), shards.metric()),
         forecast,
         new KeyLimits(
             seconds,

@@ -5,14 +5,19 @@ import io.shardwatch.model.forecast.Expectation;
 import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.routing.KeyRange;
 import io.shardwatch.model.trend.Edge;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a rule found. Rates are writes per second, and each limit is in its figure's unit. */
+/** What a rule found. Rates are in its {@link #metric}, and each limit is in its figure's unit. */
 public sealed interface Symptom {
   AlertKind kind();
+
+  default Metric metric() {
+    return Metric.WRITES;
+  }
 
   /** Where the writes go, if they go to one shard. */
   default @Nullable String shard() {
@@ -27,6 +32,11 @@ public sealed interface Symptom {
   /** A symptom of a shard. */
   sealed interface OfShard extends Symptom {
     Reading reading();
+
+    @Override
+    default Metric metric() {
+      return reading().metric;
+    }
 
     @Override
     default String shard() {
@@ -45,13 +55,29 @@ public sealed interface Symptom {
    * A shard's load beside a line.
    *
    * @param usualRate null for a shard without peers
+   * @param writes null where those are its metric
    */
   record Reading(
       String shard,
+      Metric metric,
       double rate,
       @Nullable Double usualRate,
       @Nullable Double capacity,
-      double limit) {}
+      double limit,
+      @Nullable Writes writes) {
+    /** Of writes. */
+    public Reading(
+        String shard,
+        double rate,
+        @Nullable Double usualRate,
+        @Nullable Double capacity,
+        double limit) {
+      this(shard, Metric.WRITES, rate, usualRate, capacity, limit, null);
+    }
+  }
+
+  /** The writes per second of a shard and of its peers. */
+  record Writes(double rate, double usualRate) {}
 
   record HotShard(Reading reading) implements OfShard {
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Finding;
@@ -115,6 +116,7 @@ final class AlertUpgrade {
             new Cause.CoarseKey(namespace, key(), (long) number("has only ([\\d,]+) value"));
         case HOT_RANGE -> new Cause.HotRange(namespace);
         case UNSHARDED_COLLECTION -> new Cause.Unsharded(namespace);
+        default -> throw new BadInputException("a stored alert has a cause that its version lacks");
       };
     }
 

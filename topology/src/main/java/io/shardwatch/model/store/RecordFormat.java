@@ -10,6 +10,7 @@ import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Schedule;
 import io.shardwatch.model.forecast.Forecast;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Symptom;
@@ -41,15 +42,21 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
   private static final Map<String, RecordFormat> BY_SHELF =
       Map.of(
           "alert",
-              new RecordFormat(List.of(AlertUpgrade::toVersion2, RecordFormat::withSteadyTrends)),
-          "saved-review", new RecordFormat(List.of(ReviewUpgrade::toVersion2)),
+          new RecordFormat(List.of(AlertUpgrade::toVersion2, RecordFormat::withSteadyWrites)),
+          "plan",
+          new RecordFormat(List.of(RecordFormat::withoutRelief)),
+          "saved-review",
+          new RecordFormat(List.of(ReviewUpgrade::toVersion2)),
           "step",
-              new RecordFormat(
-                  List.of(RecordFormat::withoutCandidates, CountsUpgrade::withAllBytes)),
-          "cell", new RecordFormat(List.of(CellUpgrade::toVersion2, CountsUpgrade::withAllBytes)),
-          "load", SUMMARY,
-          "pending", SUMMARY,
-          "total", new RecordFormat(List.of(CountsUpgrade::withAllBytes)));
+          new RecordFormat(List.of(RecordFormat::withoutCandidates, CountsUpgrade::withAllBytes)),
+          "cell",
+          new RecordFormat(List.of(CellUpgrade::toVersion2, CountsUpgrade::withAllBytes)),
+          "load",
+          SUMMARY,
+          "pending",
+          SUMMARY,
+          "total",
+          new RecordFormat(List.of(CountsUpgrade::withAllBytes)));
 
   /** Stores which of a sealed type's records a value is. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -97,8 +104,17 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
     }
   }
 
-  /** Version 2 knew only straight trends. Version 3's other new parts read as null. */
-  private static ObjectNode withSteadyTrends(ObjectNode entry) {
+  /** Version 1 planned only for writes. */
+  private static ObjectNode withoutRelief(ObjectNode held) {
+    held.withObject("/advice/plan").putNull("relief");
+    return held;
+  }
+
+  /** Version 2 knew only writes and straight trends. Version 3's other new parts read as null. */
+  private static ObjectNode withSteadyWrites(ObjectNode entry) {
+    entry
+        .findValues("reading")
+        .forEach(reading -> ((ObjectNode) reading).put("metric", Metric.WRITES.name()));
     entry
         .findParents("trendSeconds")
         .forEach(heating -> ((ObjectNode) heating).put("course", Forecast.Course.STEADY.name()));

@@ -7,6 +7,7 @@ import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.Placement;
 import io.shardwatch.model.trial.FieldBounds.Interval;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -39,6 +40,22 @@ record Targeting(KeyPattern key, Placement placement, int shardCount) {
         shards.size() > 1 ? Reach.Spread.SOME : Reach.Spread.SINGLE,
         List.copyOf(shards),
         broadcast);
+  }
+
+  /** Empty unless the filter asks for one whole key value. */
+  Optional<KeyValue> valueOf(CollectionDetails.Query query) {
+    List<List<List<Interval>>> boxes = boxes(query.parsed(), query.collated());
+    if (boxes.size() != 1) {
+      return Optional.empty();
+    }
+    KeyValue value = KeyValue.LOWEST;
+    for (List<Interval> field : boxes.get(0)) {
+      if (field.size() != 1 || !field.get(0).isPoint()) {
+        return Optional.empty();
+      }
+      value = value.append(field.get(0).low());
+    }
+    return Optional.of(value);
   }
 
   /** The filter as alternatives, each with bounds for every key field. */

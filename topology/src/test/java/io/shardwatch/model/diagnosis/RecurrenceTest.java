@@ -2,6 +2,7 @@ package io.shardwatch.model.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.shardwatch.model.load.Metric;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.util.List;
@@ -118,6 +119,6 @@ class RecurrenceTest {
   }
 
   private static Spell spell(long after, double peak) {
-    return new Spell(MONDAY + after, MONDAY + after + 1200, 1200, peak, "db.c");
+    return new Spell(MONDAY + after, MONDAY + after + 1200, 1200, peak, "db.c", Metric.WRITES);
   }
 }

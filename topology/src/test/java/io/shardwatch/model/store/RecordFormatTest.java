@@ -23,9 +23,14 @@ import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.fold.WriteCounts;
 import io.shardwatch.model.forecast.Expectation;
 import io.shardwatch.model.forecast.Forecast;
+import io.shardwatch.model.incident.Advice;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.incident.Incidents;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Effect;
+import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.polls.LoadPoll;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
@@ -42,6 +47,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -91,7 +97,10 @@ class RecordFormatTest {
     assertThat(released.path("firing").findValuesAsText("kind"))
         .containsAll(Stream.of(AlertKind.values()).map(Labels::of).toList());
     assertThat(released.path("firing").findValuesAsText("cause"))
-        .containsAll(Stream.of(Cause.Kind.values()).map(Labels::of).toList());
+        .containsAll(
+            EnumSet.range(Cause.Kind.HOT_KEY, Cause.Kind.UNSHARDED_COLLECTION).stream()
+                .map(Labels::of)
+                .toList());
     assertThat(judge.status().firing())
         .map(
             alert ->
@@ -158,6 +167,7 @@ class RecordFormatTest {
         RecordFormat.MAPPER
             .<ObjectNode>valueToTree(finding)
             .retain("severity", "symptom", "cause"));
+    firing.withObject("/finding/symptom/reading").remove(List.of("metric", "writes"));
     byte[] stored = RecordFormat.FIRST.write(Map.of("published", firing, "current", firing));
     stored[0] = 2;
     shelves.records.put("alert/hot_shard/a", stored);
@@ -180,6 +190,7 @@ class RecordFormatTest {
     ObjectNode finding =
         RecordFormat.MAPPER.valueToTree(new Finding(Severity.WARNING, heating, null));
     finding.retain("severity", "symptom", "cause").withObject("symptom").remove("course");
+    finding.withObject("/symptom/reading").remove(List.of("metric", "writes"));
     ObjectNode firing = Json.object().put("at", 20).put("since", 10).set("finding", finding);
     byte[] stored = RecordFormat.FIRST.write(Map.of("published", firing, "current", firing));
     stored[0] = 2;
@@ -188,6 +199,26 @@ class RecordFormatTest {
     assertThat(new Incidents(shelves, RuleSettings.DEFAULT).firing())
         .extracting(alert -> alert.finding().symptom())
         .containsExactly(heating);
+  }
+
+  @Test
+  void aPlanOfVersion1IsForWrites() {
+    var effect = new Effect(Map.of("a", 9.0), Map.of("a", 5.0), List.of(), Map.of(), Map.of(), 7L);
+    var plan =
+        new Plan(
+            "db.c",
+            new Plan.Start(null, null, "8.0.4"),
+            Cure.NO_ROOM,
+            List.of(),
+            effect,
+            List.of());
+    ObjectNode held = Json.object();
+    held.set("advice", RecordFormat.MAPPER.valueToTree(new Advice(plan, Progress.NOT_STARTED)));
+    held.withObject("/advice/plan").remove("relief");
+    shelves.records.put("plan/db.c", RecordFormat.FIRST.write(held));
+
+    assertThat(new Incidents(shelves, RuleSettings.DEFAULT).adviceToReview("db.c").plan())
+        .isEqualTo(plan);
   }
 
   @Test
@@ -337,6 +368,8 @@ class RecordFormatTest {
       lines.add(
           Stream.of(raw.getPermittedSubclasses())
               .map(kind -> describe(kind, lines))
+              // Their order depends on that in which the compiler met them.
+              .sorted()
               .collect(Collectors.joining(" | ", name + " = ", "")));
     }
     return name;
