@@ -99,7 +99,7 @@ tests:
         values: 60+60x3 stale
       - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="jumbo_forecast", severity="warning", shard="s1", namespace="a.b", incident="first"}'
         values: 60+60x3 stale
-      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b", incident="second"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b", incident="second", metric="reads"}'
         values: _x6 420+60x3 stale
     promql_expr_test:
       - expr: count by (incident) (ALERTS{alertstate="firing"})
@@ -109,10 +109,10 @@ tests:
       - expr: count by (incident) (ALERTS{alertstate="firing"})
         eval_time: 5m
         exp_samples: []
-      - expr: count by (incident) (ALERTS{alertstate="firing"})
+      - expr: count by (incident, metric) (ALERTS{alertstate="firing"})
         eval_time: 8m
         exp_samples:
-          - {labels: '{incident="second"}', value: 1}
+          - {labels: '{incident="second", metric="reads"}', value: 1}
   - name: a monitor that goes down resolves nothing, and another cluster does not hide it
     interval: 1m
     input_series:

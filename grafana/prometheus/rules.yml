@@ -1,29 +1,29 @@
 # An alert counts as firing until event time moves on without it, so a monitor that is down or
 # restarting resolves nothing. Grafana's form of these rules is ../provisioning/alerting/rules.yaml.
-# The "or" keeps the alerts of a monitor that is too old to name their incident.
+# The "or" keeps the alerts of a monitor that is too old to name their incident and metric.
 groups:
   - name: shardwatch-verdicts
     rules:
       - alert: ShardwatchHotShard
         expr: |-
-          (max by (cluster, monitor_url, severity, shard, namespace, cause, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+          (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-          or ignoring (incident) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+          or ignoring (incident, metric) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "{{ $labels.shard }} is hot because of {{ $labels.namespace }} ({{ $labels.cause }})."
+          summary: "{{ $labels.shard }} is hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard"
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
       - alert: ShardwatchHotShardForecast
         expr: |-
-          (max by (cluster, monitor_url, severity, shard, namespace, cause, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+          (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-          or ignoring (incident) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+          or ignoring (incident, metric) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "{{ $labels.shard }} is on course to get hot because of {{ $labels.namespace }} ({{ $labels.cause }})."
+          summary: "{{ $labels.shard }} is on course to get hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard_forecast"
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
       - alert: ShardwatchHotKey

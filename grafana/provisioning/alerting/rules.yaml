@@ -1,7 +1,7 @@
 # An alert counts as firing until event time moves on without it, so a monitor that is down or
 # restarting resolves nothing. Grafana has no inhibition, so "unless" quiets what a hot shard explains.
 # Otherwise these are the rules of ../../prometheus/rules.yml.
-# The "or" keeps the alerts of a monitor that is too old to name their incident.
+# The "or" keeps the alerts of a monitor that is too old to name their incident and metric.
 apiVersion: 1
 groups:
   - orgId: 1
@@ -16,7 +16,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "{{ $labels.shard }} is hot because of {{ $labels.namespace }} ({{ $labels.cause }})."
+          summary: "{{ $labels.shard }} is hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard"
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
         data:
@@ -27,9 +27,9 @@ groups:
               refId: A
               instant: true
               expr: |-
-                (max by (cluster, monitor_url, severity, shard, namespace, cause, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+                (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                or ignoring (incident) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+                or ignoring (incident, metric) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
@@ -42,7 +42,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "{{ $labels.shard }} is on course to get hot because of {{ $labels.namespace }} ({{ $labels.cause }})."
+          summary: "{{ $labels.shard }} is on course to get hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard_forecast"
           url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
         data:
@@ -53,9 +53,9 @@ groups:
               refId: A
               instant: true
               expr: |-
-                (max by (cluster, monitor_url, severity, shard, namespace, cause, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+                (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                or ignoring (incident) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+                or ignoring (incident, metric) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
                 unless on (cluster, shard) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))

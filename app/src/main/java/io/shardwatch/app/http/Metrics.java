@@ -159,7 +159,12 @@ public final class Metrics implements AutoCloseable {
         "shardwatch_incident_alert_seen_timestamp_seconds",
         "The latest event time at which the alert was firing as part of the incident.",
         (double) time,
-        with(with(link, labels), "incident", alert.incident()));
+        with(
+            with(link, labels),
+            "incident",
+            alert.incident(),
+            "metric",
+            Labels.of(finding.metric())));
     Expectation expected = finding.symptom().expectation();
     // A forecast that is clearing expects nothing.
     if (expected != null
