@@ -8,6 +8,9 @@ collections:
     writes:
       - {rate: 160, wander: 0.02, fields: {merchantId: between 1 20000, status: one-of new paid sent, createdAt: date}}
       - {rate: {12m: 0, 36m: 90}, fields: {merchantId: one-of 12345, status: one-of new paid sent, createdAt: date}}
+    reads:
+      - {rate: 120, wander: 0.03, millis: 1.5}
+      - {rate: {12m: 0, 36m: 60}, onShards: [2], millis: 1.5}
   # Sharded on ObjectId, so every insert goes to the last chunk.
   - name: shop.clicks
     key: '{_id: 1}'
@@ -23,3 +26,5 @@ collections:
     writes:
       - {rate: 30}
       - {rate: 30, operation: update}
+    reads:
+      - {rate: 250, wander: 0.03, millis: 0.4}

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
@@ -22,7 +23,7 @@ import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster and the writes that it takes. Shards are named shard0, shard1 and so on.
+ * A cluster and the writes and reads that it takes. Shards are named shard0, shard1 and so on.
  *
  * @param zones each zone's shards. Every chunk is pinned to the zone that its shard is in
  * @param addShardAt when one more, empty shard joins
@@ -42,8 +43,9 @@ public record Scenario(
    * @param key in mongosh syntax; null for an unsharded collection, which lives on shard0
    */
   public record Collection(
-      String name, @Nullable String key, int chunksPerShard, List<Flow> writes) {
+      String name, @Nullable String key, int chunksPerShard, List<Flow> writes, List<Flow> reads) {
     public Collection {
+      reads = requireNonNullElse(reads, List.of());
       chunksPerShard = Math.max(1, chunksPerShard);
     }
 
@@ -53,7 +55,8 @@ public record Scenario(
   }
 
   /**
-   * One kind of write.
+   * One kind of write or read. Reads have no keys, so without {@code onShards} they go to every
+   * shard.
    *
    * @param rate writes per second over time
    * @param onShards if set, the rate applies to each of these shards, and -1 stands for all. If
@@ -62,6 +65,7 @@ public record Scenario(
    * @param wander the standard deviation of a slow random drift, as a share of the rate
    * @param wanderTime how long the drift takes to forget its past
    * @param week a factor for each day of the week, from the scenario's start
+   * @param millis how long each read takes over time
    * @param fields how each field gets its values; see {@link FieldValues}
    */
   public record Flow(
@@ -74,12 +78,14 @@ public record Scenario(
       List<Double> week,
       List<Episode> episodes,
       int bytes,
+      Curve millis,
       Map<String, String> fields) {
     public Flow {
       operation = requireNonNullElse(operation, Operation.INSERT);
       onShards = requireNonNullElse(onShards, List.of());
       fields = requireNonNullElse(fields, Map.of());
       wanderTime = requireNonNullElse(wanderTime, Duration.ofMinutes(3));
+      millis = requireNonNullElse(millis, Curve.of(IntNode.valueOf(1)));
       bytes = bytes == 0 ? 200 : bytes;
       week = requireNonNullElse(week, List.of(1.0));
       episodes = requireNonNullElse(episodes, List.of());

@@ -13,6 +13,7 @@ import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.fold.WriteCounts;
 import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.polls.LoadPoll;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.Router;
 import io.shardwatch.model.routing.Snapshot;
@@ -23,6 +24,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -55,6 +57,7 @@ public final class Simulation {
   private final List<BsonDocument> snapshots;
   private final Catalog catalog;
   private final Router router;
+  private final SimulatedPolls polls;
   private final List<Source> sources = new ArrayList<>();
 
   /**
@@ -67,6 +70,7 @@ public final class Simulation {
     snapshots = SimulatedCluster.snapshots(scenario, start, random.split());
     catalog = Catalog.of(snapshots.stream().map(Snapshot::parse).toList());
     router = new Router(catalog);
+    polls = new SimulatedPolls(scenario, start, seed);
     for (Scenario.Collection collection : scenario.collections()) {
       collection.writes().forEach(flow -> addSources(scenario, collection, flow));
     }
@@ -79,6 +83,11 @@ public final class Simulation {
 
   public Catalog catalog() {
     return catalog;
+  }
+
+  /** The poll that is taken as a slice begins; empty without reads. Ask for the slices in order. */
+  public Optional<LoadPoll> pollAt(long slice) {
+    return polls.at(slice);
   }
 
   /** The writes of one second, in stream order. Ask for the seconds in order. */

@@ -76,6 +76,17 @@ final class DemoFeed implements AutoCloseable {
               topics.catalog(), entry.key().getBytes(UTF_8), RecordFormat.FIRST.write(entry)));
     }
     for (; next < until; next++) {
+      if (next % Slices.SECONDS == 0) {
+        simulation
+            .pollAt(next)
+            .ifPresent(
+                poll ->
+                    send(
+                        new ProducerRecord<>(
+                            topics.load(),
+                            poll.key().getBytes(UTF_8),
+                            RecordFormat.FIRST.write(poll))));
+      }
       simulation
           .writesAt(next)
           .forEach(

@@ -4,10 +4,8 @@ import com.mongodb.MongoClientSettings;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import io.shardwatch.connectors.stored.LoadPoller;
-import io.shardwatch.model.Slices;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.polls.LoadPoll;
-import io.shardwatch.model.polls.PollLog;
 import io.shardwatch.model.store.RecordFormat;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +38,7 @@ final class LoadJob implements Job {
         Map.of("slice", poll.slice()),
         topic,
         Schema.STRING_SCHEMA,
-        Long.toString(poll.slice() / Slices.SECONDS % PollLog.SLICES_KEPT),
+        poll.key(),
         Schema.BYTES_SCHEMA,
         RecordFormat.FIRST.write(poll));
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Limits;
+import io.shardwatch.model.Slices;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -48,6 +49,11 @@ public record LoadPoll(
   /** Says only that the poller is alive. */
   public static LoadPoll blank(long slice) {
     return new LoadPoll(slice, 0, Map.of(), List.of(), List.of(), 0);
+  }
+
+  /** Of its record. A day later it comes again, so that compaction keeps one day. */
+  public String key() {
+    return Long.toString(slice / Slices.SECONDS % PollLog.SLICES_KEPT);
   }
 
   public boolean knows(String shard) {
