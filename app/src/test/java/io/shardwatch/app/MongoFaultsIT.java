@@ -234,8 +234,9 @@ class MongoFaultsIT {
             "--split=" + split,
             "--port=0",
             "--min-shard-rate=10",
-            // The large documents that roll the oplog are not the load under test.
+            // The faults stall shards and write large documents, which is not the load under test.
             "--min-write-bytes=1GB",
+            "--min-busy-time=10",
             "--shard-window=20s",
             "--key-window=60s",
             "--fire-after=10s");
