@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.diagnosis.Cause;
+import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
@@ -43,6 +44,7 @@ record Case(
    * @param from when the trouble starts; for a quiet scenario, when warnings start to count
    * @param on the cluster sizes that it makes sense on
    * @param alert for a key scenario
+   * @param metric in which the referee follows the shards
    */
   record Expect(
       Group group,
@@ -50,8 +52,10 @@ record Case(
       List<Integer> on,
       @Nullable String namespace,
       Cause.@Nullable Kind cause,
-      @Nullable AlertKind alert) {
+      @Nullable AlertKind alert,
+      Metric metric) {
     Expect {
+      metric = requireNonNullElse(metric, Metric.WRITES);
       from = requireNonNullElse(from, Duration.ZERO);
       on = requireNonNullElse(on, List.of(2, 4, 40));
     }

@@ -22,7 +22,7 @@ final class Referee {
 
   private final Catalog catalog;
   private final ShardLimits limits;
-  private final Deque<Map<String, Long>> window = new ArrayDeque<>();
+  private final Deque<Map<String, Double>> window = new ArrayDeque<>();
   private final PlainRules plain = new PlainRules();
   private final Map<String, Long> hotAt = new TreeMap<>();
 
@@ -32,7 +32,7 @@ final class Referee {
   }
 
   /** Takes the counts of the slice that ends now. */
-  void add(long now, Map<String, Long> counts) {
+  void add(long now, Map<String, Double> counts) {
     window.add(counts);
     if (window.size() > WINDOW_SLICES) {
       window.remove();
@@ -41,7 +41,7 @@ final class Referee {
     }
     Map<String, Double> rates = new HashMap<>();
     window.forEach(
-        slice -> slice.forEach((shard, writes) -> rates.merge(shard, writes / 60.0, Double::sum)));
+        slice -> slice.forEach((shard, load) -> rates.merge(shard, load / 60.0, Double::sum)));
     ClusterShape shape = catalog.shapeAt(ClusterTime.of(now, 0));
     // A scenario's zones pin all the load of their shards.
     var zoned = new Rates.Builder();

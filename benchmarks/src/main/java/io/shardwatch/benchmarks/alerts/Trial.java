@@ -7,6 +7,10 @@ import io.shardwatch.model.fold.Fold;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.key.Fingerprints;
+import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.load.PolledLoad;
+import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.polls.Work;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.state.Shelves;
@@ -30,7 +34,7 @@ final class Trial {
   private final Judge judge;
   private final Fold fold;
   private final List<Alert> alerts = new ArrayList<>();
-  private Map<String, Long> counts = new HashMap<>();
+  private Map<String, Double> counts = new HashMap<>();
   private boolean judging = true;
   private long offset;
 
@@ -42,7 +46,8 @@ final class Trial {
             test.scenario().withShards(shards),
             start,
             Fingerprints.combine(Fingerprints.of(test.name()), 100 * seed + shards));
-    referee = new Referee(simulation.catalog(), test.settings().shards());
+    referee =
+        new Referee(simulation.catalog(), test.settings().shards().in(test.expect().metric()));
     judge =
         new Judge(test.settings(), simulation.catalog(), Scope.ALL, Shelves.onHeap(), this::note);
     fold = new Fold("trial", simulation.catalog(), Scope.ALL, Shelves.onHeap(), this::accept);
@@ -69,6 +74,7 @@ final class Trial {
 
   private void play(long slice) {
     long end = slice + Slices.SECONDS;
+    simulation.pollAt(slice).ifPresent(this::accept);
     if (test.countsOnly() || !judging) {
       simulation.countsAt(slice).forEach(this::accept);
     } else {
@@ -89,10 +95,32 @@ final class Trial {
       writes
           .counts()
           .byShard()
-          .forEach((shard, written) -> counts.merge(shard, written.total(), Long::sum));
+          .forEach(
+              (shard, written) -> {
+                count(Metric.WRITES, shard, (double) written.total());
+                count(Metric.WRITE_BYTES, shard, (double) written.writtenBytes());
+              });
     }
     if (judging) {
       judge.accept(summary);
+    }
+  }
+
+  private void accept(LoadPoll poll) {
+    simulation.catalog().polls().put(poll);
+    simulation.catalog().polls().remove(poll.slice() - 2 * PolledLoad.STEADY_SECONDS);
+    for (Map<String, Work> byShard : poll.work().values()) {
+      byShard.forEach(
+          (shard, work) -> {
+            count(Metric.READS, shard, (double) work.reads());
+            count(Metric.BUSY_TIME, shard, work.readMicros() / 1e6);
+          });
+    }
+  }
+
+  private void count(Metric metric, String shard, double amount) {
+    if (metric == test.expect().metric()) {
+      counts.merge(shard, amount, Double::sum);
     }
   }
 
