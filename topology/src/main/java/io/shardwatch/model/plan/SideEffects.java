@@ -72,22 +72,23 @@ record SideEffects(Backdrop backdrop) {
         .collect(Collectors.toSet());
   }
 
-  /** A shard is taken to hand on the same share of this metric as of the one that is moved. */
+  /**
+   * Load that all shards have alike follows the data, which trades keep even. Of the rest, a shard
+   * is taken to hand on the same share as of the metric that is moved.
+   */
   private Set<String> along(Metric metric, Rates before, Rates after) {
     Backdrop other = backdrop.in(metric);
+    Map<String, Double> moves = after.minus(before).total();
+    Map<String, Double> gains = new TreeMap<>(moves);
+    gains.values().removeIf(more -> more <= 0);
+    double alike = gains.keySet().stream().mapToDouble(other.own()::on).average().orElse(0);
     Map<String, Double> change = new TreeMap<>();
-    Map<String, Double> gains = new TreeMap<>();
-    after
-        .minus(before)
-        .total()
-        .forEach(
-            (shard, more) -> {
-              if (more > 0) {
-                gains.put(shard, more);
-              } else if (more < 0) {
-                change.put(shard, other.own().on(shard) * more / before.on(shard));
-              }
-            });
+    moves.forEach(
+        (shard, more) -> {
+          if (more < 0) {
+            change.put(shard, Math.max(0, other.own().on(shard) - alike) * more / before.on(shard));
+          }
+        });
     double moved = -Rates.free(change).sum();
     double gained = Rates.free(gains).sum();
     gains.forEach((shard, more) -> change.put(shard, moved * more / gained));

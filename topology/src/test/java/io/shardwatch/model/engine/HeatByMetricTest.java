@@ -14,6 +14,7 @@ import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.incident.Outcome;
 import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.polls.LoadPoll;
 import io.shardwatch.model.polls.Work;
@@ -117,6 +118,15 @@ class HeatByMetricTest {
     assertThat(cluster.planOf(orders).stepsOf(Step.MoveRange.class))
         .extracting(Step.MoveRange::toShard)
         .containsOnly("shard2", "shard3");
+  }
+
+  @Test
+  void evenReadsDoNotStandInTheWayOfAPlanForWrites() {
+    var pair = new ModelCluster(1, "", "");
+    ModelCollection hot =
+        pair.sharded("db.orders", "{k: 1}").writes(80, 0, 500).reads(800, 0, 2000, 1);
+
+    assertThat(pair.play(200).planOf(hot).cure()).isEqualTo(Cure.MOVE_RANGES);
   }
 
   @Test
