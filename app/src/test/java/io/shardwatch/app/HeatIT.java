@@ -15,115 +15,122 @@ import java.time.Duration;
 import java.util.Date;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.Document;
+import org.bson.conversions.Bson;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each kind of heat on a real cluster whose shards take the same number of writes. */
-@EnabledIfSystemProperty(
-    named = "heat",
-    matches = "all",
-    disabledReason = "It takes a quarter of an hour")
+@EnabledIfSystemProperty(named = "heat", matches = "all", disabledReason = "It takes half an hour")
 class HeatIT {
-  private static final String ORDERS = "heat.orders";
-  private static final String NOTES = "heat.notes";
-  private static final String FILES = "heat.files";
-  private static final String READINGS = "heat.readings";
+
   private static final int WITHIN_SECONDS = 240;
 
   private static final Random RANDOM = new Random(1);
 
   @TempDir Path directory;
   private RealCluster cluster;
-
-  @BeforeEach
-  void create() throws Exception {
-    cluster = RealCluster.get();
-    cluster.admin("{enableSharding: 'heat', primaryShard: 'shard0'}");
-    for (String namespace : List.of(ORDERS, NOTES, FILES)) {
-      cluster.shardInThousands(namespace, "k");
-      cluster.collection(namespace).insertMany(Load.documents(3000, i -> new Document("k", i)));
-    }
-    cluster
-        .client()
-        .getDatabase("heat")
-        .runCommand(
-            BsonDocument.parse(
-                "{create: 'readings', timeseries: {timeField: 'at', metaField: 'm'}}"));
-    cluster.collection(READINGS).insertOne(new Document("at", new Date()).append("m", 1));
-  }
+  private String database;
+  private String orders;
+  private String notes;
 
   @AfterEach
   void drop() {
-    cluster.client().getDatabase("heat").drop();
+    cluster.client().getDatabase(database).drop();
   }
 
   @Test
-  void eachIsNamedAndTheReadPlanResolvesItsAlert() throws Exception {
-    // The floors are lowered, since the servers share a few cores with the test.
-    try (var watch =
-            new Launched(
-                directory,
-                "watch",
-                cluster.uri(),
-                "--port=0",
-                "--include=heat",
-                "--min-read-rate=6",
-                "--min-write-bytes=100KB");
-        var even = new Load(this::evenLoad)) {
+  void aReadHotSpotIsSampledAndItsPlanResolvesIt() throws Exception {
+    try (var watch = watch("reading");
+        var even = new Load(this::evenLoad);
+        var reads = new Load(() -> read(orders, () -> Filters.eq("k", any(1000, 1600))))) {
+      awaitHot(watch, "shard1 reads reading.orders hot_range");
+      paste(watch, "sample_reads");
+      assertThat(paste(watch, "move_ranges")).contains("Done: " + orders);
+      awaitHot(watch);
       watch.eventually(
-          180,
+          30,
           () ->
-              assertThat(watch.json("/api/status").at("/shards/shard0/readsPerSecond").asDouble())
-                  .isPositive());
-      staysQuietThroughAnElectionAndMoves(watch);
+              assertThat(watch.json("/api/alerts/history").valueStream())
+                  .filteredOn(
+                      alert ->
+                          alert.has("outcome") && alert.path("kind").asText().equals("hot_shard"))
+                  .map(alert -> alert.at("/outcome/reason").asText())
+                  .containsExactly("fixed"));
+    }
+  }
 
-      try (var reads =
-          new Load(
-              () ->
-                  repeat(
-                      15,
-                      () ->
-                          cluster
-                              .collection(ORDERS)
-                              .find(Filters.eq("k", any(1000, 1600)))
-                              .first()))) {
-        try (var scans = new Load(this::scan);
-            var large = new Load(this::writeALargeField)) {
-          awaitHot(
-              watch,
-              "shard0 busy_time heat.notes slow_operations",
-              "shard1 reads heat.orders hot_range",
-              "shard2 write_bytes heat.files large_documents");
-        }
-        paste(watch, "sample_reads");
-        assertThat(paste(watch, "move_ranges")).contains("Done: " + ORDERS);
-        awaitHot(watch);
+  @Test
+  void scansAndThenATimeSeriesCollection() throws Exception {
+    try (var watch = watch("scanning");
+        var even = new Load(this::evenLoad)) {
+      try (var scans = new Load(this::scan)) {
+        awaitHot(watch, "shard2 busy_time scanning.notes slow_operations");
       }
-      assertThat(watch.json("/api/alerts/history").valueStream())
-          .filteredOn(
-              alert -> alert.has("outcome") && alert.path("metric").asText().equals("reads"))
-          .map(alert -> alert.at("/outcome/reason").asText())
-          .containsExactly("fixed");
-
-      try (var series =
-          new Load(
-              () ->
-                  repeat(
-                      15, () -> cluster.collection(READINGS).find(Filters.eq("m", 1)).first()))) {
-        awaitHot(watch, "shard0 reads heat.readings time_series");
+      cluster
+          .client()
+          .getDatabase(database)
+          .runCommand(
+              BsonDocument.parse(
+                  "{create: 'readings', timeseries: {timeField: 'at', metaField: 'm'}}"));
+      cluster
+          .collection("scanning.readings")
+          .insertOne(new Document("at", new Date()).append("m", 1));
+      try (var series = new Load(() -> read("scanning.readings", () -> Filters.eq("m", 1)))) {
+        awaitHot(watch, "shard0 reads scanning.readings time_series");
       }
     }
   }
 
+  @Test
+  void anElectionAndMovesRaiseNothingButLargeDocumentsDo() throws Exception {
+    try (var watch = watch("growing");
+        var even = new Load(this::evenLoad)) {
+      staysQuietThroughAnElectionAndMoves(watch);
+      try (var large = new Load(this::writeALargeField)) {
+        awaitHot(watch, "shard2 write_bytes growing.notes large_documents");
+      }
+    }
+  }
+
+  /** The floors are lowered, since the servers share a few cores. */
+  private Launched watch(String name) throws Exception {
+    cluster = RealCluster.get();
+    database = name;
+    orders = name + ".orders";
+    notes = name + ".notes";
+    cluster.admin("{enableSharding: '%s', primaryShard: 'shard0'}", name);
+    for (String namespace : List.of(orders, notes)) {
+      cluster.shardInThousands(namespace, "k");
+      cluster.collection(namespace).insertMany(Load.documents(1000, i -> new Document("k", 3 * i)));
+    }
+    return new Launched(
+        directory,
+        "watch",
+        cluster.uri(),
+        "--port=0",
+        "--include=" + name,
+        "--min-read-rate=6",
+        "--min-write-bytes=100KB");
+  }
+
+  private void read(String namespace, Supplier<Bson> filter) {
+    IntStream.range(0, 15).forEach(i -> cluster.collection(namespace).find(filter.get()).first());
+  }
+
   private void staysQuietThroughAnElectionAndMoves(Launched watch) throws Exception {
+    watch.eventually(
+        180,
+        () ->
+            assertThat(watch.json("/api/status").at("/shards/shard0/readsPerSecond").asDouble())
+                .isPositive());
     cluster
         .client("shard1")
         .getDatabase("admin")
@@ -131,7 +138,7 @@ class HeatIT {
             BsonDocument.parse("{replSetStepDown: 1, secondaryCatchUpPeriodSecs: 0, force: true}"));
     for (String shard : List.of("shard1", "shard2")) {
       cluster.admin(
-          "{moveChunk: '%s', find: {k: 2000}, to: '%s', _waitForDelete: true}", FILES, shard);
+          "{moveChunk: '%s', find: {k: 2000}, to: '%s', _waitForDelete: true}", notes, shard);
     }
     await()
         .during(Duration.ofSeconds(150))
@@ -191,9 +198,9 @@ class HeatIT {
   /** The reads do not name the key, so each goes to every shard. */
   private void evenLoad() {
     cluster
-        .collection(ORDERS)
+        .collection(orders)
         .insertMany(Load.documents(9, i -> new Document("k", i % 3 * 1000 + any(0, 1000))));
-    repeat(2, () -> cluster.collection(NOTES).find(Filters.eq("_id", 0)).first());
+    cluster.collection(notes).find(Filters.eq("_id", 0)).first();
   }
 
   private void scan() {
@@ -201,22 +208,18 @@ class HeatIT {
     // No index serves this, and it is costly enough for each document to keep the reads few.
     BsonDocument filter =
         BsonDocument.parse(
-            "{k: {$lt: 1000}, $expr: {$lt: [{$sum: {$range: [0, {$add: ['$k', 2000]}]}}, 0]}}");
+            "{k: {$gte: 2000}, $expr: {$lt: [{$sum: {$range: [0, {$add: ['$k', -1900]}]}}, 0]}}");
     while (System.nanoTime() < until) {
-      cluster.collection(NOTES).find(filter).first();
+      cluster.collection(notes).find(filter).first();
     }
   }
 
   private void writeALargeField() {
     cluster
-        .collection(FILES)
+        .collection(notes)
         .updateOne(
-            Filters.eq("k", any(2000, 2050)),
+            Filters.eq("k", 3 * any(667, 717)),
             Updates.set("content", ("" + any(100_000, 999_999)).repeat(80_000)));
-  }
-
-  private static void repeat(int times, Runnable action) {
-    IntStream.range(0, times).forEach(i -> action.run());
   }
 
   private static int any(int from, int to) {
