@@ -131,7 +131,7 @@ public final class CheckupJson {
               + " the rates here are too low. The shards' shares are right.";
       case WRITES_MISSING -> "Hot shards: many writes could not be routed or read.";
       case TOO_FEW_WRITES ->
-          "Hot shards: no shard took enough writes to be called hot. Check again under load.";
+          "Heat in writes: no shard took enough writes to be called hot. Check again under load.";
       case BALANCER_LOG -> "Failures of the balancer: its logs in config could not be read.";
       case OUT_OF_TIME ->
           "What these collections store: time ran out. Give a longer --duration, or --include"
