@@ -357,9 +357,6 @@ class StackIT {
                 "--web.listen-address=" + server)));
   }
 
-  /**
-   * The worker's class path has none of our code and none of MongoDB's, as in Kafka's own image.
-   */
   private void startConnect(KafkaAccess kafka, String uri) throws IOException {
     connect = "http://127.0.0.1:" + Tools.freePort();
     Path properties =
@@ -372,22 +369,12 @@ class StackIT {
             connect,
             "/opt/plugins",
             Tools.unpack("connect-plugins", directory.resolve("plugins")));
-    String classPath =
-        Stream.of(Files.readString(Cli.ROOT.resolve("app/target/classpath")).split(":"))
-            .filter(
-                jar ->
-                    !Path.of(jar)
-                        .getFileName()
-                        .toString()
-                        .matches(
-                            "(shardwatch|mongo|bson|avro|hash4j|jackson-dataformat-smile|kafka-streams|kotlin|rocksdb|scala|kafka_).*"))
-            .collect(Collectors.joining(":"));
     ProcessBuilder worker =
         Program.command(
             Path.of(System.getProperty("java.home"), "bin", "java"),
             "-Dlogback.configurationFile=app/src/main/resources/logback.xml",
             "-cp",
-            classPath,
+            Shipped.classPathOfKafkaAlone(),
             "org.apache.kafka.connect.cli.ConnectDistributed",
             properties);
     worker.environment().put("MONGODB_URI", uri);

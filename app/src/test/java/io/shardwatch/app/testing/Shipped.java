@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The deployment files in the repository. */
 public final class Shipped {
@@ -43,5 +44,18 @@ public final class Shipped {
       text = text.replace((String) replacements[i], String.valueOf(replacements[i + 1]));
     }
     return Files.writeString(into.resolve(Path.of(path).getFileName()), text);
+  }
+
+  /** It has none of our code and none of MongoDB's, as in Kafka's own image. */
+  public static String classPathOfKafkaAlone() throws IOException {
+    return Stream.of(Files.readString(Cli.ROOT.resolve("app/target/classpath")).split(":"))
+        .filter(
+            jar ->
+                !Path.of(jar)
+                    .getFileName()
+                    .toString()
+                    .matches(
+                        "(shardwatch|mongo|bson|avro|hash4j|jackson-dataformat-smile|kafka-streams|kotlin|rocksdb|scala|kafka_).*"))
+        .collect(Collectors.joining(":"));
   }
 }
