@@ -22,6 +22,7 @@ final class RateClusters {
   private static final int SHOP_STRETCH_DAYS = 42;
 
   /** Some days of one series, scaled to the mean rate. */
+  @SuppressWarnings("ArrayRecordComponent") // Never changed.
   private record Stretch(long start, long step, double[] rates) {
     static Stretch of(RateSeries file, int column, int fromDay, int untilDay) {
       long step = file.step();
