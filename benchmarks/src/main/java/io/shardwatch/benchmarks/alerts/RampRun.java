@@ -12,13 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 
 /**
  * A ramp on one shard of a calm {@link RateCluster}.
  *
  * @param leads the share of the time from its start to its first ten hot minutes that was left at
- *     the first warning; 0 without one
+ *     the first warning
  */
 record RampRun(RateCluster cluster, Duration time, Map<Detector, Double> leads) {
   static final List<Duration> TIMES =
@@ -29,6 +28,10 @@ record RampRun(RateCluster cluster, Duration time, Map<Detector, Double> leads) 
 
   /** In its own times, how long a ramp is followed. */
   private static final int MAX_LENGTH = 3;
+
+  double lead(Detector detector) {
+    return Math.max(0, leads.getOrDefault(detector, 0.0));
+  }
 
   /** At a random time and on a random shard. Empty if the data ends before the shard is hot. */
   static Optional<RampRun> of(RateCluster calm, Duration time, long seed) {
@@ -61,7 +64,7 @@ record RampRun(RateCluster cluster, Duration time, Map<Detector, Double> leads) 
                 warnings.add(
                     new Outcome.Warning(Detector.SHARDWATCH, alert.subject(), alert.at())));
     Map<Detector, Double> leads = new EnumMap<>(Detector.class);
-    Stream.of(Detector.values()).forEach(detector -> leads.put(detector, 0.0));
+
     warnings.stream()
         .filter(warning -> warning.shard().equals(hot.shard()))
         .forEach(

@@ -55,11 +55,11 @@ record RateScores(List<RateRun> runs, List<RampRun> ramps) {
   }
 
   double medianLead(Detector detector) {
-    return Scores.quantile(0.5, ramps.stream().mapToDouble(ramp -> ramp.leads().get(detector)));
+    return Scores.quantile(0.5, ramps.stream().mapToDouble(ramp -> ramp.lead(detector)));
   }
 
   double warnedWithATenthToGo(Detector detector) {
-    return (double) ramps.stream().filter(ramp -> ramp.leads().get(detector) >= TENTH).count()
+    return (double) ramps.stream().filter(ramp -> ramp.lead(detector) >= TENTH).count()
         / ramps.size();
   }
 }
