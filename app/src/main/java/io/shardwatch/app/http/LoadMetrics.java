@@ -44,7 +44,7 @@ record LoadMetrics(Series series, Status status, boolean current, boolean withKe
         existing.size() - shown.size());
     if (current) {
       addBytes(shown);
-      new PolledMetrics(series, status.load().polled()).add();
+      new PolledMetrics(series, status.load().polled(), status.dropped()).add();
     }
     for (Status.ShardRate shard : status.shards()) {
       addShard(shard);

@@ -2,9 +2,14 @@ package io.shardwatch.app.http;
 
 import io.shardwatch.model.load.Effort;
 import io.shardwatch.model.load.PolledLoad;
+import java.util.Set;
 
-/** The series about reads and operation time. What is unknown has none. */
-record PolledMetrics(Series series, PolledLoad polled) {
+/**
+ * The series about reads and operation time. What is unknown has none.
+ *
+ * @param dropped the collections that no longer exist, though the window's polls still name them
+ */
+record PolledMetrics(Series series, PolledLoad polled, Set<String> dropped) {
   void add() {
     series.flag(
         "shardwatch_load_poller_up",
@@ -19,9 +24,17 @@ record PolledMetrics(Series series, PolledLoad polled) {
         polled.unmeasured());
     polled.byShard().forEach((shard, effort) -> add("shard", effort, "shard", shard));
     for (String namespace :
-        polled.busiestFirst().stream().limit(LoadMetrics.MAX_COLLECTIONS).toList()) {
+        polled.busiestFirst().stream()
+            .filter(this::exists)
+            .limit(LoadMetrics.MAX_COLLECTIONS)
+            .toList()) {
       polled.byShard(namespace).forEach((shard, effort) -> addCollection(namespace, shard, effort));
     }
+  }
+
+  /** A time-series collection may have taken the name, with no change event to say so. */
+  private boolean exists(String namespace) {
+    return !dropped.contains(namespace) || polled.timeSeries().contains(namespace);
   }
 
   private void addCollection(String namespace, String shard, Effort effort) {
