@@ -50,8 +50,8 @@ record Hinge(double baseline, double slope, int buckets, double squaredError) {
     return IntStream.range(Math.max(1, n - buckets), n - 1)
         .anyMatch(
             step -> {
-              double before = mean(series, 0, step);
-              double after = mean(series, step + 1, n);
+              double before = Series.mean(series, 0, step);
+              double after = Series.mean(series, step + 1, n);
               // The step falls somewhere inside its bucket.
               double during = Math.max(before, Math.min(after, series[step]));
               double error =
@@ -80,7 +80,8 @@ record Hinge(double baseline, double slope, int buckets, double squaredError) {
   double level(double[] series) {
     int tail = Math.max(2, buckets / 5);
     return Math.min(
-        baseline + rise(), mean(series, series.length - tail, series.length) + slope * tail / 2);
+        baseline + rise(),
+        Series.mean(series, series.length - tail, series.length) + slope * tail / 2);
   }
 
   /**
@@ -94,14 +95,11 @@ record Hinge(double baseline, double slope, int buckets, double squaredError) {
         .mapToDouble(
             i -> {
               double gain =
-                  mean(series, cuts[i + 1], cuts[i + 2]) - mean(series, cuts[i], cuts[i + 1]);
+                  Series.mean(series, cuts[i + 1], cuts[i + 2])
+                      - Series.mean(series, cuts[i], cuts[i + 1]);
               return gain / (slope * (cuts[i + 2] - cuts[i]) / 2);
             })
         .min()
         .orElseThrow();
-  }
-
-  private static double mean(double[] series, int from, int to) {
-    return Arrays.stream(series, from, to).average().orElse(0);
   }
 }

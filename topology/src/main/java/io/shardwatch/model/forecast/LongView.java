@@ -2,6 +2,7 @@ package io.shardwatch.model.forecast;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * All that follows from a shard's history in buckets of ten minutes and more, beside one line. It
@@ -15,7 +16,7 @@ final class LongView {
   private final Track twoHours;
   private final List<Track> levels;
   private final Track peaks;
-  private final double weeklyPeak;
+  private final double peakToLevel;
   private final List<Rise> rises = new ArrayList<>();
 
   LongView(LoadHistory history, Line line) {
@@ -38,9 +39,11 @@ final class LongView {
     Track highest = DailyPeaks.of(pressure, longPressure);
     Cycle weekly = Cycle.of(highest.values(), Habit.WEEK_DAYS, Habit.MIN_WEEKS);
     peaks = highest.with(weekly.residuals()).withoutHoles();
-    weeklyPeak = weekly.peak();
+
     levels.forEach(track -> Rise.in(track, false).ifPresent(rises::add));
-    Rise.in(peaks, true).ifPresent(rises::add);
+    Optional<Rise> ofPeaks = Rise.in(peaks, true);
+    ofPeaks.ifPresent(rises::add);
+    peakToLevel = ofPeaks.isPresent() ? weekly.peak() - habit.peak() : Double.NaN;
   }
 
   /** Tiers never change, so the same object means the same history. */
@@ -66,9 +69,12 @@ final class LongView {
     return peaks;
   }
 
-  /** From a daily peak to the level that, with the habit, gives that peak on the busiest day. */
+  /**
+   * From a daily peak to the level that, with the habit, gives that peak on the busiest day. Only
+   * known while the peaks are rising.
+   */
   double peakToLevel() {
-    return weeklyPeak - habit.peak();
+    return peakToLevel;
   }
 
   /** With no holes. */

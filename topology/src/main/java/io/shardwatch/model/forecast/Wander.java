@@ -127,10 +127,9 @@ final class Wander {
                     }));
   }
 
+  /** 0 without any. */
   private static double median(DoubleStream values) {
-    double[] sorted = values.sorted().toArray();
-    return sorted.length == 0
-        ? 0
-        : (sorted[sorted.length / 2] + sorted[(sorted.length - 1) / 2]) / 2;
+    double[] all = values.toArray();
+    return all.length == 0 ? 0 : Series.median(all, 0, all.length);
   }
 }
