@@ -9,7 +9,6 @@ import io.shardwatch.model.rules.Symptom;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** The public form of an incident. It shows key values. */
 public final class IncidentJson {
@@ -44,14 +43,7 @@ public final class IncidentJson {
     } else if (finding.symptom() instanceof Symptom.OfKey) {
       json.put("cause", Labels.of(finding.kind()));
     }
-    json.set(
-        "shards",
-        Json.texts(
-            incident.alerts().stream()
-                .flatMap(alert -> Stream.ofNullable(alert.finding().symptom().shard()))
-                .distinct()
-                .sorted()
-                .toList()));
+    json.set("shards", Json.texts(List.copyOf(incident.shards())));
     json.put("summary", new FindingText(KeyValues.shown()).of(finding));
     // No script: that of an incident that is over must not be pasted, and a firing alert has its
     // own.

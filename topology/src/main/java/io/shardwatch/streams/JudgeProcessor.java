@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.engine.Chronicle;
 import io.shardwatch.model.engine.Frontiers;
-import io.shardwatch.model.engine.Judge;
-import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
@@ -46,13 +45,10 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   private long restUntilMillis;
 
   @SuppressWarnings("NullAway.Init") // Streams calls init first.
-  private Judge judge;
+  private Chronicle judge;
 
   @SuppressWarnings("NullAway.Init")
   private Frontiers frontiers;
-
-  @SuppressWarnings("NullAway.Init")
-  private Reviews reviews;
 
   JudgeProcessor(
       MonitorConfig config,
@@ -71,14 +67,14 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
 
     var shelves = new StoreShelves(context.getStateStore(MonitorTopology.JUDGE_STORE));
     judge =
-        new Judge(
+        new Chronicle(
             config.rules(),
             catalog,
             config.scope(),
             config.feeds().silence(),
             shelves,
             this::publish);
-    reviews = new Reviews(shelves);
+
     frontiers =
         new Frontiers(shelves, partition -> config.feeds().connectorOf(partition, config.topics()));
     status = null;
@@ -93,10 +89,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     Summary summary = RecordFormat.SUMMARY.read(record.value(), Summary.class);
     status = null;
     judge.accept(summary);
-    if (summary instanceof Summary.OfCollection about
-        && (about instanceof Summary.Dropped || judge.tracks(about.namespace()))) {
-      reviews.accept(summary);
-    }
+
     if (summary instanceof Summary.Mark mark) {
       frontiers.accept(mark);
       advance(context().currentSystemTimeMs());
@@ -131,7 +124,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     long cutoff = judge.time() - config.history().toSeconds();
     if (cutoff > 0) {
       status = null;
-      judge.forgetDroppedBefore(ClusterTime.of(cutoff, 0)).forEach(reviews::forget);
+      judge.forgetDroppedBefore(ClusterTime.of(cutoff, 0));
       catalog
           .expired(ClusterTime.of(cutoff, 0))
           .forEach(
@@ -145,9 +138,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   }
 
   private void publish(Alert alert) {
-    if (alert.change() == Alert.Change.FIRED) {
-      reviews.request(alert);
-    }
+
     context()
         .forward(
             PublishedAlert.of(alert, config.topics().cluster(), config.links())
@@ -165,7 +156,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     }
     long start = System.nanoTime();
     try {
-      if (!reviews.saveNext(this::reviewOf)) {
+      if (!judge.saveNextReview(brief -> ReviewJson.of(Reviewer.review(brief)).toString())) {
         return;
       }
     } catch (KafkaException storeFailed) {
@@ -177,10 +168,5 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     Duration spent = Duration.ofNanos(System.nanoTime() - start);
     restUntilMillis = nowMillis + spent.multipliedBy(2).plus(ADVANCE_EVERY).toMillis();
     context().commit();
-  }
-
-  private String reviewOf(String namespace) {
-    return ReviewJson.of(Reviewer.review(judge.briefOn(namespace, reviews.trafficOf(namespace))))
-        .toString();
   }
 }

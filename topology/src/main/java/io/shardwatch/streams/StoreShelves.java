@@ -20,14 +20,6 @@ record StoreShelves(ReadOnlyKeyValueStore<String, byte[]> store) implements Shel
     return new StoreShelf<>(store, name + '/', RecordFormat.ofShelf(name), type);
   }
 
-  /** A queried store changes under its reader, so no copy of it would hold. */
-  @Override
-  public <V> Shelf<V> openMirrored(String name, Class<V> type) {
-    return store instanceof KeyValueStore
-        ? Shelves.super.openMirrored(name, type)
-        : open(name, type);
-  }
-
   /** A shelf's records as they are stored, by their keys. */
   Map<String, byte[]> bytesOn(String name) {
     Map<String, byte[]> records = new HashMap<>();

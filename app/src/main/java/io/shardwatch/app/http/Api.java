@@ -9,7 +9,6 @@ import io.shardwatch.app.query.View;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.IncidentJson;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.streams.StoredJudge;
 import java.util.List;
 import java.util.function.Function;
 
@@ -58,7 +57,7 @@ record Api(View view) {
     return new Reply(
         OK,
         array(
-            view.ask(StoredJudge::incidents).stream()
+            view.ask(judge -> judge.incidents().all()).stream()
                 .map(
                     incident ->
                         IncidentJson.of(

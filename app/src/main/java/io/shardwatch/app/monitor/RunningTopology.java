@@ -43,7 +43,7 @@ public final class RunningTopology implements AutoCloseable {
     streams =
         new KafkaStreams(
             MonitorTopology.build(config, catalog, probe, board), new StreamsConfig(settings));
-    stored = new StoredJudge(streams, config, catalog);
+    stored = StoredJudge.of(streams, config, catalog);
     streams.setStateListener((now, before) -> board.running(now == KafkaStreams.State.RUNNING));
     streams.setUncaughtExceptionHandler(
         cause -> {

@@ -47,10 +47,15 @@ final class Histories {
     for (ShardHeat heat : shards) {
       String key = keyOf(heat.shard(), metric);
       ShardLoad load = heat.loads().get(metric);
+      LoadHistory before = historyOf(key);
+      // The judge skips minutes without load. Whether polls came in them is not known.
+      if (metric.isPolled()) {
+        before = withHoles(before, before.minutes().end(), now - LoadHistory.SAMPLE_SECONDS);
+      }
       LoadHistory after =
           blind || load == null
-              ? historyOf(key).withAHole(now)
-              : historyOf(key).plus(now, load.rate(), load.usualRate());
+              ? before.withAHole(now)
+              : before.plus(now, load.rate(), load.usualRate());
       if (metric == Metric.WRITES || !after.equals(LoadHistory.EMPTY)) {
         store(key, after);
       }
@@ -80,13 +85,23 @@ final class Histories {
   /** Marks a gap as a hole, since it would otherwise read as no load. */
   void bridge(long from, long until) {
     for (String key : minutes.keys("")) {
-      LoadHistory history = historyOf(key);
-      long first = Math.max(from, until - PEAK_DAYS * DAY) / LoadHistory.SAMPLE_SECONDS + 1;
-      for (long minute = first; minute * LoadHistory.SAMPLE_SECONDS <= until; minute++) {
-        history = history.withAHole(minute * LoadHistory.SAMPLE_SECONDS);
-      }
-      store(key, history);
+      store(key, withHoles(historyOf(key), from, until));
     }
+  }
+
+  private static LoadHistory withHoles(LoadHistory history, long from, long until) {
+    LoadHistory holed = history;
+    long first = Math.max(from, until - PEAK_DAYS * DAY) / LoadHistory.SAMPLE_SECONDS + 1;
+    for (long minute = first;
+        holed.minutes().end() > 0 && minute * LoadHistory.SAMPLE_SECONDS <= until;
+        minute++) {
+      holed = holed.withAHole(minute * LoadHistory.SAMPLE_SECONDS);
+    }
+    return holed;
+  }
+
+  LoadHistory of(String shard, Metric metric) {
+    return historyOf(keyOf(shard, metric));
   }
 
   void notePeak(ShardLoad load, long now) {

@@ -10,7 +10,7 @@ import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.evidence.Traffic;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
-import io.shardwatch.model.incident.Incident;
+import io.shardwatch.model.incident.IncidentLog;
 import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.incident.Situation;
 import io.shardwatch.model.load.ClusterLoad;
@@ -154,6 +154,13 @@ public final class Judge {
 
   /** Judges the next slice if it ends by the given second, and says whether it did. */
   public boolean advance(long completeUntil) {
+    return advance(completeUntil, moment -> {});
+  }
+
+  /**
+   * @param judged is shown the slice, after its alerts have been sent
+   */
+  boolean advance(long completeUntil, Consumer<Moment> judged) {
     Clock clock = clocks.get(CLOCK);
     if (clock == null) {
       if (completeUntil <= 0) {
@@ -188,6 +195,7 @@ public final class Judge {
     keyJudge.judge(moment);
     shardJudge.judge(moment);
     incidents.close(present(moment)).forEach(output);
+    judged.accept(moment);
     return true;
   }
 
@@ -250,9 +258,8 @@ public final class Judge {
     return present(latestMoment());
   }
 
-  /** The open ones, newest first, and then the past ones. */
-  public List<Incident> incidents() {
-    return incidents.all();
+  public IncidentLog incidents() {
+    return incidents.log();
   }
 
   public Status status() {

@@ -51,7 +51,7 @@ public final class Replay {
   }
 
   public List<Incident> incidents() {
-    return judge.incidents();
+    return judge.incidents().all();
   }
 
   public Brief briefOn(String namespace, Traffic traffic) {

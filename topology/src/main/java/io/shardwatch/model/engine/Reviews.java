@@ -7,23 +7,38 @@ import io.shardwatch.model.Slices;
 import io.shardwatch.model.evidence.Traffic;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.util.List;
+import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** The long evidence for reviews, and the reviews that were saved when alerts fired. */
+/** The long evidence for reviews, and the reviews that alerts and people have saved. */
 public final class Reviews {
-  private static final int SAVED_PER_COLLECTION = 10;
+  private static final int BY_ALERTS_PER_COLLECTION = 10;
+  private static final int BY_PEOPLE_PER_COLLECTION = 50;
 
   /**
-   * A review as it stood when an alert fired.
+   * A review as it stood at one time.
    *
+   * @param alert the one that fired then; null where a person saved it
    * @param json in its public form, which no change to the model can keep from opening
    */
-  public record Saved(AlertKind alert, long at, String json) {}
+  public record Saved(@Nullable AlertKind alert, long at, String json) {
+    /** Unique within its collection, and safe in a URL. */
+    public String id() {
+      return at + mark();
+    }
+
+    /** People may save different reviews within one slice. */
+    private String mark() {
+      return alert == null ? "-%08x".formatted((int) Fingerprints.of(json)) : "";
+    }
+  }
 
   /** A review that an alert has asked for. */
   record Due(String namespace, AlertKind alert, long at) {}
@@ -45,6 +60,12 @@ public final class Reviews {
       archive.add(candidate.namespace(), candidate.slice(), 0, candidate.sketch());
     } else if (summary instanceof Summary.Dropped dropped) {
       archive.drop(dropped.namespace(), dropped.time());
+    } else if (summary instanceof Summary.Review review) {
+      save(
+          review.namespace(),
+          new Saved(null, review.at(), review.json()),
+          BY_PEOPLE_PER_COLLECTION,
+          second -> false);
     }
   }
 
@@ -70,20 +91,38 @@ public final class Reviews {
    * even if making it fails.
    *
    * @param review gives a collection's review in its public form
+   * @param opensAnIncident whether an incident that is still kept opened in that second. Its review
+   *     stays with it
    */
-  public boolean saveNext(UnaryOperator<String> review) {
+  public boolean saveNext(UnaryOperator<String> review, LongPredicate opensAnIncident) {
     List<String> first = due.keys("", 1);
     if (first.isEmpty()) {
       return false;
     }
     Due next = requireNonNull(due.get(first.get(0)));
     due.delete(first.get(0));
-    String prefix = next.namespace + '\0';
-    saved.put(
-        prefix + Slices.key(next.at), new Saved(next.alert, next.at, review.apply(next.namespace)));
-    List<String> keys = saved.keys(prefix);
-    keys.subList(0, Math.max(0, keys.size() - SAVED_PER_COLLECTION)).forEach(saved::delete);
+    save(
+        next.namespace,
+        new Saved(next.alert, next.at, review.apply(next.namespace)),
+        BY_ALERTS_PER_COLLECTION,
+        opensAnIncident);
     return true;
+  }
+
+  /** Those of alerts and those of people do not push each other out. */
+  private void save(String namespace, Saved review, int limit, LongPredicate stays) {
+    String prefix = namespace + '\0';
+    saved.put(prefix + Slices.key(review.at) + review.mark(), review);
+    int markAt = prefix.length() + Slices.key(review.at).length();
+    List<String> alike =
+        saved.keys(prefix).stream()
+            .filter(key -> (key.length() > markAt) == (review.alert == null))
+            .toList();
+    for (String key : alike.subList(0, Math.max(0, alike.size() - limit))) {
+      if (!stays.test(requireNonNull(saved.get(key)).at)) {
+        saved.delete(key);
+      }
+    }
   }
 
   /** Oldest first. */

@@ -6,14 +6,15 @@ import io.shardwatch.model.incident.Incidents;
 import io.shardwatch.model.load.ClusterLoad;
 import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.ShardHeat;
-import io.shardwatch.model.load.ShardLoad;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.state.Shelves;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the shard rules their rates and their causes, and tells how the shards stand. */
@@ -47,12 +48,7 @@ final class ShardJudge {
     if (moment.load().seconds() < limits.windowSeconds()) {
       return;
     }
-    List<ShardHeat> loads =
-        ShardHeat.of(
-            moment.shape(),
-            moment.metrics(),
-            moment::rates,
-            metric -> limits.in(metric).minRate() / limits.hotRatio());
+    List<ShardHeat> loads = heatAt(moment);
     loads.forEach(heat -> histories.notePeak(heat.writes(), moment.now()));
     rules.judge(
         new ShardRules.Sight(
@@ -108,15 +104,26 @@ final class ShardJudge {
   }
 
   List<Status.ShardRate> statuses(Moment moment) {
-    return ShardLoad.of(moment.shape(), moment.rates()).stream()
-        .map(
-            shard ->
-                new Status.ShardRate(
-                    shard.shard(),
-                    shard.rate(),
-                    limits.hotLine(shard),
-                    histories.peakOf(shard.shard()),
-                    limits.capacityOf(shard.shard())))
-        .toList();
+    return heatAt(moment).stream().map(this::statusOf).toList();
+  }
+
+  private Status.ShardRate statusOf(ShardHeat heat) {
+    Map<Metric, Symptom.Reading> readings = new EnumMap<>(Metric.class);
+    heat.loads().forEach((metric, load) -> readings.put(metric, limits.in(metric).reading(load)));
+    return new Status.ShardRate(
+        heat.shard(),
+        heat.writes().rate(),
+        limits.hotLine(heat.writes()),
+        histories.peakOf(heat.shard()),
+        limits.capacityOf(heat.shard()),
+        readings);
+  }
+
+  private List<ShardHeat> heatAt(Moment moment) {
+    return ShardHeat.of(
+        moment.shape(),
+        moment.metrics(),
+        moment::rates,
+        metric -> limits.in(metric).minRate() / limits.hotRatio());
   }
 }

@@ -7,6 +7,8 @@ import io.shardwatch.model.fold.Skipped;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.load.ClusterLoad;
 import io.shardwatch.model.load.Load;
+import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.trend.Direction;
 import java.util.List;
 import java.util.Map;
@@ -69,9 +71,16 @@ public record Status(
   /**
    * In writes per second. The hot line is infinite where none applies; the peak is of the last 30
    * days.
+   *
+   * @param readings as the rules see them, in each metric that is known
    */
   public record ShardRate(
-      String shard, double rate, double hotLine, double peak, @Nullable Double capacity) {}
+      String shard,
+      double rate,
+      double hotLine,
+      double peak,
+      @Nullable Double capacity,
+      Map<Metric, Symptom.Reading> readings) {}
 
   /**
    * @param judged false while it has too few writes for the key rules

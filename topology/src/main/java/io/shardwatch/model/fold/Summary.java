@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Summary.Mark.class, name = "mark"),
   @JsonSubTypes.Type(value = Summary.Dropped.class, name = "dropped"),
   @JsonSubTypes.Type(value = Summary.Candidate.class, name = "candidate"),
-  @JsonSubTypes.Type(value = Summary.Gap.class, name = "gap")
+  @JsonSubTypes.Type(value = Summary.Gap.class, name = "gap"),
+  @JsonSubTypes.Type(value = Summary.Review.class, name = "review")
 })
 public sealed interface Summary {
 
@@ -73,6 +74,14 @@ public sealed interface Summary {
 
   /** Those of the same writes that show a candidate key's fields. */
   record Candidate(long slice, String namespace, KeySketch sketch) implements OfCollection {}
+
+  /**
+   * A review that a person wants kept. It may come from any instance, and only the judge can store
+   * it.
+   *
+   * @param json in its public form
+   */
+  record Review(String namespace, long at, String json) implements OfCollection {}
 
   /** A feed has lost its events between two epoch seconds. */
   record Gap(long from, long until) implements Summary {}

@@ -1,7 +1,9 @@
 package io.shardwatch.model.forecast;
 
+import io.shardwatch.model.load.LoadSeries;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** One shard's load by the minute for 3 hours, by 10 minutes for 8 days and by 2 hours for 120. */
 public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
@@ -34,8 +36,50 @@ public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
   }
 
   /** Finest first. */
+  public List<Tier> tiers() {
+    return List.of(minutes, tenMinutes, twoHours);
+  }
+
   LongStream bucketLengths() {
-    return Stream.of(minutes, tenMinutes, twoHours).mapToLong(Tier::bucketSeconds);
+    return tiers().stream().mapToLong(Tier::bucketSeconds);
+  }
+
+  /** The buckets between two times, of the finest tier that still reaches back to the first. */
+  public static List<LoadSeries.Bucket> bucketsBetween(long from, long to, long now) {
+    List<Tier> tiers = EMPTY.tiers();
+    int coarsest = 0;
+    while (coarsest < tiers.size() - 1 && from < now - tiers.get(coarsest).span()) {
+      coarsest++;
+    }
+    List<LoadSeries.Bucket> buckets = new ArrayList<>();
+    long reached = Math.max(from, now - tiers.get(coarsest).span());
+    // Finer tiers go on from where the last long bucket has ended.
+    for (int tier = coarsest; tier >= 0; tier--) {
+      long seconds = tiers.get(tier).bucketSeconds();
+      for (long end = reached - reached % seconds + seconds;
+          reached < to && end <= now;
+          end += seconds) {
+        buckets.add(new LoadSeries.Bucket(end, seconds));
+        reached = end;
+      }
+    }
+    return buckets;
+  }
+
+  /** NaN for a hole. */
+  public double rateIn(LoadSeries.Bucket bucket) {
+    return tierOf(bucket).rateUntil(bucket.end());
+  }
+
+  public double peerRateIn(LoadSeries.Bucket bucket) {
+    return tierOf(bucket).peerRateUntil(bucket.end());
+  }
+
+  private Tier tierOf(LoadSeries.Bucket bucket) {
+    return tiers().stream()
+        .filter(tier -> tier.bucketSeconds() == bucket.seconds())
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Tier rolledUp(Tier coarse, Tier fine, long now) {

@@ -22,6 +22,25 @@ public record Tier(long bucketSeconds, int capacity, long end, float[] rates, fl
     return new Track(bucketSeconds, end, pressure);
   }
 
+  /** NaN outside its buckets. */
+  double rateUntil(long bucketEnd) {
+    return valueUntil(rates, bucketEnd);
+  }
+
+  double peerRateUntil(long bucketEnd) {
+    return valueUntil(peerRates, bucketEnd);
+  }
+
+  private double valueUntil(float[] values, long bucketEnd) {
+    long index = size() - 1 - (end - bucketEnd) / bucketSeconds;
+    return bucketEnd > end || index < 0 ? Double.NaN : values[(int) index];
+  }
+
+  /** How far back it reaches once it is full. */
+  public long span() {
+    return bucketSeconds * capacity;
+  }
+
   int size() {
     return rates.length;
   }
@@ -72,7 +91,7 @@ public record Tier(long bucketSeconds, int capacity, long end, float[] rates, fl
   }
 
   /** NaN unless at least half of the values are known. */
-  private static double mean(float[] values, int from, int to) {
+  public static double mean(float[] values, int from, int to) {
     double sum = 0;
     int known = 0;
     for (int i = from; i < to; i++) {

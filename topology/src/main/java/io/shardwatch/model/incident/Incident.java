@@ -20,7 +20,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,6 +96,18 @@ public record Incident(
 
   public List<Alert> firing() {
     return alerts.stream().filter(alert -> alert.change() != Alert.Change.RESOLVED).toList();
+  }
+
+  /** Those that its alerts name, in order. */
+  public Set<String> shards() {
+    return alerts.stream()
+        .flatMap(alert -> Stream.ofNullable(alert.finding().symptom().shard()))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Whether that id is of an incident which opened in that second. */
+  public static boolean openedAt(String id, long second) {
+    return id.startsWith(START.format(Instant.ofEpochSecond(second)));
   }
 
   /** Null while it is open. */

@@ -10,11 +10,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 
 /** Gives each alert an incident when it fires, which it keeps, and stores those that are over. */
 final class IncidentBook {
@@ -66,17 +69,46 @@ final class IncidentBook {
     return firing.stream().map(alert -> alert.in(requireNonNull(ids.get(alert.id(""))))).toList();
   }
 
-  /** The open ones, newest first, and then the past ones, the last to end first. */
-  List<Incident> all(List<Alert> firing) {
-    Map<String, Alert> current = new HashMap<>();
-    firing.forEach(alert -> current.put(alert.id(""), alert));
+  /** The open ones, newest first, and then some past ones, the last to end first. */
+  List<Incident> all(List<Alert> firing, int mostPast) {
+    Map<String, Alert> current = byId(firing);
     Map<String, Incident> going = openFor(firing);
     // A reader on another thread may meet one on both shelves, as it ends.
-    List<Incident> all = new ArrayList<>(past.values(""));
+    List<Incident> all = new ArrayList<>();
+    List<String> keys = past.keys("");
+    for (String key : keys.subList(Math.max(0, keys.size() - mostPast), keys.size())) {
+      Optional.ofNullable(past.get(key)).ifPresent(all::add);
+    }
     all.removeIf(incident -> going.containsKey(incident.id()));
     going.values().forEach(incident -> all.add(incident.showing(current)));
     Collections.reverse(all);
     return all;
+  }
+
+  /** Of the open and the past ones, without reading any. */
+  Set<String> ids() {
+    Set<String> ids = new HashSet<>(open.keys(""));
+    past.keys("").forEach(key -> ids.add(idIn(key)));
+    return ids;
+  }
+
+  Optional<Incident> find(String id, List<Alert> firing) {
+    return Optional.ofNullable(openFor(firing).get(id))
+        .map(incident -> incident.showing(byId(firing)))
+        .or(
+            () ->
+                past.keys("").stream()
+                    .filter(key -> idIn(key).equals(id))
+                    .findFirst()
+                    .map(past::get));
+  }
+
+  private static String idIn(String pastKey) {
+    return pastKey.substring(Slices.key(0).length());
+  }
+
+  private static Map<String, Alert> byId(List<Alert> alerts) {
+    return alerts.stream().collect(Collectors.toMap(alert -> alert.id(""), alert -> alert));
   }
 
   /** Writes nothing, so a reader sees the incidents that an earlier release's alerts will get. */

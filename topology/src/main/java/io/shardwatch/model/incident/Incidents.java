@@ -288,9 +288,9 @@ public final class Incidents {
     return book.place(alerts.firing().stream().map(this::advised).toList());
   }
 
-  /** The open incidents, newest first, and then the past ones. */
-  public List<Incident> all() {
-    return book.all(firing());
+  /** To read incidents from, as they stand now. */
+  public IncidentLog log() {
+    return new IncidentLog(book, this::firing);
   }
 
   public boolean isFiring(AlertKind kind, String subject) {

@@ -33,6 +33,11 @@ public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) 
         polled.byShard(namespace));
   }
 
+  /** Whether so many writes are missing that the metric would read too low. */
+  public boolean isBlindTo(Metric metric) {
+    return !metric.isPolled() && written.hasBlindSpot();
+  }
+
   /** The collections that had any load in the window. */
   public Set<String> namespaces() {
     Set<String> all = new TreeSet<>(written.byCollection().keySet());

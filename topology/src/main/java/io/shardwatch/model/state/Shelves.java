@@ -10,6 +10,22 @@ public interface Shelves {
     return new MirroredShelf<>(open(name, type));
   }
 
+  /** For a second reader of shelves that their owner changes, which no copy would follow. */
+  default Shelves unmirrored() {
+    Shelves all = this;
+    return new Shelves() {
+      @Override
+      public <V> Shelf<V> open(String name, Class<V> type) {
+        return all.open(name, type);
+      }
+
+      @Override
+      public <V> Shelf<V> openMirrored(String name, Class<V> type) {
+        return all.open(name, type);
+      }
+    };
+  }
+
   /** State that lasts as long as the returned object. */
   static Shelves onHeap() {
     return new HeapShelves();

@@ -128,7 +128,7 @@ class IncidentsTest {
       book.record(List.of(Alert.bare(Alert.Change.RESOLVED, since + 500, since, finding)));
     }
 
-    List<Incident> kept = new IncidentBook(shelves).all(List.of());
+    List<Incident> kept = new IncidentBook(shelves).all(List.of(), Integer.MAX_VALUE);
     assertThat(kept).extracting(Incident::since).hasSize(200).startsWith(205_000L).endsWith(6000L);
     assertThat(kept.get(0).omitted()).isEqualTo(52);
     assertThat(kept.get(0).timeline())

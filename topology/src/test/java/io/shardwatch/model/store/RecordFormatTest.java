@@ -13,9 +13,11 @@ import io.shardwatch.model.Fixtures;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.engine.Chronicle;
 import io.shardwatch.model.engine.Frontiers;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.engine.Reviews;
+import io.shardwatch.model.engine.Silence;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.fold.Fold;
@@ -67,10 +69,10 @@ class RecordFormatTest {
   /** If this fails, give the shelf a new version and an upgrader, and only then update the file. */
   @Test
   void theStoredRecordsHaveTheCheckedInShapes() throws IOException {
-    new Judge(RuleSettings.DEFAULT, new Catalog(), Scope.ALL, shelves, alert -> {});
+    new Chronicle(
+        RuleSettings.DEFAULT, new Catalog(), Scope.ALL, Silence.MAY_BE_A_GAP, shelves, alert -> {});
     new Fold("p", new Catalog(), Scope.ALL, shelves, summary -> {});
     new Frontiers(shelves, partition -> "");
-    new Reviews(shelves);
     Set<String> lines = new TreeSet<>();
     shelves.opened.forEach(
         (name, type) ->
@@ -147,8 +149,8 @@ class RecordFormatTest {
     assertThat(published)
         .isNotEmpty()
         .allMatch(alert -> alert.incident().equals(before.get(alert.id(""))));
-    assertThat(judge(released, alert -> {}).incidents())
-        .isEqualTo(judge.incidents())
+    assertThat(judge(released, alert -> {}).incidents().all())
+        .isEqualTo(judge.incidents().all())
         .hasSizeBetween(2, before.size() - 1)
         .extracting(Incident::id)
         .hasSameElementsAs(before.values());
