@@ -33,6 +33,9 @@ class HeatIT {
 
   private static final int WITHIN_SECONDS = 240;
 
+  /** Since the servers share a few cores. */
+  private static final String[] LOWER_FLOORS = {"--min-read-rate=6", "--min-write-bytes=100KB"};
+
   private static final Random RANDOM = new Random(1);
 
   @TempDir Path directory;
@@ -48,7 +51,7 @@ class HeatIT {
 
   @Test
   void aReadHotSpotIsSampledAndItsPlanResolvesIt() throws Exception {
-    try (var watch = watch("reading");
+    try (var watch = watch("reading", LOWER_FLOORS);
         var even = new Load(this::evenLoad);
         var reads = new Load(() -> read(orders, () -> Filters.eq("k", any(1000, 1600))))) {
       awaitHot(watch, "shard1 reads reading.orders hot_range");
@@ -68,12 +71,18 @@ class HeatIT {
   }
 
   @Test
-  void scansAndThenATimeSeriesCollection() throws Exception {
+  void unindexedScansUnderTheDefaultFloors() throws Exception {
     try (var watch = watch("scanning");
+        var even = new Load(this::evenLoad);
+        var scans = new Load(this::scan)) {
+      awaitHot(watch, "shard2 busy_time scanning.notes slow_operations");
+    }
+  }
+
+  @Test
+  void aTimeSeriesCollection() throws Exception {
+    try (var watch = watch("series", LOWER_FLOORS);
         var even = new Load(this::evenLoad)) {
-      try (var scans = new Load(this::scan)) {
-        awaitHot(watch, "shard2 busy_time scanning.notes slow_operations");
-      }
       cluster
           .client()
           .getDatabase(database)
@@ -81,17 +90,17 @@ class HeatIT {
               BsonDocument.parse(
                   "{create: 'readings', timeseries: {timeField: 'at', metaField: 'm'}}"));
       cluster
-          .collection("scanning.readings")
+          .collection("series.readings")
           .insertOne(new Document("at", new Date()).append("m", 1));
-      try (var series = new Load(() -> read("scanning.readings", () -> Filters.eq("m", 1)))) {
-        awaitHot(watch, "shard0 reads scanning.readings time_series");
+      try (var series = new Load(() -> read("series.readings", () -> Filters.eq("m", 1)))) {
+        awaitHot(watch, "shard0 reads series.readings time_series");
       }
     }
   }
 
   @Test
   void anElectionAndMovesRaiseNothingButLargeDocumentsDo() throws Exception {
-    try (var watch = watch("growing");
+    try (var watch = watch("growing", LOWER_FLOORS);
         var even = new Load(this::evenLoad)) {
       staysQuietThroughAnElectionAndMoves(watch);
       try (var large = new Load(this::writeALargeField)) {
@@ -100,8 +109,7 @@ class HeatIT {
     }
   }
 
-  /** The floors are lowered, since the servers share a few cores. */
-  private Launched watch(String name) throws Exception {
+  private Launched watch(String name, String... floors) throws Exception {
     cluster = RealCluster.get();
     database = name;
     orders = name + ".orders";
@@ -114,11 +122,8 @@ class HeatIT {
     return new Launched(
         directory,
         "watch",
-        cluster.uri(),
-        "--port=0",
-        "--include=" + name,
-        "--min-read-rate=6",
-        "--min-write-bytes=100KB");
+        Stream.concat(Stream.of(cluster.uri(), "--port=0", "--include=" + name), Stream.of(floors))
+            .toArray());
   }
 
   private void read(String namespace, Supplier<Bson> filter) {

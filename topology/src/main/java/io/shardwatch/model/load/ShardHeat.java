@@ -120,20 +120,19 @@ public record ShardHeat(
   /** More or larger operations account for more time, above all for that of their own kind. */
   private static double unexplainedTime(
       Map<Metric, ShardLoad> loads, Set<Metric> behind, ToDoubleFunction<Metric> floors) {
-    double time = 0;
     double explained = 1;
     for (Map.Entry<Metric, ShardLoad> load : loads.entrySet()) {
       Metric metric = load.getKey();
-      double skew =
-          load.getValue().rate()
-              / Math.max(load.getValue().usualRate(), floors.applyAsDouble(metric));
-      if (metric == Metric.BUSY_TIME) {
-        time = skew;
-      } else {
+      if (metric != Metric.BUSY_TIME) {
+        double skew =
+            load.getValue().rate()
+                / Math.max(load.getValue().usualRate(), floors.applyAsDouble(metric));
         explained =
             Math.max(explained, Math.pow(skew, behind.contains(metric) ? QUEUEING : CROWDING));
       }
     }
-    return time / explained;
+    // With a floor here too, a few more reads would excuse any time beside idle peers.
+    ShardLoad time = requireNonNull(loads.get(Metric.BUSY_TIME));
+    return time.rate() / Math.max(time.usualRate(), Double.MIN_NORMAL) / explained;
   }
 }

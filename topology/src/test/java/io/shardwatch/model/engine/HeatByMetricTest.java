@@ -147,6 +147,15 @@ class HeatByMetricTest {
   }
 
   @Test
+  void scansThatAreTooFewToBeHotInReadsAreHotInTime() {
+    orders.reads.clear();
+    orders.reads(40, 0, 4000, 1).reads(170, 2000, 3000, 6);
+
+    assertThat(described(hotShardAfter(240)))
+        .isEqualTo("shard2 busy_time db.orders slow_operations check_indexes");
+  }
+
+  @Test
   void largeDocumentsGetNoMoves() {
     cluster.sharded("db.files", "{k: 1}").writes(1, 3000, 4000).documentBytes = 2 << 20;
 
