@@ -25,6 +25,6 @@ collections:
     key: '{_id: "hashed"}'
     writes:
       - {rate: 30}
-      - {rate: 30, operation: update}
+      - {rate: 30, operation: update, bytes: 60}
     reads:
       - {rate: 250, wander: 0.03, millis: 0.4}

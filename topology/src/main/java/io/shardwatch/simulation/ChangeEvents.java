@@ -2,6 +2,7 @@ package io.shardwatch.simulation;
 
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.event.Operation;
 import org.bson.BsonBinary;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -25,7 +26,9 @@ public final class ChangeEvents {
             new BsonDocument("db", new BsonString(write.namespace().substring(0, dot)))
                 .append("coll", new BsonString(write.namespace().substring(dot + 1))))
         .append("documentKey", write.documentKey())
-        .append("documentSize", new BsonInt32(write.bytes()));
+        .append(
+            write.operation() == Operation.UPDATE ? "updateSize" : "documentSize",
+            new BsonInt32(write.bytes()));
     if (write.document() != null) {
       event.put("fullDocument", write.document());
     }

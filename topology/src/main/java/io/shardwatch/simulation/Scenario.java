@@ -65,6 +65,7 @@ public record Scenario(
    * @param wander the standard deviation of a slow random drift, as a share of the rate
    * @param wanderTime how long the drift takes to forget its past
    * @param week a factor for each day of the week, from the scenario's start
+   * @param bytes of each write. Unless it is given, only an insert has a size
    * @param millis how long each read takes over time
    * @param fields how each field gets its values; see {@link FieldValues}
    */
@@ -86,7 +87,7 @@ public record Scenario(
       fields = requireNonNullElse(fields, Map.of());
       wanderTime = requireNonNullElse(wanderTime, Duration.ofMinutes(3));
       millis = requireNonNullElse(millis, Curve.of(IntNode.valueOf(1)));
-      bytes = bytes == 0 ? 200 : bytes;
+      bytes = bytes == 0 && operation == Operation.INSERT ? 200 : bytes;
       week = requireNonNullElse(week, List.of(1.0));
       episodes = requireNonNullElse(episodes, List.of());
       if (week.isEmpty()) {

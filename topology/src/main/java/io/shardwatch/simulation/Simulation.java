@@ -181,7 +181,7 @@ public final class Simulation {
         source.uuid,
         documentKey,
         ResumeTokens.at(time),
-        insert ? source.flow.bytes() : 0,
+        operation == Operation.DELETE ? 0 : source.flow.bytes(),
         insert && documentKey.size() < key.size() ? key : null,
         List.of());
   }
