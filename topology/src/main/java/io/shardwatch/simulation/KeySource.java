@@ -1,5 +1,6 @@
 package io.shardwatch.simulation;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -8,6 +9,8 @@ import org.bson.BsonValue;
 
 /** Makes the documents of one flow. */
 final class KeySource {
+  private static final long HISTORY_SECONDS = Duration.ofDays(30).toSeconds();
+
   private final Map<String, FieldValues> fields = new LinkedHashMap<>();
   private final SplittableRandom random;
 
@@ -15,6 +18,11 @@ final class KeySource {
     this.random = random;
     flow.fields().forEach((name, spec) -> fields.put(name, FieldValues.parse(spec, random)));
     fields.putIfAbsent("_id", FieldValues.parse("object-id", random));
+  }
+
+  /** One from the month before that second. */
+  BsonDocument storedBefore(long second, SplittableRandom age) {
+    return next(1000 * (second - age.nextLong(HISTORY_SECONDS)));
   }
 
   BsonDocument next(long millis) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param zones each zone's shards. Every chunk is pinned to the zone that its shard is in
  * @param addShardAt when one more, empty shard joins
  * @param migrateEvery how often a balancer moves one chunk
+ * @param operator only a {@link Story} has one
  */
 public record Scenario(
     int shards,
@@ -35,15 +36,30 @@ public record Scenario(
     Map<String, List<Integer>> zones,
     @Nullable Duration addShardAt,
     @Nullable Duration migrateEvery,
+    @Nullable Operator operator,
     List<Collection> collections) {
+
+  /**
+   * Someone who carries out the plan that the monitor has published for a sharded collection.
+   *
+   * @param at when they read the alerts, and take the first step
+   * @param takes from the first step to the last
+   */
+  public record Operator(String namespace, Duration at, Duration takes) {}
 
   /**
    * The chunks divide the first flow's keys evenly, as they were when the scenario starts.
    *
    * @param key in mongosh syntax; null for an unsharded collection, which lives on shard0
+   * @param storedMegabytes what it holds at the start, which only a {@link Story} tells
    */
   public record Collection(
-      String name, @Nullable String key, int chunksPerShard, List<Flow> writes, List<Flow> reads) {
+      String name,
+      @Nullable String key,
+      int chunksPerShard,
+      int storedMegabytes,
+      List<Flow> writes,
+      List<Flow> reads) {
     public Collection {
       reads = requireNonNullElse(reads, List.of());
       chunksPerShard = Math.max(1, chunksPerShard);
@@ -55,8 +71,8 @@ public record Scenario(
   }
 
   /**
-   * One kind of write or read. Reads have no keys, so without {@code onShards} they go to every
-   * shard.
+   * One kind of write or read. Reads are not routed, so without {@code onShards} they go to every
+   * shard. Their fields only make the filters of sampled queries.
    *
    * @param rate writes per second over time
    * @param onShards if set, the rate applies to each of these shards, and -1 stands for all. If
@@ -125,7 +141,7 @@ public record Scenario(
   }
 
   public Scenario withShards(int count) {
-    return new Scenario(count, duration, zones, addShardAt, migrateEvery, collections);
+    return new Scenario(count, duration, zones, addShardAt, migrateEvery, operator, collections);
   }
 
   public static String shardName(int index) {

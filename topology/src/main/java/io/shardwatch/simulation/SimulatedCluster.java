@@ -32,7 +32,6 @@ import org.bson.BsonValue;
 final class SimulatedCluster {
   private static final int SAMPLES_PER_CHUNK = 2000;
   private static final int MAX_SAMPLES = 200_000;
-  private static final long HISTORY_SECONDS = Duration.ofDays(30).toSeconds();
 
   private record Table(Scenario.Collection collection, KeyPattern pattern, List<Chunk> chunks) {}
 
@@ -84,11 +83,7 @@ final class SimulatedCluster {
     var source = new KeySource(collection.writes().get(0), random.split());
     List<KeyValue> sorted =
         IntStream.range(0, samples)
-            .mapToObj(
-                i ->
-                    pattern.position(
-                        pattern.valueIn(
-                            source.next(1000 * (start - random.nextLong(HISTORY_SECONDS))))))
+            .mapToObj(i -> pattern.position(pattern.valueIn(source.storedBefore(start, random))))
             .sorted()
             .toList();
     var bounds =

@@ -1,5 +1,6 @@
 package io.shardwatch.simulation;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.BadInputException;
@@ -15,6 +16,7 @@ import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.polls.LoadPoll;
 import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Router;
 import io.shardwatch.model.routing.Snapshot;
 import java.util.ArrayDeque;
@@ -43,13 +45,18 @@ public final class Simulation {
   /** One flow, or its part on one shard. */
   private record Source(
       Scenario.Collection collection,
-      UUID uuid,
-      Set<String> keyFields,
       Scenario.Flow flow,
       @Nullable String shard,
       Intensity intensity,
       KeySource keys,
       Map<String, Deque<BsonDocument>> spareKeys) {}
+
+  /** What a collection's events show of its layout. */
+  private record Naming(UUID uuid, Set<String> keyFields) {
+    Naming(UUID uuid, KeyPattern key) {
+      this(uuid, Set.copyOf(key.withId().fields()));
+    }
+  }
 
   private final long start;
   private final long seed;
@@ -59,6 +66,7 @@ public final class Simulation {
   private final Router router;
   private final SimulatedPolls polls;
   private final List<Source> sources = new ArrayList<>();
+  private final Map<String, Naming> namings = new HashMap<>();
 
   /**
    * @param start the epoch second at which the scenario begins
@@ -72,6 +80,11 @@ public final class Simulation {
     router = new Router(catalog);
     polls = new SimulatedPolls(scenario, start, seed);
     for (Scenario.Collection collection : scenario.collections()) {
+      namings.put(
+          collection.name(),
+          new Naming(
+              SimulatedCluster.uuidOf(collection),
+              requireNonNullElse(collection.pattern(), KeyPattern.ID)));
       collection.writes().forEach(flow -> addSources(scenario, collection, flow));
     }
   }
@@ -83,6 +96,14 @@ public final class Simulation {
 
   public Catalog catalog() {
     return catalog;
+  }
+
+  /** Shapes and places the writes from now on by a new key or owner. */
+  void follow(CatalogEntry change) {
+    catalog.apply(change);
+    if (change instanceof CatalogEntry.Layout layout) {
+      namings.put(layout.namespace(), new Naming(layout.uuid(), layout.pattern()));
+    }
   }
 
   /** The poll that is taken as a slice begins; empty without reads. Ask for the slices in order. */
@@ -166,19 +187,20 @@ public final class Simulation {
     return write(source, time, wanted.remove());
   }
 
-  private static FeedRecord.Write write(Source source, ClusterTime time, BsonDocument key) {
+  private FeedRecord.Write write(Source source, ClusterTime time, BsonDocument key) {
+    Naming naming = requireNonNull(namings.get(source.collection.name()));
     Operation operation = source.flow.operation();
     boolean insert = operation == Operation.INSERT;
     BsonDocument documentKey = key;
-    if (!source.keyFields.containsAll(key.keySet())) {
+    if (!naming.keyFields.containsAll(key.keySet())) {
       documentKey = key.clone();
-      documentKey.keySet().retainAll(source.keyFields);
+      documentKey.keySet().retainAll(naming.keyFields);
     }
     return new FeedRecord.Write(
         operation,
         time,
         source.collection.name(),
-        source.uuid,
+        naming.uuid,
         documentKey,
         ResumeTokens.at(time),
         operation == Operation.DELETE ? 0 : source.flow.bytes(),
@@ -189,17 +211,12 @@ public final class Simulation {
   private void addSources(Scenario scenario, Scenario.Collection collection, Scenario.Flow flow) {
     var keys = new KeySource(flow, random.split());
     Map<String, Deque<BsonDocument>> spareKeys = new HashMap<>();
-    UUID uuid = SimulatedCluster.uuidOf(collection);
-    Set<String> keyFields =
-        Set.copyOf(requireNonNullElse(collection.pattern(), KeyPattern.ID).withId().fields());
     long sharedSeed = Fingerprints.combine(seed, sources.size());
     double scale = flow.perShard() ? scenario.shards() : 1;
     if (flow.onShards().isEmpty()) {
       sources.add(
           new Source(
               collection,
-              uuid,
-              keyFields,
               flow,
               null,
               new Intensity(flow, scale, sharedSeed, random.split()),
@@ -213,8 +230,6 @@ public final class Simulation {
                 sources.add(
                     new Source(
                         collection,
-                        uuid,
-                        keyFields,
                         flow,
                         Scenario.shardName(shard),
                         new Intensity(flow, scale, sharedSeed, random.split()),
