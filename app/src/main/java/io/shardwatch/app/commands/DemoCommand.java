@@ -1,6 +1,7 @@
 package io.shardwatch.app.commands;
 
 import io.shardwatch.app.kafka.EmbeddedBroker;
+import io.shardwatch.app.kafka.Repeater;
 import io.shardwatch.app.kafka.TopicSetup;
 import io.shardwatch.app.monitor.Monitor;
 import io.shardwatch.app.output.Terminal;
@@ -10,12 +11,13 @@ import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
-import io.shardwatch.simulation.Scenario;
 import io.shardwatch.streams.Feeds;
 import io.shardwatch.streams.Topics;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.file.PathUtils;
@@ -26,7 +28,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "demo",
-    description = "Watch a simulated shop heat up, fast-forwarded through the real topology.")
+    description =
+        "Watch a simulated shop heat up and be cured, fast-forwarded through the real topology.")
 public final class DemoCommand implements Callable<Integer> {
   private static final Topics TOPICS = new Topics("demo");
 
@@ -40,19 +43,26 @@ public final class DemoCommand implements Callable<Integer> {
     Terminal terminal = Terminal.of(command, true);
     try (var monitor =
         new Monitor(
-            TOPICS, DemoFeed.SCOPE, rules.settings(List.of()), output.outputs(), terminal)) {
-      Scenario shop = DemoFeed.shop();
+            TOPICS, DemoShop.SCOPE, rules.settings(List.of()), output.outputs(), terminal)) {
+      DemoShop shop = DemoShop.load();
       terminal.note(
-          "Simulating a shop on %s: its last %s at %d× speed, then live."
+          "Simulating a shop on %s: its last %s fast-forwarded, then live."
               .formatted(
-                  Figures.plural(shop.shards(), "shard"),
-                  Durations.describe(shop.duration().toSeconds()),
-                  DemoFeed.SPEED));
+                  Figures.plural(shop.scenario().shards(), "shard"),
+                  Durations.describe(shop.scenario().duration().toSeconds())));
       Path directory = Files.createTempDirectory("shardwatch-demo");
       try (var data = DataDirectory.open(directory);
           var broker = new EmbeddedBroker(data.resolve("kafka"))) {
         TopicSetup.ensure(broker.access(), TOPICS, List.of(TOPICS.changes()));
-        try (var feed = new DemoFeed(shop, broker.access(), TOPICS)) {
+        var feed =
+            new DemoFeed(
+                shop.storyUntil(Instant.now().getEpochSecond()),
+                broker.access().with(DemoFeed.PRODUCER).writer(),
+                TOPICS,
+                () -> monitor.health().status(),
+                Clock.systemUTC(),
+                terminal::note);
+        try (var playing = new Repeater("demo-feed", DemoFeed.PAUSE, feed::playOn, feed::close)) {
           monitor.run(broker.access(), Feeds.of(TOPICS), Duration.ofDays(1), data);
         }
       } finally {

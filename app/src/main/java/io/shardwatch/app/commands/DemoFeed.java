@@ -1,109 +1,143 @@
 package io.shardwatch.app.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import io.shardwatch.app.kafka.KafkaAccess;
-import io.shardwatch.app.kafka.Repeater;
-import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.Slices;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.app.kafka.EmbeddedConnect;
+import io.shardwatch.model.Figures;
+import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.key.BsonBytes;
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.routing.CatalogDiff;
-import io.shardwatch.model.routing.CatalogEntry;
-import io.shardwatch.model.routing.Snapshot;
 import io.shardwatch.model.store.RecordFormat;
 import io.shardwatch.simulation.ChangeEvents;
-import io.shardwatch.simulation.Scenario;
-import io.shardwatch.simulation.Simulation;
+import io.shardwatch.simulation.Story;
 import io.shardwatch.streams.Topics;
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
 
-/** Plays the part of both connectors for a simulated cluster. */
-final class DemoFeed implements AutoCloseable {
-  static final int SPEED = 40;
-  static final Scope SCOPE =
-      new Scope(
-          List.of(),
-          List.of(),
-          Map.of(
-              "shop.orders",
-              List.of(KeyPattern.parse("{status: 1}"), KeyPattern.parse("{createdAt: 1}"))));
-  private static final long SEED = 1;
+/**
+ * Plays the part of both connectors for a story. It goes as fast as the broker and the monitor
+ * follow, and never past the present.
+ */
+final class DemoFeed {
+  static final Map<String, String> PRODUCER = producerSettings();
 
-  private final KafkaProducer<byte[], byte[]> producer;
+  /** Between two rounds. */
+  static final Duration PAUSE = Duration.ofMillis(100);
+
+  /** With the pause, this keeps a fast machine slow enough to watch. */
+  private static final int SECONDS_PER_ROUND = 10;
+
+  private final Story story;
+  private final Producer<byte[], byte[]> producer;
   private final Topics topics;
-  private final long startedMillis = System.currentTimeMillis();
-  private final long start;
-  private final Simulation simulation;
-  private final BsonDocument routing;
-  private final CatalogDiff diff = new CatalogDiff();
-  private final Repeater repeater;
-  private long next;
+  private final Supplier<@Nullable Status> monitor;
+  private final InstantSource clock;
+  private final Consumer<String> notes;
+  private final DemoNarrator narrator;
+  private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+  private long writesSent;
+  private boolean live;
 
-  /** Starts in the past, so that the scenario ends at about the present. */
-  DemoFeed(Scenario scenario, KafkaAccess kafka, Topics topics) {
-    this.producer = kafka.writer();
+  /**
+   * @param monitor gives its latest status, or null while it starts
+   */
+  DemoFeed(
+      Story story,
+      Producer<byte[], byte[]> producer,
+      Topics topics,
+      Supplier<@Nullable Status> monitor,
+      InstantSource clock,
+      Consumer<String> notes) {
+    this.story = story;
+    this.producer = producer;
     this.topics = topics;
-    start = Slices.startOf(startedMillis / 1000 - scenario.duration().toSeconds());
-    next = start;
-    simulation = new Simulation(scenario, start, SEED);
-    routing = simulation.snapshots().get(0);
-    repeater = new Repeater("demo-feed", Duration.ofMillis(200), this::catchUp, producer::close);
+    this.monitor = monitor;
+    this.clock = clock;
+    this.notes = notes;
+    narrator = new DemoNarrator(notes);
   }
 
-  static Scenario shop() throws IOException {
-    try (InputStream yaml = requireNonNull(DemoFeed.class.getResourceAsStream("/demo.yaml"))) {
-      return Scenario.parse(new String(yaml.readAllBytes(), UTF_8));
+  /** Plays one round, and returns when the broker has all of it. */
+  void playOn() {
+    if (failure.get() != null) {
+      return;
+    }
+    Status status = monitor.get();
+    long judged = status == null ? 0 : status.time();
+    narrator.tellUntil(judged);
+    long present = clock.instant().getEpochSecond();
+    long until = Math.min(present, story.time() + SECONDS_PER_ROUND);
+    List<FeedRecord.Write> writes = new ArrayList<>();
+    while (story.time() < until && story.canGoOn(judged)) {
+      Story.Second second = story.next(() -> status == null ? List.of() : status.firing());
+      sendReadings(second);
+      writes.addAll(second.writes());
+      narrator.remember(second.acts());
+    }
+    // The judge waits for no poll or sample, so those must be there before the writes.
+    producer.flush();
+    writes.forEach(
+        write ->
+            send(new ProducerRecord<>(topics.changes(), BsonBytes.of(ChangeEvents.of(write)))));
+    producer.flush();
+    writesSent += writes.size();
+    report(present);
+  }
+
+  /** What is unsent by now is no longer wanted, and its retries have no limit. */
+  void close() {
+    producer.close(Duration.ZERO);
+  }
+
+  private void report(long present) {
+    Exception lost = failure.get();
+    if (lost != null) {
+      // To go on would show the loss as a fall in load.
+      notes.accept(
+          "The simulation has stopped, since Kafka refused a record: " + lost.getMessage());
+    } else if (!live && story.time() >= present) {
+      live = true;
+      notes.accept(
+          "The shop is live from here on, after "
+              + Figures.count((double) writesSent)
+              + " writes.");
     }
   }
 
-  private void catchUp() {
-    long now = System.currentTimeMillis();
-    long until = Math.min(now / 1000, start + (now - startedMillis) * SPEED / 1000);
-    for (CatalogEntry entry :
-        diff.next(Snapshot.parse(routing.append("at", ClusterTime.of(until, 0).toTimestamp())))) {
-      send(
-          new ProducerRecord<>(
-              topics.catalog(), entry.key().getBytes(UTF_8), RecordFormat.FIRST.write(entry)));
-    }
-    for (; next < until; next++) {
-      if (next % Slices.SECONDS == 0) {
-        simulation
-            .pollAt(next)
-            .ifPresent(
-                poll ->
-                    send(
-                        new ProducerRecord<>(
-                            topics.load(),
-                            poll.key().getBytes(UTF_8),
-                            RecordFormat.FIRST.write(poll))));
-      }
-      simulation
-          .writesAt(next)
-          .forEach(
-              write ->
-                  send(
-                      new ProducerRecord<>(
-                          topics.changes(), BsonBytes.of(ChangeEvents.of(write)))));
-    }
+  private void sendReadings(Story.Second second) {
+    second.samples().forEach(sample -> send(topics.samples(), sample.namespace(), sample));
+    second.polls().forEach(poll -> send(topics.load(), poll.key(), poll));
+    second.entries().forEach(entry -> send(topics.catalog(), entry.key(), entry));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A lost write would show as a stale feed.
+  private void send(String topic, String key, Object value) {
+    send(new ProducerRecord<>(topic, key.getBytes(UTF_8), RecordFormat.FIRST.write(value)));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.
   private void send(ProducerRecord<byte[], byte[]> record) {
-    producer.send(record);
+    producer.send(record, (where, refusal) -> failure.compareAndSet(null, refusal));
   }
 
-  @Override
-  public void close() {
-    repeater.close();
+  /** As Connect sets up a connector's producer, which waits for a slow broker without a limit. */
+  private static Map<String, String> producerSettings() {
+    Map<String, String> settings = new HashMap<>(EmbeddedConnect.PRODUCER);
+    settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, Long.toString(Long.MAX_VALUE));
+    settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.toString(Integer.MAX_VALUE));
+    settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
+    // lz4 would leave its native library in the temporary directory.
+    settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "zstd");
+    return Map.copyOf(settings);
   }
 }
