@@ -327,7 +327,12 @@ public final class RealCluster {
                         .formatted(names.indexOf(name), ports.get(name)))
             .toList();
     patiently(
-        () -> adminOn(set, "{replSetInitiate: {_id: '%s', members: %s}}".formatted(set, members)));
+        () -> {
+          // A try whose answer was lost may have worked, and a second is refused.
+          if (!adminOn(set, "{hello: 1}").containsKey("setName")) {
+            adminOn(set, "{replSetInitiate: {_id: '%s', members: %s}}".formatted(set, members));
+          }
+        });
     patiently(
         () ->
             assertThat(names)
