@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.incident.Alert;
@@ -74,6 +75,7 @@ class DemoShopTest {
     assertThat(ACTS).map(Story.Act::step).isEqualTo(plan.steps());
     assertThat(hot.stream().map(alert -> alert.advice().progress()).distinct())
         .containsExactly(Progress.NOT_STARTED, Progress.UNDER_WAY, Progress.DONE);
+    assertThat(hot).map(alert -> alert.finding().causeKind()).containsOnly(Cause.Kind.HOT_KEY);
     assertThat(outcome.reason()).isEqualTo(Outcome.Reason.FIXED);
     assertThat(outcome.measured())
         .isCloseTo(outcome.predicted(), withinPercentage(10))

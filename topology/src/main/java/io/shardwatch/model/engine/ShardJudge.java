@@ -12,6 +12,7 @@ import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.state.Shelves;
+import io.shardwatch.model.trial.Subject;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ final class ShardJudge {
   private final Catalog catalog;
   private final KeyJudge keys;
   private final Zoning zoning;
+  private final Incidents incidents;
   private final ShardRules rules;
   private final Histories histories;
 
@@ -39,6 +41,7 @@ final class ShardJudge {
     this.catalog = catalog;
     this.keys = keys;
     this.zoning = zoning;
+    this.incidents = incidents;
 
     this.histories = new Histories(shelves);
     this.rules = new ShardRules(settings, incidents, histories, shelves);
@@ -86,7 +89,11 @@ final class ShardJudge {
                 metric == Metric.WRITES
                     ? keys.diagnose(excess, moment)
                     : new MetricCauses(catalog, moment, excess).of(metric, heat))
-        .map(cause -> new Finding(holds.severity(), symptom, cause))
+        .map(
+            cause ->
+                incidents.steadied(
+                    new Finding(holds.severity(), symptom, cause),
+                    namespace -> Subject.Home.of(namespace, catalog, moment.time(), moment.now())))
         .orElse(null);
   }
 

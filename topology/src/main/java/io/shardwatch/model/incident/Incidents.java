@@ -13,6 +13,7 @@ import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.state.Shelves;
+import io.shardwatch.model.trial.Subject;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -91,6 +92,17 @@ public final class Incidents {
   /** Null unless the alert is firing. */
   public @Nullable Finding findingOf(AlertKind kind, String subject) {
     return alerts.findingOf(kind, subject);
+  }
+
+  /** A plan's first step can hide the cause that it answers, before that step has been noticed. */
+  public Finding steadied(Finding found, Function<String, Subject.Home> homeOf) {
+    Finding before = alerts.findingOf(found.kind(), found.subject());
+    return before != null
+            && before.metric() == found.metric()
+            && before.causeKind() != found.causeKind()
+            && plans.showsAStepFor(before, homeOf)
+        ? new Finding(found.severity(), found.symptom(), before.cause())
+        : found;
   }
 
   public void holds(Finding found, long now) {

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +96,13 @@ final class PlanBook {
 
   boolean isStartedFor(Finding finding) {
     return planFor(finding) != null && isStarted(finding.namespace());
+  }
+
+  /** Asks the catalog, since progress is not followed in every slice. */
+  boolean showsAStepFor(Finding finding, Function<String, Subject.Home> homeOf) {
+    Plan plan = planFor(finding);
+    return plan != null
+        && Progress.of(plan, homeOf.apply(plan.namespace())) != Progress.NOT_STARTED;
   }
 
   private boolean isStarted(String namespace) {
