@@ -113,6 +113,15 @@ tests:
         eval_time: 8m
         exp_samples:
           - {labels: '{incident="second", metric="reads"}', value: 1}
+    alert_rule_test:
+      - alertname: ShardwatchHotShard
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {cluster: a, monitor_url: "http://m", severity: warning, shard: s1, namespace: a.b, incident: second, metric: reads}
+            exp_annotations:
+              summary: s1 is hot in reads because of a.b ().
+              runbook_url: http://m/runbook#hot_shard
+              url: http://m/incident?id=second
   - name: a monitor that goes down resolves nothing, and another cluster does not hide it
     interval: 1m
     input_series:

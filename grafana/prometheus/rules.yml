@@ -14,7 +14,7 @@ groups:
         annotations:
           summary: "{{ $labels.shard }} is hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchHotShardForecast
         expr: |-
           (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
@@ -25,7 +25,7 @@ groups:
         annotations:
           summary: "{{ $labels.shard }} is on course to get hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard_forecast"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchHotKey
         expr: |-
           (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
@@ -36,7 +36,7 @@ groups:
         annotations:
           summary: "One key value takes too many of the writes to {{ $labels.namespace }}."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_key"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchMonotonicKey
         expr: |-
           (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
@@ -47,7 +47,7 @@ groups:
         annotations:
           summary: "Inserts into {{ $labels.namespace }} follow one edge of its key, and so land on one shard."
           runbook_url: "{{ $labels.monitor_url }}/runbook#monotonic_key"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchLowCardinality
         expr: |-
           (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
@@ -58,7 +58,7 @@ groups:
         annotations:
           summary: "The key of {{ $labels.namespace }} has too few values to spread."
           runbook_url: "{{ $labels.monitor_url }}/runbook#low_cardinality"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchJumboForecast
         expr: |-
           (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
@@ -69,7 +69,7 @@ groups:
         annotations:
           summary: "A range of {{ $labels.namespace }} is growing too large to move."
           runbook_url: "{{ $labels.monitor_url }}/runbook#jumbo_forecast"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
   - name: shardwatch-monitor
     rules:
       - alert: ShardwatchDown

@@ -18,7 +18,7 @@ groups:
         annotations:
           summary: "{{ $labels.shard }} is hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
@@ -44,7 +44,7 @@ groups:
         annotations:
           summary: "{{ $labels.shard }} is on course to get hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard_forecast"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
@@ -72,7 +72,7 @@ groups:
         annotations:
           summary: "One key value takes too many of the writes to {{ $labels.namespace }}."
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_key"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
@@ -100,7 +100,7 @@ groups:
         annotations:
           summary: "Inserts into {{ $labels.namespace }} follow one edge of its key, and so land on one shard."
           runbook_url: "{{ $labels.monitor_url }}/runbook#monotonic_key"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
@@ -128,7 +128,7 @@ groups:
         annotations:
           summary: "The key of {{ $labels.namespace }} has too few values to spread."
           runbook_url: "{{ $labels.monitor_url }}/runbook#low_cardinality"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
@@ -156,7 +156,7 @@ groups:
         annotations:
           summary: "A range of {{ $labels.namespace }} is growing too large to move."
           runbook_url: "{{ $labels.monitor_url }}/runbook#jumbo_forecast"
-          url: "{{ $labels.monitor_url }}/collection?ns={{ $labels.namespace | urlquery }}"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
