@@ -19,9 +19,11 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.bson.Document;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** The scripts that set a key or copy a collection. */
+@Order(2)
 class KeyScriptIT extends ScriptPasting {
   @Test
   void refinesUnderADefaultCollationAndMovesHalfOfATenant() throws Exception {

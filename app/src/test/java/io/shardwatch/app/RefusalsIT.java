@@ -13,12 +13,14 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import org.bson.Document;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each way in which {@code watch} cannot start gets one line, and never the password. */
+@Order(3)
 class RefusalsIT {
   @TempDir Path directory;
   private RealCluster cluster;

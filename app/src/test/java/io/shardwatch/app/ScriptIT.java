@@ -23,9 +23,11 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.bson.BsonDocument;
 import org.bson.Document;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** The scripts that move, trade, pin and split ranges. */
+@Order(1)
 class ScriptIT extends ScriptPasting {
   @Test
   void tradesKeepTheBytesEvenThroughAnInterruptionAndAnUndo() throws Exception {

@@ -3,6 +3,7 @@ package io.shardwatch.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.shardwatch.app.testing.BesideTheCluster;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.Shipped;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Puts each deployment file before its own tool. */
+@BesideTheCluster
 class ShippedFilesIT {
   @TempDir Path directory;
 
@@ -65,6 +67,29 @@ class ShippedFilesIT {
       assertThat(broken.exitStatus()).isOne();
       assertThat(broken.output()).contains("dashboard.Dashboard/panels/0", "prometheus.Dataquery");
     }
+  }
+
+  @Test
+  void theConsolesScriptsAndStylesPassTheirFormatterAndLinter() throws IOException {
+    Path tools = Tools.fromNpm("prettier@3.6.2", "eslint@9.36.0", "globals@16.4.0");
+    String sources = "app/src/main/resources/console";
+    ProcessBuilder lint =
+        Program.command(
+            tools.resolve(".bin/eslint"),
+            "--config=config/eslint.config.cjs",
+            "--max-warnings=0",
+            sources);
+    lint.environment().put("NODE_PATH", tools.toString());
+
+    assertThat(Program.run(lint)).isEmpty();
+    assertThat(
+            Program.run(
+                Program.command(
+                    tools.resolve(".bin/prettier"),
+                    "--config=config/prettier.json",
+                    "--check",
+                    sources)))
+        .contains("All matched files use Prettier code style");
   }
 
   @Test

@@ -3,8 +3,9 @@ package io.shardwatch.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.shardwatch.app.pages.Page;
+import io.shardwatch.app.console.Console;
 import io.shardwatch.app.testing.Cli;
+import io.shardwatch.app.testing.FixedView;
 import io.shardwatch.app.testing.Shipped;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.rules.AlertKind;
@@ -79,7 +80,7 @@ class ShippedFilesTest {
             .map(rule -> rule.at("/annotations/runbook_url").asText().replaceAll(".*#", ""))
             .toList();
     assertThat(anchors).containsAll(Stream.of(AlertKind.values()).map(Labels::of).toList());
-    List<String> entries = List.of(Page.runbook().split("<h2 id=\""));
+    List<String> entries = List.of(new Console(new FixedView(), null).runbook().split("<h2 id=\""));
     assertThat(anchors)
         .allSatisfy(
             anchor ->

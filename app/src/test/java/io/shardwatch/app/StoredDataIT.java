@@ -46,10 +46,12 @@ import org.bson.BsonNull;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.bson.Document;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The catalog connector, on Connect, learns what a real cluster stores and gives away no more. */
+@Order(4)
 class StoredDataIT {
   private static final String PRIVATE = "must-stay-in-mongodb";
   private static final String ORDERS = "stored.orders";

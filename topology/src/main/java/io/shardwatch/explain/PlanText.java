@@ -6,7 +6,6 @@ import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.routing.ZoneRange;
@@ -20,27 +19,45 @@ import java.util.stream.Collectors;
 
 /** Says what a plan does and what it should bring. It names no key value. */
 public record PlanText(Advice advice) {
-  static final String PENDING = "A plan follows shortly.";
+  public static final String PENDING = "A plan follows shortly.";
 
   /** What to do, the expected effect, and then the risks. */
   public List<String> sentences() {
     List<String> sentences = new ArrayList<>();
-    if (advice.progress() != Progress.NOT_STARTED) {
-      sentences.add(
-          advice.progress() == Progress.DONE
-              ? "This plan has been carried out, and the rates will show it within minutes."
-              : "This plan is under way. If its script has stopped, paste it again.");
-    }
+    progress().ifPresent(sentences::add);
     sentences.add(action());
+    sentences.addAll(effect());
+    sentences.addAll(risks());
+    return sentences;
+  }
+
+  /** Empty before it has started. */
+  public Optional<String> progress() {
+    return switch (advice.progress()) {
+      case NOT_STARTED -> Optional.empty();
+      case UNDER_WAY ->
+          Optional.of("This plan is under way. If its script has stopped, paste it again.");
+      case DONE ->
+          Optional.of("This plan has been carried out, and the rates will show it within minutes.");
+    };
+  }
+
+  public List<String> risks() {
+    return new RiskText(plan()).sentences();
+  }
+
+  /** The load that it should leave, and the bytes that it moves. */
+  public List<String> effect() {
+    List<String> sentences = new ArrayList<>();
     if (!plan().steps().isEmpty() || plan().cure() == Cure.WAIT_FOR_BALANCER) {
       prediction().ifPresent(sentences::add);
     }
     bytes().ifPresent(sentences::add);
-    sentences.addAll(new RiskText(plan()).sentences());
+
     return sentences;
   }
 
-  String action() {
+  public String action() {
     String namespace = plan().namespace();
     return switch (plan().cure()) {
       case NONE_NEEDED -> "Nothing needs to be done to " + namespace + '.';
@@ -75,7 +92,7 @@ public record PlanText(Advice advice) {
     };
   }
 
-  String undo() {
+  public String undo() {
     boolean moves = !targets().isEmpty() && plan().cure() != Cure.SHARD;
     String back =
         "Paste the script again with undo set to true, which moves everything back. MongoDB keeps a"

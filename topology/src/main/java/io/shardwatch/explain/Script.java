@@ -31,6 +31,11 @@ public final class Script {
     return plan.steps().isEmpty() ? PointerText.commands(plan) : new Script(plan).write(values);
   }
 
+  /** Whether its script has the switch that moves the data back. */
+  public static boolean canUndo(Plan plan) {
+    return new Script(plan).canBeUndone();
+  }
+
   private List<String> write(KeyValues values) {
     lines.add("(function () {");
     lines.add("// Paste all of this into mongosh. If it is interrupted, paste it again.");

@@ -1,10 +1,6 @@
 package io.shardwatch.streams;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.shardwatch.model.Limits;
-import java.net.URLEncoder;
 
 /**
  * The addresses of the monitor's pages, as people outside reach them.
@@ -13,17 +9,20 @@ import java.net.URLEncoder;
  */
 public record Links(String base) {
 
-  public static String collectionPath(String namespace) {
-    return namespace.equals(Limits.OTHER_COLLECTIONS)
-        ? "/"
-        : "/collection?ns=" + URLEncoder.encode(namespace, UTF_8);
+  /** An incident's id is safe in a URL. */
+  public static String incidentPage(String id) {
+    return "incident?id=" + id;
   }
 
-  /** A copy of an alert with links to its page and its runbook entry. */
+  public static String runbookEntry(String name) {
+    return "runbook#" + name;
+  }
+
+  /** A copy of an alert with links to its incident and its runbook entry. */
   public ObjectNode addTo(ObjectNode alert) {
     return alert
         .deepCopy()
-        .put("url", base + collectionPath(alert.path("namespace").asText()))
-        .put("runbookUrl", base + "/runbook#" + alert.path("kind").asText());
+        .put("url", base + '/' + incidentPage(alert.path("incident").asText()))
+        .put("runbookUrl", base + '/' + runbookEntry(alert.path("kind").asText()));
   }
 }

@@ -50,6 +50,11 @@ public record StoredJudge(
     return new Charts(rules, catalog, shelves());
   }
 
+  public boolean catalogNames(String namespace) {
+    return catalog.detailsOf(namespace) != null
+        || catalog.layoutAt(namespace, catalog.completeAsOf()) != null;
+  }
+
   public Brief briefOn(String namespace) {
     return judge().briefOn(namespace, new Reviews(shelves()).trafficOf(namespace));
   }

@@ -6,7 +6,7 @@ import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.app.mongo.Preflight;
 import io.shardwatch.app.output.ReportFormat;
 import io.shardwatch.app.output.Terminal;
-import io.shardwatch.app.pages.CheckupText;
+import io.shardwatch.app.report.CheckupText;
 import io.shardwatch.app.settings.ClusterOptions;
 import io.shardwatch.app.settings.CommonOptions;
 import io.shardwatch.app.settings.RuleOptions;

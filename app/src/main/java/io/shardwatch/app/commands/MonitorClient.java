@@ -3,8 +3,8 @@ package io.shardwatch.app.commands;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.shardwatch.app.http.ReviewRequest;
 import io.shardwatch.app.output.ReportFormat;
+import io.shardwatch.app.query.ReviewRequest;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Labels;

@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
 record AccessGuard(HttpServer.Address address) implements Handler {
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|(0:){7}1)])(:\\d+)?");
-  private static final Pattern WITHOUT_KEY_VALUES = Pattern.compile("/runbook|/health(/\\w+)?");
+  private static final Pattern WITHOUT_KEY_VALUES =
+      Pattern.compile("/runbook|/health(/\\w+)?|/assets(/uplot/dist)?/[\\w-]+(\\.\\w+)+");
   private static final String BEARER = "Bearer ";
 
   @Override
@@ -26,6 +27,9 @@ record AccessGuard(HttpServer.Address address) implements Handler {
     if (loopback && !isOwnName(requireNonNullElse(context.header("Host"), "localhost"))) {
       throw new ForbiddenResponse(
           "shardwatch listens on loopback, and answers only to localhost and loopback addresses");
+    }
+    if (context.path().startsWith("/save-review") && isFromAnotherSite(context)) {
+      throw new ForbiddenResponse("a review is saved only from shardwatch's own pages");
     }
     String token = address.token();
     if (!showsKeyValues(context.path()) || (loopback && token == null)) {
@@ -50,6 +54,20 @@ record AccessGuard(HttpServer.Address address) implements Handler {
         || (external != null
             && address.token() != null
             && host.equalsIgnoreCase(external.getAuthority()));
+  }
+
+  /** A browser sends another site's form with the password that it has remembered for this one. */
+  private boolean isFromAnotherSite(Context context) {
+    String site = context.header("Sec-Fetch-Site");
+    if (site != null) {
+      return !site.equals("same-origin");
+    }
+    // Over plain HTTP, a browser names only the origin.
+    String origin = context.header("Origin");
+    URI external = address.external();
+    return origin != null
+        && !origin.endsWith("://" + context.header("Host"))
+        && (external == null || !origin.endsWith("://" + external.getAuthority()));
   }
 
   private boolean showsKeyValues(String path) {

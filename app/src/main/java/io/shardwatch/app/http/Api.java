@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.output.StatusJson;
 import io.shardwatch.app.query.Health;
+import io.shardwatch.app.query.SeriesQuery;
 import io.shardwatch.app.query.View;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.IncidentJson;
+import io.shardwatch.explain.SeriesJson;
 import io.shardwatch.model.engine.Status;
 import java.util.List;
 import java.util.function.Function;
@@ -63,6 +65,12 @@ record Api(View view) {
                         IncidentJson.of(
                             incident.mapping(health::shown), view.cluster(), view.links()::addTo))
                 .toList()));
+  }
+
+  Reply series(SeriesQuery query) {
+    Health health = view.verdicts();
+    return fromJudge(
+        health, status -> SeriesJson.of(query.answer(view), view.cluster(), query.namespace()));
   }
 
   Reply alertHistory() {

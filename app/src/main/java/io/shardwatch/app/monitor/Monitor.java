@@ -15,8 +15,10 @@ import io.shardwatch.app.support.Failure;
 import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.store.RecordFormat;
 import io.shardwatch.streams.Feeds;
 import io.shardwatch.streams.Links;
 import io.shardwatch.streams.MonitorConfig;
@@ -53,6 +55,7 @@ public final class Monitor implements View, AutoCloseable {
   private volatile @Nullable Notifier notifier;
   private volatile @Nullable AlertFeed alerts;
   private volatile @Nullable Follower follower;
+  private volatile @Nullable KafkaAccess brokers;
 
   /** Takes the port at once, so that a busy one is reported before anything slow starts. */
   public Monitor(
@@ -81,6 +84,7 @@ public final class Monitor implements View, AutoCloseable {
         var streamsMetrics = metrics.follow(topology.streams());
         var sender = webhook == null ? null : new Notifier(webhook, kafka, topics, board::health)) {
       alerts = feed;
+      brokers = kafka;
       notifier = sender;
       var copy = new Follower(topology.stored(), board);
       follower = copy;
@@ -122,6 +126,15 @@ public final class Monitor implements View, AutoCloseable {
       throw new Failure(STARTING);
     }
     return copy.ask(read);
+  }
+
+  @Override
+  public void send(Summary.Review review) {
+    KafkaAccess kafka = brokers;
+    if (kafka == null) {
+      throw new Failure(STARTING);
+    }
+    kafka.sendNow(topics.summaries(), RecordFormat.SUMMARY.write(review));
   }
 
   @Override

@@ -1,14 +1,10 @@
 package io.shardwatch.app.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.shardwatch.app.pages.CheckupText;
-import io.shardwatch.app.pages.Markdown;
-import io.shardwatch.app.pages.Page;
-import io.shardwatch.app.pages.ReviewText;
+import io.shardwatch.app.report.Report;
 import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.model.review.Review;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /** The forms in which a review or a check is given out. */
 public enum ReportFormat {
@@ -16,23 +12,23 @@ public enum ReportFormat {
   HTML,
   JSON;
 
-  public String render(Review finished) {
-    ObjectNode review = ReviewJson.of(finished);
-    return render(
-        review,
-        "Resharding review: " + review.path("namespace").asText(),
-        page -> new ReviewText(review, page).write());
+  public String render(Review review) {
+    return renderReview(ReviewJson.of(review));
+  }
+
+  public String renderReview(JsonNode review) {
+    return render(review, Report::ofReview);
   }
 
   public String renderCheckup(JsonNode checkup) {
-    return render(checkup, "Cluster check", page -> new CheckupText(checkup, page).write());
+    return render(checkup, Report::ofCheckup);
   }
 
-  private String render(JsonNode json, String title, UnaryOperator<Markdown> body) {
+  private String render(JsonNode json, Function<JsonNode, Report> report) {
     return switch (this) {
       case JSON -> json.toPrettyString() + '\n';
-      case MARKDOWN -> body.apply(new Markdown().heading(1, title)).toString();
-      case HTML -> Page.of(title, body.apply(new Markdown().heading(1, title)).toHtml());
+      case MARKDOWN -> report.apply(json).toMarkdown();
+      case HTML -> report.apply(json).toHtml();
     };
   }
 }

@@ -2,6 +2,7 @@ package io.shardwatch.app.query;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.fold.Summary;
 import io.shardwatch.streams.Links;
 import io.shardwatch.streams.StoredJudge;
 import java.util.List;
@@ -30,6 +31,9 @@ public interface View {
 
   /** Empty without a webhook. */
   Optional<Deliveries> deliveries();
+
+  /** Hands a review to the judge to store, wherever that runs. It is there a moment later. */
+  void send(Summary.Review review);
 
   /** Reads from the judge's store. Fails while this instance has no copy of it. */
   <T> T ask(Function<StoredJudge, T> read);

@@ -3,9 +3,11 @@ package io.shardwatch.app.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.shardwatch.app.query.ReviewDesk;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.app.testing.FixedView;
 import io.shardwatch.app.testing.Http;
+import io.shardwatch.app.testing.Statuses;
 import io.shardwatch.streams.StoredJudge;
 import java.net.InetAddress;
 import java.net.URI;
@@ -16,14 +18,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BusyServerTest {
   private static final int REQUESTS = 150;
-  private static final int TAKEN = 1 + ReviewCache.MAX_WAITING;
+  private static final int TAKEN = 1 + ReviewDesk.MAX_WAITING;
 
   private final CompletableFuture<Void> gate = new CompletableFuture<>();
   private final AtomicInteger started = new AtomicInteger();
@@ -36,7 +37,7 @@ class BusyServerTest {
           gate.join();
           throw new Failure(STARTING);
         }
-      };
+      }.show(Statuses.at(6000));
 
   @Test
   void oneReviewRunsAFewWaitAndTheRestAreToldToComeBack() throws Exception {
@@ -46,7 +47,7 @@ class BusyServerTest {
       HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
       List<CompletableFuture<HttpResponse<String>>> answers =
           IntStream.range(0, REQUESTS)
-              .mapToObj(i -> (i % 2 == 0 ? "/api/review" : "/collection") + "?ns=db.c" + i)
+              .mapToObj(i -> (i % 2 == 0 ? "/api/review" : "/collection") + "?ns=a.b&key=k" + i)
               .map(path -> HttpRequest.newBuilder(URI.create(server.url() + path)).build())
               .map(request -> client.sendAsync(request, HttpResponse.BodyHandlers.ofString()))
               .toList();
@@ -69,17 +70,5 @@ class BusyServerTest {
           .allMatch(answer -> answer.headers().firstValue("Retry-After").isPresent());
       assertThat(started).hasValue(TAKEN);
     }
-  }
-
-  @Test
-  void theSameQuestionIsAnsweredOnceWhileTheAnswerIsFresh() {
-    var nanos = new AtomicLong();
-    var cache = new ReviewCache(nanos::get);
-
-    assertThat(cache.answer("a", () -> "first")).isEqualTo("first");
-    assertThat(cache.answer("a", () -> "second")).isEqualTo("first");
-    assertThat(cache.answer("b", () -> "other")).isEqualTo("other");
-    nanos.set(ReviewCache.FRESH_FOR.toNanos());
-    assertThat(cache.answer("a", () -> "third")).isEqualTo("third");
   }
 }

@@ -6,6 +6,7 @@ import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.View;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.fold.Summary;
 import io.shardwatch.streams.Links;
 import io.shardwatch.streams.StoredJudge;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.function.Function;
 
 /** A monitor that shows whatever status a test gives it. */
 public class FixedView implements View {
-  private Status status;
+  private volatile Status status;
 
   public FixedView show(Status shown) {
     status = shown;
@@ -33,6 +34,11 @@ public class FixedView implements View {
 
   @Override
   public <T> T ask(Function<StoredJudge, T> read) {
+    throw new UnsupportedOperationException("a status has no store behind it");
+  }
+
+  @Override
+  public void send(Summary.Review review) {
     throw new UnsupportedOperationException("a status has no store behind it");
   }
 

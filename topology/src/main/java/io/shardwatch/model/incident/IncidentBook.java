@@ -21,7 +21,6 @@ import java.util.stream.Collectors;
 
 /** Gives each alert an incident when it fires, which it keeps, and stores those that are over. */
 final class IncidentBook {
-  private static final int MAX_PAST = 200;
 
   /** By id, which starts with the time. */
   private final Shelf<Incident> open;
@@ -159,7 +158,7 @@ final class IncidentBook {
     past.put(Slices.key(endedAt) + incident.id(), incident);
     open.delete(incident.id());
     List<String> keys = past.keys("");
-    keys.subList(0, Math.max(0, keys.size() - MAX_PAST)).forEach(past::delete);
+    keys.subList(0, Math.max(0, keys.size() - IncidentLog.MAX_PAST)).forEach(past::delete);
   }
 
   private Map<String, Incident> stored() {

@@ -8,6 +8,8 @@ import java.util.function.Supplier;
 /** Looks up open and past incidents. */
 public final class IncidentLog {
 
+  public static final int MAX_PAST = 200;
+
   private final IncidentBook book;
   private final Supplier<List<Alert>> firing;
 
@@ -18,7 +20,7 @@ public final class IncidentLog {
 
   /** The open ones, newest first, and then the past ones, the last to end first. */
   public List<Incident> all() {
-    return latest(Integer.MAX_VALUE);
+    return latest(MAX_PAST);
   }
 
   /** Like {@link #all}, with no more than that many past ones. */

@@ -33,6 +33,14 @@ public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) 
         polled.byShard(namespace));
   }
 
+  /** A collection's rate on all shards together; NaN where any part of it is unknown. */
+  public double totalOf(Metric metric, String namespace) {
+    Map<String, Double> rates = byShard(metric, namespace);
+    return rates.size() < shards.size()
+        ? Double.NaN
+        : rates.values().stream().mapToDouble(Double::doubleValue).sum();
+  }
+
   /** Whether so many writes are missing that the metric would read too low. */
   public boolean isBlindTo(Metric metric) {
     return !metric.isPolled() && written.hasBlindSpot();

@@ -87,6 +87,6 @@ class OddKeysTest {
     Brief brief = replay.briefOn("app.c", reviews.trafficOf("app.c"));
     assertThat(ReviewJson.of(Reviewer.review(brief)).at("/keys/0/findings").toString())
         .contains("hot_key");
-    assertThat(Heatmap.of(brief.whole()).bands()).isNotEmpty();
+    assertThat(Heatmap.of(brief.whole(), brief.findings()).bands()).isNotEmpty();
   }
 }

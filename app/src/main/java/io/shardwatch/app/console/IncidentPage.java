@@ -1,0 +1,80 @@
+package io.shardwatch.app.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardwatch.app.query.Health;
+import io.shardwatch.app.query.Lookup;
+import io.shardwatch.app.query.ReviewDesk;
+import io.shardwatch.app.query.View;
+import io.shardwatch.model.incident.Advice;
+import io.shardwatch.model.incident.Incident;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One incident, open or past.
+ *
+ * @param firing with their plans
+ * @param ended its alerts that have resolved
+ * @param pastPlan the one that it ended with; null while it is open, or if it had none
+ */
+public record IncidentPage(
+    Frame frame,
+    IncidentRow head,
+    String span,
+    LoadPanel load,
+    List<AlertGroup> firing,
+    List<AlertCard> ended,
+    @Nullable PlanCard pastPlan,
+    Timeline timeline,
+    List<SavedLink> reviews) {
+
+  static IncidentPage of(View view, ReviewDesk desk, Address page) {
+    String id = page.get("id");
+    Health health = view.verdicts();
+    Incident incident = new Lookup(view).incident(id).mapping(health::shown);
+    Times times = Times.of(health);
+    Timeline timeline = Timeline.of(incident, times);
+    IncidentRow head = IncidentRow.of(incident, times);
+    Long endedAt = incident.endedAt();
+    Advice advice = incident.advice();
+    return new IncidentPage(
+        Frame.live(view, health, head.lead().title(), Frame.Section.INCIDENTS),
+        head,
+        endedAt == null
+            ? "Open since " + Times.full(incident.since())
+            : "From %s to %s".formatted(Times.full(incident.since()), Times.full(endedAt)),
+        LoadPanel.ofIncident(
+            page,
+            incident,
+            endedAt == null
+                ? Set.of()
+                : view.ask(judge -> judge.charts().around(incident)).shards().keySet(),
+            timeline.marks(),
+            health),
+        endedAt == null
+            ? AlertGroup.of(health, alert -> alert.incident().equals(id), desk)
+            : List.of(),
+        incident.alerts().stream()
+            .filter(alert -> alert.outcome() != null)
+            .map(alert -> AlertCard.of(alert, times))
+            .toList(),
+        endedAt == null || advice == null ? null : PlanCard.past(advice),
+        timeline,
+        reviewsOf(incident, view));
+  }
+
+  private static List<SavedLink> reviewsOf(Incident incident, View view) {
+    long until = requireNonNullElse(incident.endedAt(), Long.MAX_VALUE);
+    List<SavedLink> links = new ArrayList<>();
+    for (String namespace :
+        incident.alerts().stream().map(alert -> alert.finding().namespace()).distinct().toList()) {
+      view.ask(judge -> judge.savedReviewsOf(namespace)).stream()
+          .filter(saved -> saved.at() >= incident.since() && saved.at() <= until)
+          .forEach(saved -> links.add(SavedLink.of(namespace, saved)));
+    }
+    return links;
+  }
+}

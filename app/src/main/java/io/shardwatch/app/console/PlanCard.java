@@ -1,0 +1,125 @@
+package io.shardwatch.app.console;
+
+import io.shardwatch.app.report.Names;
+import io.shardwatch.explain.KeyValues;
+import io.shardwatch.explain.MetricText;
+import io.shardwatch.explain.PlanText;
+import io.shardwatch.explain.Script;
+import io.shardwatch.explain.StepText;
+import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.incident.Advice;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Progress;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/**
+ * One plan, and what it should do to each shard.
+ *
+ * @param blocker why it must wait; empty if nothing is known against it
+ * @param nowAt the time of the rows' present figures; empty for a plan of the past
+ * @param omitted how many shards are not among the rows
+ * @param script empty where there is none, or none that should still be pasted
+ * @param review the page with its change plan; empty where there is none
+ */
+public record PlanCard(
+    String id,
+    String namespace,
+    Progress progress,
+    String blocker,
+    List<String> sentences,
+    List<String> steps,
+    List<String> risks,
+    String undo,
+    String metric,
+    String nowAt,
+    List<Row> rows,
+    int omitted,
+    String script,
+    String review) {
+
+  private static final int MAX_ROWS = 8;
+
+  /** One shard. */
+  public record Row(String shard, Bar before, Bar predicted, Bar now) {}
+
+  static PlanCard standing(Advice advice, Status status, Times times, String blocker) {
+    Map<String, Double> now = new HashMap<>();
+    for (Status.ShardRate shard : status.shards()) {
+      Optional.ofNullable(shard.readings().get(advice.plan().metric()))
+          .ifPresent(reading -> now.put(shard.shard(), reading.rate()));
+    }
+    return of(advice, now, times.second(status.time()), blocker);
+  }
+
+  /** Of an incident that is over. Its script is kept only for undoing it. */
+  static PlanCard past(Advice advice) {
+    return of(advice, Map.of(), "", "");
+  }
+
+  public boolean isPast() {
+    return nowAt.isEmpty();
+  }
+
+  private static PlanCard of(Advice advice, Map<String, Double> now, String nowAt, String blocker) {
+    Plan plan = advice.plan();
+    var text = new PlanText(advice);
+    boolean past = nowAt.isEmpty();
+    boolean acts = !plan.steps().isEmpty();
+    List<String> sentences = new ArrayList<>(List.of(text.action()));
+    sentences.addAll(text.effect());
+    text.progress().filter(progress -> !past).ifPresent(sentences::add);
+    List<String> shards =
+        acts || plan.cure() == Cure.WAIT_FOR_BALANCER ? mostChangedFirst(plan) : List.of();
+    double highest =
+        Stream.of(plan.before(), plan.predicted(), now)
+            .flatMap(rates -> rates.values().stream())
+            .max(Double::compare)
+            .orElse(0.0);
+    DoubleFunction<String> amount = new MetricText(plan.metric())::amount;
+    boolean offered = !past || (advice.progress() != Progress.NOT_STARTED && Script.canUndo(plan));
+    return new PlanCard(
+        plan.id(),
+        plan.namespace(),
+        advice.progress(),
+        blocker,
+        sentences,
+        new StepText(plan).sentences(),
+        text.risks(),
+        text.undo(),
+        Words.of(plan.metric()),
+        nowAt,
+        shards.stream()
+            .limit(MAX_ROWS)
+            .sorted(Names.NATURAL)
+            .map(
+                shard ->
+                    new Row(
+                        shard,
+                        Bar.of(plan.before().get(shard), highest, amount),
+                        Bar.of(plan.predicted().get(shard), highest, amount),
+                        Bar.of(now.get(shard), highest, amount)))
+            .toList(),
+        Math.max(0, shards.size() - MAX_ROWS),
+        offered ? String.join("\n", Script.of(plan, KeyValues.shown())) : "",
+        acts && !past ? Address.ofCollection(plan.namespace()).href() + "#review" : "");
+  }
+
+  private static List<String> mostChangedFirst(Plan plan) {
+    ToDoubleFunction<String> change =
+        shard ->
+            Math.abs(
+                plan.before().getOrDefault(shard, 0.0) - plan.predicted().getOrDefault(shard, 0.0));
+    return plan.predicted().keySet().stream()
+        .sorted(Comparator.comparingDouble(change).reversed())
+        .toList();
+  }
+}

@@ -1,0 +1,56 @@
+package io.shardwatch.app.console;
+
+import io.shardwatch.model.diagnosis.Finding;
+import io.shardwatch.model.incident.Outcome;
+import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.rules.AlertKind;
+
+/** The console's names for things. Each fits the past as well as the present. */
+final class Words {
+
+  private Words() {}
+
+  static String capitalised(String text) {
+    return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
+  }
+
+  static String of(Metric metric) {
+    return switch (metric) {
+      case WRITES -> "writes";
+      case WRITE_BYTES -> "written bytes";
+      case READS -> "reads";
+      case BUSY_TIME -> "busy time";
+    };
+  }
+
+  static String of(AlertKind kind) {
+    return switch (kind) {
+      case HOT_SHARD -> "Hot shard";
+      case HOT_SHARD_FORECAST -> "Heating up";
+      case HOT_KEY -> "Hot key";
+      case MONOTONIC_KEY -> "Monotonic key";
+      case LOW_CARDINALITY -> "Too few key values";
+      case JUMBO_FORECAST -> "Oversized key value";
+    };
+  }
+
+  static String titleOf(Finding finding) {
+    return titleOf(finding.kind(), finding.subject(), finding.metric());
+  }
+
+  static String titleOf(AlertKind kind, String subject, Metric metric) {
+    return kind == AlertKind.HOT_SHARD || kind == AlertKind.HOT_SHARD_FORECAST
+        ? "%s: %s (%s)".formatted(of(kind), subject, of(metric))
+        : of(kind) + ": " + subject;
+  }
+
+  static String of(Outcome.Reason reason) {
+    return switch (reason) {
+      case FIXED -> "It ended after the key or the placement changed.";
+      case LOAD_FELL -> "The load fell with no change to the cluster, so it may come back.";
+      case MUTED -> "It was muted, which says nothing of the load.";
+      case GONE -> "Its collection was dropped, or its shard removed.";
+      case ARRIVED -> "The forecast came true, and the shard got hot.";
+    };
+  }
+}

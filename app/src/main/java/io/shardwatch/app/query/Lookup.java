@@ -1,0 +1,84 @@
+package io.shardwatch.app.query;
+
+import io.shardwatch.app.support.Failure;
+import io.shardwatch.model.Limits;
+import io.shardwatch.model.engine.Reviews;
+import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.incident.Incident;
+import io.shardwatch.model.incident.IncidentLog;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.ToIntFunction;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Finds what an address names, or throws {@link NotFound}. */
+public record Lookup(View view) {
+
+  private static final int MAX_TYPING_MISTAKES = 3;
+  private static final int MAX_SUGGESTIONS = 5;
+
+  /** Fails while the judge's state is not known. */
+  public Status status() {
+    return statusIn(view.verdicts());
+  }
+
+  public static Status statusIn(Health health) {
+    Status status = health.status();
+    if (status == null) {
+      throw new Failure(View.STARTING);
+    }
+    return status;
+  }
+
+  /** One that has had any load, or that the catalog names. */
+  public String collection(String namespace) {
+    Status status = status();
+    Set<String> known = new TreeSet<>(status.writes().keySet());
+    known.addAll(status.load().namespaces());
+    known.remove(Limits.OTHER_COLLECTIONS);
+    if (known.contains(namespace)
+        || (view.scope().accepts(namespace) && view.ask(judge -> judge.catalogNames(namespace)))) {
+      return namespace;
+    }
+    var mistakes = new LevenshteinDistance(MAX_TYPING_MISTAKES);
+    ToIntFunction<String> distance =
+        name ->
+            mistakes.apply(
+                name.toLowerCase(Locale.ROOT), namespace.strip().toLowerCase(Locale.ROOT));
+    throw new NotFound(
+        view.scope().accepts(namespace) || !namespace.contains(".")
+            ? "no collection is known as '" + namespace + "'"
+            : "'" + namespace + "' is not among the collections that this monitor watches",
+        known.stream()
+            .filter(name -> distance.applyAsInt(name) >= 0)
+            .sorted(Comparator.comparingInt(distance))
+            .limit(MAX_SUGGESTIONS)
+            .toList());
+  }
+
+  public Incident incident(String id) {
+    return view.ask(judge -> judge.incidents().find(id))
+        .orElseThrow(
+            () ->
+                new NotFound(
+                    "there is no incident '"
+                        + id
+                        + "'; of those that have ended, the last "
+                        + IncidentLog.MAX_PAST
+                        + " are kept"));
+  }
+
+  public Reviews.Saved savedReview(String namespace, String id) {
+    return findSavedReview(namespace, id)
+        .orElseThrow(() -> new NotFound("no review of " + namespace + " is kept as '" + id + "'"));
+  }
+
+  Optional<Reviews.Saved> findSavedReview(String namespace, String id) {
+    return view.ask(judge -> judge.savedReviewsOf(namespace)).stream()
+        .filter(review -> review.id().equals(id))
+        .findFirst();
+  }
+}

@@ -1,0 +1,107 @@
+package io.shardwatch.app.query;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Ticker;
+import io.shardwatch.app.support.Failure;
+import io.shardwatch.model.engine.Reviews;
+import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.review.Brief;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Makes one review at a time, since each holds a week of sketches, and gives the same answer to all
+ * who ask the same just then.
+ */
+public final class ReviewDesk {
+
+  public static final int MAX_WAITING = 16;
+
+  /** Half a slice, so that no answer is more than one verdict behind. */
+  static final Duration ANSWER_FRESH_FOR = Duration.ofSeconds(5);
+
+  /** An open page asks again every few seconds. */
+  static final Duration STUDY_FRESH_FOR = Duration.ofSeconds(30);
+
+  private static final long MAX_CHARACTERS = 8 << 20;
+  private static final int MAX_STUDIES = 16;
+  private static final Duration SAVED_WITHIN = Duration.ofSeconds(15);
+  private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+
+  private final View view;
+  private final Bulkhead bulkhead = new Bulkhead(1, MAX_WAITING);
+  private final Cache<String, String> answers;
+  private final Cache<List<?>, Study> studies;
+
+  public ReviewDesk(View view, Ticker ticker) {
+    this.view = view;
+    answers =
+        Caffeine.newBuilder()
+            .ticker(ticker)
+            .expireAfterWrite(ANSWER_FRESH_FOR)
+            .maximumWeight(MAX_CHARACTERS)
+            .<String, String>weigher((request, answer) -> request.length() + answer.length())
+            .build();
+    studies =
+        Caffeine.newBuilder()
+            .ticker(ticker)
+            .expireAfterWrite(STUDY_FRESH_FOR)
+            .maximumSize(MAX_STUDIES)
+            .build();
+  }
+
+  /**
+   * @param request all that the answer depends on, apart from the collection and the monitor's
+   *     state
+   */
+  public String answer(String namespace, String request, Function<Brief, String> review) {
+    return once(answers, namespace + '\0' + request, () -> review.apply(briefOn(namespace)));
+  }
+
+  /** Never one from before the latest change to the collection's alerts or plans. */
+  public Study study(String namespace, List<String> keys) {
+    List<String> standing =
+        view.verdicts().firing().stream()
+            .filter(alert -> alert.finding().namespace().equals(namespace))
+            .map(
+                alert ->
+                    alert.id("")
+                        + (alert.advice() == null
+                            ? ""
+                            : alert.advice().plan().id() + alert.advice().progress()))
+            .sorted()
+            .toList();
+    return once(
+        studies, List.of(namespace, keys, standing), () -> Study.of(briefOn(namespace), keys));
+  }
+
+  /** Stores the review that a page shows, and returns its id once this instance can show it. */
+  public String save(String namespace, List<String> keys) {
+    Study study = study(namespace, keys);
+    String json = study.review().toString();
+    String id = new Reviews.Saved(null, study.at(), json).id();
+    view.send(new Summary.Review(namespace, study.at(), json));
+    for (long looks = SAVED_WITHIN.dividedBy(LOOK_EVERY); looks > 0; looks--) {
+      if (new Lookup(view).findSavedReview(namespace, id).isPresent()) {
+        return id;
+      }
+      LockSupport.parkNanos(LOOK_EVERY.toNanos());
+    }
+    throw new Failure(
+        "the monitor has not stored the review yet; the collection's page will list it once it"
+            + " has");
+  }
+
+  private Brief briefOn(String namespace) {
+    return view.ask(judge -> judge.briefOn(namespace));
+  }
+
+  private <K, V> V once(Cache<K, V> cache, K key, Supplier<V> make) {
+    V known = cache.getIfPresent(key);
+    return known != null ? known : bulkhead.run(() -> cache.get(key, any -> make.get()));
+  }
+}

@@ -1,0 +1,45 @@
+package io.shardwatch.app.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.review.Brief;
+import io.shardwatch.model.review.Review;
+import io.shardwatch.model.review.Reviewer;
+import io.shardwatch.model.routing.CollectionDetails;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The body of {@code POST /api/review}.
+ *
+ * @param keys to try beside the configured candidates, each as JSON
+ * @param shards how many to plan for, where the cluster has none yet
+ */
+public record ReviewRequest(
+    List<String> keys, List<CollectionDetails.Query> queries, @Nullable Integer shards) {
+  /** Each is tried on all the evidence, while other reviews wait. */
+  private static final int MAX_KEYS = 100;
+
+  public ReviewRequest {
+    keys = requireNonNullElse(keys, List.of());
+    queries = requireNonNullElse(queries, List.of());
+    if (keys.size() > MAX_KEYS) {
+      throw new BadInputException("a review tries at most " + MAX_KEYS + " keys");
+    }
+    if (shards != null && (shards < 2 || shards > 1000)) {
+      throw new BadInputException("--shards is from 2 to 1000");
+    }
+  }
+
+  public Review answer(Brief brief) {
+    if (shards != null && brief.whole().shape().sharded()) {
+      throw new BadInputException("--shards is only for data that is not in a sharded cluster yet");
+    }
+    return Reviewer.review(
+        shards == null ? brief : brief.onShards(shards),
+        keys.stream().map(KeyPattern::parse).toList(),
+        queries);
+  }
+}

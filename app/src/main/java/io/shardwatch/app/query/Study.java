@@ -1,0 +1,39 @@
+package io.shardwatch.app.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.shardwatch.explain.ReviewJson;
+import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.review.Brief;
+import io.shardwatch.model.review.Heatmap;
+import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.trial.Subject;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a collection's page shows of its evidence.
+ *
+ * @param at the event time that it reaches to
+ * @param review in its public JSON
+ * @param key null for a collection that is not sharded
+ * @param storedBytes by shard; empty where they are not known
+ */
+public record Study(
+    long at,
+    JsonNode review,
+    Heatmap heatmap,
+    @Nullable KeyPattern key,
+    Map<String, Long> storedBytes) {
+
+  static Study of(Brief brief, List<String> keys) {
+    Subject whole = brief.whole();
+    CollectionDetails.Sizes sizes = whole.details().sizes();
+    return new Study(
+        whole.home().now(),
+        ReviewJson.of(new ReviewRequest(keys, List.of(), null).answer(brief)),
+        Heatmap.of(whole, brief.findings()),
+        whole.currentKey(),
+        sizes == null || sizes.dataBytesByShard() == null ? Map.of() : sizes.dataBytesByShard());
+  }
+}

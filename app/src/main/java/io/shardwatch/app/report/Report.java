@@ -1,0 +1,39 @@
+package io.shardwatch.app.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+
+/**
+ * A review or a check, in the parts that HTML shows: its verdict, its keys as pictures, and the
+ * rest.
+ */
+public record Report(String title, Document verdict, List<KeyPicture> keys, Document details) {
+
+  /**
+   * @param review in its public JSON
+   */
+  public static Report ofReview(JsonNode review) {
+    return new Report(
+        "Resharding review: " + review.path("namespace").asText(),
+        new ReviewText(review, new Document()).verdict(),
+        KeyPicture.allIn(review),
+        new ReviewText(review, new Document()).details());
+  }
+
+  public static Report ofCheckup(JsonNode checkup) {
+    return new Report(
+        "Cluster check",
+        new CheckupText(checkup, new Document()).write(),
+        List.of(),
+        new Document());
+  }
+
+  public String toMarkdown() {
+    return Markdown.of(new Document().heading(1, title), verdict, details);
+  }
+
+  /** One file that needs no other. */
+  public String toHtml() {
+    return Html.of("report/file", this);
+  }
+}

@@ -1,0 +1,186 @@
+package io.shardwatch.app.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.shardwatch.app.testing.Cli;
+import io.shardwatch.app.testing.Http;
+import io.shardwatch.app.testing.StagedMonitor;
+import io.shardwatch.model.event.Scope;
+import io.shardwatch.simulation.Scenario;
+import io.shardwatch.simulation.Simulation;
+import java.net.URLEncoder;
+import java.net.http.HttpResponse;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the console and {@code /api/series} answer, without a browser. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ConsoleRoutesTest {
+
+  private static final long START = Instant.parse("2027-01-15T08:00:00Z").getEpochSecond();
+  private static final String ODD = "a.<b>\"&x=1\u202e";
+  private static final String ODD_IN_A_URL = URLEncoder.encode(ODD, UTF_8);
+  private static final String[] TOKEN = {"Authorization", "Bearer t0ken"};
+
+  private StagedMonitor monitor;
+
+  @BeforeAll
+  void play() {
+    var simulation =
+        new Simulation(
+            Scenario.parse(
+                """
+                shards: 3
+                duration: 5m
+                collections:
+                  - name: '%s'
+                    key: '{k: 1}'
+                    writes: [{rate: 10, fields: {k: between 0 999}}, {rate: 60, fields: {k: one-of </script><img>}}]
+                """
+                    .formatted(ODD)),
+            START,
+            1);
+    monitor = new StagedMonitor(simulation.catalog(), Scope.ALL, "t0ken");
+    for (long second = START; second < START + 300; second++) {
+      monitor.play(simulation.writesAt(second), second + 1);
+    }
+    monitor.showLatest();
+  }
+
+  @AfterAll
+  void stop() {
+    monitor.close();
+  }
+
+  @Test
+  void namesAndKeyValuesStayTextUnderAPolicyThatRunsNothingElse() throws Exception {
+    String incident =
+        Cli.parse(get("/api/alerts").body()).at("/0/url").asText().replace(monitor.url(), "");
+    for (String path :
+        List.of(
+            "/",
+            "/incidents",
+            incident,
+            "/collection?ns=" + ODD_IN_A_URL,
+            "/?q=%22%3E%3Cb%3E%3Cimg%3E")) {
+      HttpResponse<String> page = get(path);
+
+      assertThat(page.statusCode()).as(path).isEqualTo(200);
+      assertThat(page.body())
+          .as(path)
+          .contains("&lt;/script&gt;&lt;img&gt;", "a.&lt;b&gt;")
+          .doesNotContain("<img>", "a.<b>", "\u202e", " style=");
+      assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
+          .startsWith("default-src 'none'")
+          .doesNotContain("unsafe", "*", "http");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/,401",
+    "/incidents,401",
+    "/incident?id=x,401",
+    "/collection?ns=a.b,401",
+    "/api/series?metric=writes,401",
+    "/nope,401",
+    "/runbook,200",
+    "/assets/console.js,200",
+    "/assets/uplot/dist/uPlot.iife.min.js,200"
+  })
+  void onlyWhatShowsNothingOfTheClusterIsServedWithoutTheToken(String path, int status)
+      throws Exception {
+    assertThat(Http.send("GET", monitor.url() + path).statusCode()).isEqualTo(status);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/nope,There is nothing at /nope.",
+    "/collection,No collection is known as",
+    "/collection?ns=a.c,No collection is known as",
+    "/collection?ns=config.chunks,not among the collections that this monitor watches",
+    "/collection?ns=a.c&saved=1,No review of a.c is kept",
+    "/incident?id=x,the last 200 are kept"
+  })
+  void whatDoesNotExistIsA404Page(String path, String reason) throws Exception {
+    HttpResponse<String> page = get(path);
+
+    assertThat(page.statusCode()).isEqualTo(404);
+    assertThat(page.body()).contains(reason, "Back to the overview");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "from=2027-01-15T08:01:00Z&to=2027-01-15T08:03:00Z",
+        "from=2027-01-15T09:01:00+01:00&to=2027-01-15T09:03:00%2B01:00",
+        "from=1800000060&to=1800000180",
+        "from=1800000060000&to=1800000180000",
+        "from=4m&to=2m"
+      })
+  void aSeriesTakesTimesInEachUsualForm(String range) throws Exception {
+    JsonNode series = Cli.parse(get("/api/series?metric=writes&" + range).body());
+
+    assertThat(series.path("times"))
+        .map(JsonNode::asText)
+        .containsExactly("2027-01-15T08:02:00Z", "2027-01-15T08:03:00Z");
+    assertThat(series.at("/shards/shard2/rates/0").asDouble()).isCloseTo(63.3, within(4.0));
+    assertThat(series.at("/shards/shard2/hotLines/0").asDouble()).isEqualTo(50);
+  }
+
+  @Test
+  void aSeriesIsOfTheLastHourAndHasNullForWhatIsNotKnown() throws Exception {
+    JsonNode ofShards =
+        Cli.parse(get("/api/series?metric=writes").body()).at("/shards/shard2/rates");
+    JsonNode ofCollection = Cli.parse(get("/api/series?metric=writes&ns=" + ODD_IN_A_URL).body());
+
+    assertThat(ofShards).hasSize(60).filteredOn(JsonNode::isNumber).hasSize(5);
+    assertThat(ofCollection.at("/shards/shard2/rates")).isEqualTo(ofShards);
+    assertThat(Cli.parse(get("/api/series?metric=reads").body()).at("/shards/shard2/rates"))
+        .allMatch(JsonNode::isNull);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ns=a.b,400,metric is writes",
+    "metric=writes&from=yesterday,400,yesterday' is none of these",
+    "metric=writes&from=99999999999999999999,400,is none of these",
+    "metric=writes&from=1m&to=2m,400,from must be before to",
+    "metric=writes&incident=x,400,give it alone",
+    "metric=writes&ns=a.c,404,no collection is known"
+  })
+  void aSeriesThatCannotBeGivenSaysWhy(String query, int status, String reason) throws Exception {
+    HttpResponse<String> answer = get("/api/series?" + query);
+
+    assertThat(answer.statusCode()).isEqualTo(status);
+    assertThat(answer.body()).contains(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Sec-Fetch-Site,cross-site",
+    "Sec-Fetch-Site,same-site",
+    "Origin,http://localhost:1",
+    "Origin,null"
+  })
+  void anotherSitesFormSavesNoReview(String header, String value) throws Exception {
+    assertThat(
+            Http.send("POST", monitor.url() + "/save-review", TOKEN[0], TOKEN[1], header, value)
+                .statusCode())
+        .isEqualTo(403);
+  }
+
+  private HttpResponse<String> get(String path) throws Exception {
+    return Http.send("GET", monitor.url() + path, TOKEN);
+  }
+}
