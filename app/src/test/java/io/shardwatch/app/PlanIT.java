@@ -15,6 +15,7 @@ import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
+import io.shardwatch.app.testing.Browser;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.Mongosh;
@@ -44,7 +45,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * From alerts to their outcomes, on a real cluster that has its data first and its balancer on. The
- * printed scripts are typed into mongosh while an application goes on with its upserts.
+ * scripts are copied from the console and pasted into mongosh while an application goes on with its
+ * upserts.
  */
 class PlanIT {
   private static final String CONFIRM = "const confirmOneWay = false;";
@@ -204,7 +206,8 @@ class PlanIT {
                 "--key-window=90s",
                 "--fire-after=50s",
                 "--resolve-after=10s");
-        var load = new Load(oneSecond)) {
+        var load = new Load(oneSecond);
+        var browser = new Browser(directory)) {
       watch.eventually(240, () -> assertThat(watch.firing()).containsAll(alerts));
       JsonNode plan = null;
       for (String namespace : new TreeSet<>(cures.keySet())) {
@@ -221,7 +224,10 @@ class PlanIT {
         assertThat(plan.path("bytesMoved").asLong()).as(plan.toPrettyString()).isPositive();
         assertThat(watch.json("/api/review?ns=" + namespace).at("/plan/id"))
             .isEqualTo(plan.path("id"));
-        paste(alert);
+        String copied =
+            browser.open(alert.path("url").asText()).copy("#plan-" + plan.path("id").asText());
+        browser.open("about:blank");
+        paste(alert, copied);
       }
       watch.eventually(240, () -> assertThat(watch.firing()).isEmpty());
       watch.eventually(
@@ -271,9 +277,9 @@ class PlanIT {
   }
 
   /** A script that only moves ranges is killed after its first piece, and pasted again. */
-  private void paste(JsonNode alert) throws Exception {
+  private void paste(JsonNode alert, String script) throws Exception {
     String uri = cluster.uriOf("mongos", "root", RealCluster.PASSWORD);
-    String script = alert.path("commands").asText();
+    assertThat(script).isEqualTo(alert.path("commands").asText());
     System.out.println(alert.path("remedy").asText().lines().findFirst().orElseThrow());
     if (alert.at("/plan/cure").asText().equals("move_ranges")) {
       try (Program shell = Mongosh.startPaste(uri, script, directory)) {

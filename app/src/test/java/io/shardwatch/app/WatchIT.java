@@ -11,11 +11,13 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Updates;
 import io.shardwatch.app.kafka.EmbeddedBroker;
+import io.shardwatch.app.testing.Browser;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Kafkas;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.app.testing.Tools;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -43,10 +45,12 @@ class WatchIT {
   private final Random random = new Random(1);
   private RealCluster cluster;
   private volatile boolean skewed = true;
+  private int port;
 
   @BeforeEach
   void startCluster() throws Exception {
     cluster = RealCluster.get();
+    port = Tools.freePort();
   }
 
   @Test
@@ -67,16 +71,27 @@ class WatchIT {
               new Document(PRIVATE_FIELD, 1),
               new IndexOptions()
                   .partialFilterExpression(new Document(PRIVATE_FIELD, PRIVATE_VALUE)));
-      try (var load = new Load(this::writeOneSecond)) {
+      try (var load = new Load(this::writeOneSecond);
+          var browser = new Browser(directory)) {
         first.eventually(
             180, () -> assertThat(first.firing()).containsExactlyInAnyOrderElementsOf(expected));
         assertShowsTheSkew(first);
+        browser.open(first.url() + "/collection?ns=shop.orders");
+        assertThat(browser.text(".heatmap .noted")).startsWith("{tenant: 1500}");
+        String reviewUrl = browser.follow("button", "Save it").url();
+        String review = browser.text(".document, .keys");
+        String incidentUrl = browser.open(first.json("/api/alerts").at("/0/url").asText()).url();
         assertThat(first.stop().status()).isZero();
+        browser
+            .refresh()
+            .eventually(() -> assertThat(browser.text("#unreachable")).contains("no news"));
 
         try (Launched second = watch(true)) {
           second.eventually(
               90, () -> assertThat(second.firing()).containsExactlyInAnyOrderElementsOf(expected));
           skewed = false;
+          browser.refresh().eventually(() -> assertThat(browser.text("#unreachable")).isEmpty());
+          assertThat(browser.open(reviewUrl).text(".document, .keys")).isEqualTo(review);
           second.eventually(240, () -> assertThat(second.firing()).isEmpty());
           load.close();
 
@@ -102,6 +117,7 @@ class WatchIT {
                   incident ->
                       incident.path("namespace").asText() + " " + incident.path("state").asText())
               .containsExactlyInAnyOrder("shop.orders resolved", "shop.clicks resolved");
+          assertShowsWhatHappened(browser.open(incidentUrl));
           assertThat(second.stop().out())
               .contains(
                   "STILL FIRING hot_key shop.orders",
@@ -114,6 +130,16 @@ class WatchIT {
       }
     }
     assertOnlyKeysReachedKafka();
+  }
+
+  private static void assertShowsWhatHappened(Browser incident) throws IOException {
+    assertThat(incident.text("h1")).isEqualTo("Load fell Hot shard: shard1 (writes)");
+    assertThat(incident.text("#timeline"))
+        .contains("Hot shard: shard1 (writes) fired", "Hot key: shop.orders resolved");
+    assertThat(incident.find("#tile-shard1 .plot").getAccessibleName())
+        .matches("Between .* and \\d+ writes/s.*");
+    assertThat(incident.text("#saved")).contains("When hot_");
+    incident.screenshot("after-a-restart");
   }
 
   private void assertShowsTheSkew(Launched watch) throws Exception {
@@ -174,7 +200,7 @@ class WatchIT {
         directory,
         "watch",
         cluster.uri(),
-        "--port=0",
+        "--port=" + port,
         "--log-key-values=" + logKeyValues,
         "--shard-window=20s",
         "--key-window=60s",
