@@ -13,7 +13,7 @@
   <section id="heatmap">
     <h2>Writes and stored bytes by key range</h2>
     @if(page.heatmap() == null)
-      <p>No write to it has been sampled, and its sizes are not known. A collection that is not sharded is sampled only under a candidate key.</p>
+      <p>No write to it has been sampled, and its sizes are not known.</p>
     @else
       @template.console.parts.heatmap(page.heatmap())
       <p class="muted">

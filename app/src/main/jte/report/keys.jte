@@ -7,7 +7,7 @@
       @for(var key : keys)
         <li class="${key.recommended() ? "card recommended" : "card"}">
           <p>
-            <code><b>${key.key()}</b></code>
+            <code><strong>${key.key()}</strong></code>
             @if(key.current())
               <span class="tag">Current</span>
             @endif
@@ -23,7 +23,7 @@
             !{double one = key.queries().get(0);}
             <figure class="reach">
               <svg aria-hidden="true"><rect width="${Html.percent(one)}" height="100%"></rect></svg>
-              <figcaption><b>Queries</b> ${Figures.percent(one)} go to one shard, and ${Figures.percent(key.queries().get(2))} to all</figcaption>
+              <figcaption><strong>Queries</strong> ${Figures.percent(one)} go to one shard, and ${Figures.percent(key.queries().get(2))} to all</figcaption>
             </figure>
           @endif
           <p class="muted">${key.values()}.</p>

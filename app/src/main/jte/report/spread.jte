@@ -15,5 +15,5 @@
       <line x2="100%" y1="${even}" y2="${even}"></line>
     @endif
   </svg>
-  <figcaption><b>${title}</b> ${spread.caption()}</figcaption>
+  <figcaption><strong>${title}</strong> ${spread.caption()}</figcaption>
 </figure>

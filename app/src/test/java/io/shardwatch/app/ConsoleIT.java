@@ -98,7 +98,7 @@ class ConsoleIT {
     assertThat(browser.texts(".tile strong"))
         .containsExactly("shard2", "shard0", "shard1", "shard3");
     assertThat(browser.text("#tile-shard2 .badge"))
-        .isEqualTo("Hot at about " + minuteOf(forecast.path("expectedAt")) + " UTC");
+        .isEqualTo("Expected hot at " + minuteOf(forecast.path("expectedAt")) + " UTC");
     assertThat(browser.find("#tile-shard2 .plot").getAccessibleName())
         .contains("Expected at its line from " + minuteOf(forecast.at("/expectedRange/earliest")));
     assertThat(browser.text("#open"))
@@ -150,7 +150,7 @@ class ConsoleIT {
     assertThat(browser.text("#freshness")).endsWith("60 min ago");
     assertThat(browser.text("main"))
         .contains("Last seen heating")
-        .doesNotContain("in about", "Hot at about");
+        .doesNotContain("in about", "Expected hot");
     browser.screenshot("stale");
     monitor.silentFor(0);
   }

@@ -254,8 +254,7 @@ class ReviewCommandTest {
                 .out();
 
     assertThat(rendered.apply("html"))
-        .contains(
-            "&lt;img src=x&gt; *[a](//b)* `\\u000a", "<td>{&quot;&lt;b&gt;|k&quot;: 1} ✓</td>")
+        .contains("&lt;img src=x&gt; *[a](//b)* `\\u000a", "<td>{\"&lt;b&gt;|k\": 1} ✓</td>")
         .doesNotContain("<img", "<i>", "<b>", "<a ", "<script");
     assertThat(rendered.apply("markdown")).contains("const ns = \"a.<i>\\\"\";", "\\<img src=x\\>");
   }

@@ -10,6 +10,7 @@ import io.shardwatch.model.key.ShellSyntax;
 import io.shardwatch.model.review.Heatmap;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,6 +33,9 @@ public record HeatmapTable(
 
   /** So that a short burst can be seen in a week. */
   private static final double MIN_WIDTH = 0.004;
+
+  /** Its shard's row says that it is not known. */
+  private static final Bar BLANK = new Bar("", 0);
 
   /** One shard, with its totals. */
   public record Group(String shard, Bar writes, Bar stored, List<Row> rows) {}
@@ -80,15 +84,12 @@ public record HeatmapTable(
     if (byShard.isEmpty()) {
       return null;
     }
+    study.shards().forEach(shard -> byShard.putIfAbsent(shard, List.of()));
     long start = map.columns().stream().mapToLong(Heatmap.Column::from).min().orElse(study.at());
     long end =
         Math.max(
             study.at(), map.columns().stream().mapToLong(Heatmap.Column::until).max().orElse(0));
-    double peak =
-        map.bands().stream()
-            .flatMap(band -> band.rates().stream())
-            .max(Double::compare)
-            .orElse(0.0);
+    double peak = topOfTheScale(map);
     var canvas = new Canvas(map, start, end, peak, times);
     double mostWrites = highest(map.bands().stream().map(Heatmap.Band::share));
     double mostBytes =
@@ -116,9 +117,11 @@ public record HeatmapTable(
                                   markOf(band),
                                   canvas.cellsOf(band),
                                   peak == 0
-                                      ? Bar.UNKNOWN
+                                      ? BLANK
                                       : Bar.of(band.share(), mostWrites, Figures::percent),
-                                  Bar.of(band.storedBytes(), mostBytes, Figures::bytes)))
+                                  band.storedBytes() == null
+                                      ? BLANK
+                                      : Bar.of(band.storedBytes(), mostBytes, Figures::bytes)))
                       .toList()));
         });
     return new HeatmapTable(
@@ -131,6 +134,18 @@ public record HeatmapTable(
         IntStream.rangeClosed(1, peak == 0 ? 0 : LEVELS)
             .mapToObj(level -> Figures.amount(peak * Math.pow((double) level / LEVELS, 2)))
             .toList());
+  }
+
+  /** At least half of all writes at their busiest, so that an even load does not look hot. */
+  private static double topOfTheScale(Heatmap map) {
+    double top = 0;
+    for (int i = 0; i < map.columns().size(); i++) {
+      int column = i;
+      DoubleSummaryStatistics rates =
+          map.bands().stream().mapToDouble(band -> band.rates().get(column)).summaryStatistics();
+      top = Math.max(top, Math.max(rates.getMax(), rates.getSum() / 2));
+    }
+    return top;
   }
 
   private static double highest(Stream<Double> values) {

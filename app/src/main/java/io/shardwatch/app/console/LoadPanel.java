@@ -6,6 +6,7 @@ import io.shardwatch.app.query.Lookup;
 import io.shardwatch.app.query.SeriesQuery;
 import io.shardwatch.app.report.Names;
 import io.shardwatch.explain.Json;
+import io.shardwatch.model.Durations;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.engine.Status;
@@ -118,7 +119,10 @@ public record LoadPanel(
       List<Alert> firing,
       List<Tile> tiles) {
     Status status = Lookup.statusIn(health);
-    String range = RANGES.contains(page.get("range")) ? page.get("range") : RANGES.get(0);
+    String range =
+        RANGES.contains(page.get("range"))
+            ? page.get("range")
+            : rangeToShow(firing, metric, status.time());
     String unknown =
         metric.isPolled() && !status.load().polled().pollerUp()
             ? " No polls are arriving, so this metric is not judged."
@@ -162,6 +166,21 @@ public record LoadPanel(
     return page.get("metric").isEmpty()
         ? ofShardsIn(firing).map(Finding::metric).findFirst().orElse(Metric.WRITES)
         : SeriesQuery.metricOf(page.get("metric"));
+  }
+
+  /** The shortest that has room for the worst forecast. A chart adds up to two fifths for that. */
+  private static String rangeToShow(List<Alert> firing, Metric metric, long now) {
+    long ahead =
+        ofShardsIn(firing)
+            .filter(finding -> finding.metric() == metric && finding.lapse() == null)
+            .findFirst()
+            .map(finding -> finding.symptom().expectation())
+            .map(expected -> expected.at() - now)
+            .orElse(0L);
+    return RANGES.stream()
+        .filter(range -> 2 * Durations.parse(range).toSeconds() >= 5 * ahead)
+        .findFirst()
+        .orElse(RANGES.get(RANGES.size() - 1));
   }
 
   private static Stream<Finding> ofShardsIn(List<Alert> firing) {

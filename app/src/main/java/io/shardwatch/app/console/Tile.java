@@ -130,7 +130,10 @@ public record Tile(
     Badge.Tone tone = Badge.Tone.of(finding.severity());
     if (finding.lapse() == null) {
       return new Badge(
-          tone, "Hot" + in + (expected == null ? "" : " at about " + times.minute(expected.at())));
+          tone,
+          expected == null
+              ? "Hot" + in
+              : "Expected hot" + in + " at " + times.minute(expected.at()));
     }
     if (finding.measure() == null) {
       return new Badge(tone, (expected == null ? "Last seen hot" : "Last seen heating") + in);

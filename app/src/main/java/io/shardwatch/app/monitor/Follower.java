@@ -6,15 +6,22 @@ import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.streams.StoredJudge;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Function;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 
 /** Answers from this instance's copy of the judge's store, wherever the judge runs. */
 final class Follower {
 
+  /** As often as the judge reports on its own instance. One page asks several times. */
+  private static final Duration READ_AT_MOST_EVERY = Duration.ofSeconds(1);
+
   private final StoredJudge stored;
   private final Board own;
   private final Board copied = new Board(Clock.systemUTC(), status -> {});
+
+  private Instant readAt = Instant.EPOCH;
 
   Follower(StoredJudge stored, Board own) {
     this.stored = stored;
@@ -56,11 +63,14 @@ final class Follower {
       Status known = copied.health().status();
       if (time == 0) {
         copied.judgeClosed();
-      } else {
-        copied.judged(
-            wholly || known == null || known.time() != time ? stored.status() : known,
-            stored.catalog().completeAsOf());
+        return;
       }
+      boolean due = wholly && Instant.now().isAfter(readAt.plus(READ_AT_MOST_EVERY));
+      if (due || known == null || known.time() != time) {
+        known = stored.status();
+        readAt = Instant.now();
+      }
+      copied.judged(known, stored.catalog().completeAsOf());
     } catch (InvalidStateStoreException moving) {
       copied.judgeClosed();
     }

@@ -6,6 +6,7 @@ import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.review.Brief;
 import io.shardwatch.model.review.Heatmap;
 import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.routing.PlacedRange;
 import io.shardwatch.model.trial.Subject;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param at the event time that it reaches to
  * @param review in its public JSON
  * @param key null for a collection that is not sharded
+ * @param shards those that hold a range of it
  * @param storedBytes by shard; empty where they are not known
  */
 public record Study(
@@ -24,6 +26,7 @@ public record Study(
     JsonNode review,
     Heatmap heatmap,
     @Nullable KeyPattern key,
+    List<String> shards,
     Map<String, Long> storedBytes) {
 
   static Study of(Brief brief, List<String> keys) {
@@ -34,6 +37,7 @@ public record Study(
         ReviewJson.of(new ReviewRequest(keys, List.of(), null).answer(brief)),
         Heatmap.of(whole, brief.findings()),
         whole.currentKey(),
+        whole.placement().ranges().stream().map(PlacedRange::shard).distinct().toList(),
         sizes == null || sizes.dataBytesByShard() == null ? Map.of() : sizes.dataBytesByShard());
   }
 }

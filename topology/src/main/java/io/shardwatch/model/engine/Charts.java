@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.forecast.LoadHistory;
+import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.load.LoadSeries;
 import io.shardwatch.model.load.Metric;
@@ -13,6 +14,7 @@ import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.routing.Shard;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
+import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.util.ArrayList;
@@ -24,7 +26,10 @@ import java.util.TreeMap;
 /** Load over time, for people to look at: of the shards, of a collection and around an incident. */
 public final class Charts {
 
-  /** An incident's chart starts this long before it, or half its length if that is more. */
+  /**
+   * An incident's chart starts at least this long before it, and half its length, and with its
+   * rise.
+   */
   private static final long LEAD_IN_SECONDS = 1800;
 
   private static final int SHARDS_KEPT_FOR_AN_INCIDENT = 8;
@@ -86,8 +91,13 @@ public final class Charts {
   public LoadSeries around(Incident incident) {
     long end = requireNonNullElse(incident.endedAt(), Judge.timeOn(shelves));
     long margin = Math.max(LEAD_IN_SECONDS, (end - incident.since()) / 2);
-    LoadSeries live =
-        ofShards(incident.lead().finding().metric(), incident.since() - margin, end + margin / 2);
+    long from = incident.since() - margin;
+    for (Alert alert : incident.alerts()) {
+      if (alert.finding().symptom() instanceof Symptom.Heating rise) {
+        from = Math.min(from, rise.expectation().madeAt() - rise.trendSeconds());
+      }
+    }
+    LoadSeries live = ofShards(incident.lead().finding().metric(), from, end + margin / 2);
     LoadSeries then = saved.get(incident.id());
     return then != null && then.coarsest() < live.coarsest() ? then : live;
   }

@@ -5,6 +5,7 @@ import io.shardwatch.model.diagnosis.Finding;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.trend.Edge;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,14 +44,13 @@ final class Blame {
     return sizes;
   }
 
-  /** Where a moving edge is now. */
-  static Optional<String> edgeShardIn(List<Finding> findings, KeyPattern key) {
+  static Optional<Edge> edgeIn(List<Finding> findings, KeyPattern key) {
     for (Finding finding : findings) {
       if (finding.symptom() instanceof Symptom.MovingEdge moving && moving.key().equals(key)) {
-        return Optional.of(moving.edge().shard());
+        return Optional.of(moving.edge());
       }
       if (finding.cause() instanceof Cause.KeyEdge moving && moving.key().equals(key)) {
-        return Optional.of(moving.edge().shard());
+        return Optional.of(moving.edge());
       }
     }
     return Optional.empty();

@@ -9,6 +9,8 @@ import io.shardwatch.model.evidence.Traffic;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.sketch.KeySketch;
+import io.shardwatch.model.sketch.Row;
+import io.shardwatch.model.trend.Edge;
 import io.shardwatch.model.trial.Subject;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,6 +38,9 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
 
   /** A value that was sampled less often may look heavy by chance. */
   private static final int HEAVY_FROM_SAMPLES = 10;
+
+  /** The middle one of this many is on the edge, even among other inserts. */
+  private static final int INSERTS_AT_THE_FRONT = 9;
 
   /** In epoch seconds. */
   public record Column(long from, long until) {}
@@ -135,7 +140,9 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
                 .forEach(
                     inside ->
                         bands.add(bandOf(shard, inside, columns, total, stored.isPresent()))));
-    Blame.edgeShardIn(findings, key).ifPresent(shard -> markTheEdge(bands, shard));
+    Blame.edgeIn(findings, key)
+        .flatMap(edge -> frontOf(edge, key, eras))
+        .ifPresent(front -> markTheEdge(bands, front, subject.placement().shardAt(front)));
     return new Heatmap(key, columns, List.copyOf(bands));
   }
 
@@ -189,11 +196,26 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
         sized || bytes > 0 ? Double.valueOf(bytes) : null);
   }
 
-  /** The edge is where the shard's latest writes are thickest. */
-  private static void markTheEdge(List<Band> bands, String shard) {
+  private static Optional<KeyValue> frontOf(Edge edge, KeyPattern key, List<Traffic.Era> eras) {
+    List<KeyValue> latest =
+        eras.stream()
+            .skip(Math.max(0, eras.size() - 1))
+            .flatMap(era -> era.sketches().stream())
+            .filter(sketch -> sketch.pattern().equals(key))
+            .flatMap(sketch -> sketch.insertSample().rows().stream())
+            .filter(edge::couldHold)
+            .sorted(Comparator.comparing(Row::time).reversed())
+            .limit(INSERTS_AT_THE_FRONT)
+            .map(row -> key.positionOfKept(row.key()))
+            .sorted()
+            .toList();
+    return latest.stream().skip(latest.size() / 2).findFirst();
+  }
+
+  private static void markTheEdge(List<Band> bands, KeyValue front, String shard) {
     bands.stream()
-        .filter(band -> band.shard.equals(shard) && !band.rates.isEmpty())
-        .max(Comparator.comparing(band -> band.rates.get(band.rates.size() - 1)))
+        .filter(band -> band.shard.equals(shard) && band.from.compareTo(front) <= 0)
+        .max(Comparator.comparing(Band::from))
         .filter(band -> band.mark != Mark.BLAMED)
         .ifPresent(
             band ->

@@ -59,7 +59,7 @@ class HeatmapTest {
 
   @Test
   void aMovingEdgeIsMarkedWhereItIsNow() {
-    Heatmap map = of("{_id: 1}", "6m", "{rate: 20}");
+    Heatmap map = of("{_id: 1}", "1446m", "{rate: {0s: 20, 359s: 20, 360s: 0, repeat: 1d}}");
 
     assertThat(map.bands()).last().extracting(Heatmap.Band::mark).isEqualTo(Heatmap.Mark.EDGE);
   }

@@ -1,0 +1,76 @@
+package io.shardwatch.app.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.shardwatch.app.testing.Cli;
+import io.shardwatch.app.testing.Http;
+import io.shardwatch.app.testing.StagedMonitor;
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.routing.CatalogEntry;
+import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.routing.Resources;
+import io.shardwatch.simulation.Scenario;
+import io.shardwatch.simulation.Simulation;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** A script is on offer only with what speaks against it, and only while it applies. */
+class PlanOnAPageTest {
+
+  private static final long START = 6000;
+  private static final long GIB = 1L << 30;
+
+  private final Simulation simulation =
+      new Simulation(
+          Scenario.parse(
+              "{shards: 2, duration: 20m, collections: [{name: a.b, key: '{_id: 1}', writes:"
+                  + " [{rate: {5m: 10, 301s: 0}}]}]}"),
+          START,
+          1);
+  private final StagedMonitor monitor = new StagedMonitor(simulation.catalog(), Scope.ALL, null);
+
+  @AfterEach
+  void stop() {
+    monitor.close();
+  }
+
+  @Test
+  void aFullDiskStandsAboveTheScriptAndAPlanThatWasNeverStartedIsWithdrawn() throws Exception {
+    var full = new Resources.Disk(99 * GIB, 100 * GIB);
+    simulation
+        .catalog()
+        .apply(new Resources(Map.of("shard0", full, "shard1", full), null, null, START).entry());
+    var sizes =
+        new CollectionDetails.Sizes(20 * GIB, GIB, Map.of("shard0", 10 * GIB, "shard1", 10 * GIB));
+    simulation
+        .catalog()
+        .apply(
+            new CatalogEntry.Details(
+                "a.b",
+                new CollectionDetails(List.of(), sizes, null, false),
+                ClusterTime.BEGINNING));
+
+    play(0, 300);
+    String url = Cli.parse(Http.get(monitor.url() + "/api/alerts")).at("/0/url").asText();
+    for (String page : List.of(url, monitor.url() + "/collection?ns=a.b")) {
+      assertThat(Http.get(page))
+          .containsSubsequence(
+              "Do not run this yet.", "needed", "Reshard a.b", "Paste all of this into mongosh");
+    }
+
+    play(300, 1200);
+    assertThat(Http.get(url))
+        .contains("Load fell", "Reshard a.b")
+        .doesNotContain("Paste all of this");
+  }
+
+  private void play(long from, long until) {
+    LongStream.range(START + from, START + until)
+        .forEach(second -> monitor.play(simulation.writesAt(second), second + 1));
+    monitor.showLatest();
+  }
+}
