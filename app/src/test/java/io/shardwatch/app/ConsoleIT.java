@@ -289,6 +289,9 @@ class ConsoleIT {
     assertThat(browser.text("h1")).isEqualTo("Not found");
     assertThat(browser.follow("main a", "shop.orders").text("h1")).isEqualTo("shop.orders");
 
+    assertThat(browser.open(monitor.url() + "/collection/?ns=shop.orders").url())
+        .isEqualTo(monitor.url() + "/collection?ns=shop.orders");
+
     browser.open(monitor.url() + "/no/such/page");
     assertThat(browser.follow("main a", "Back to the overview").url())
         .isEqualTo(monitor.url() + '/');

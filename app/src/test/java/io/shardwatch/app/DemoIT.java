@@ -41,6 +41,7 @@ class DemoIT {
               assertThat(browser.text("#open"))
                   .contains("shard1 (writes)", "Monotonic key: shop.clicks"));
       browser.eventually(() -> assertThat(browser.text("#notices")).isEmpty());
+      browser.drawn().screenshot("demo");
       assertThat(browser.follow("#past a", "Hot shard: shard2").text("#outcome"))
           .contains("Before", "Predicted", "Measured");
       assertThat(demo.out()).contains(browser.url());

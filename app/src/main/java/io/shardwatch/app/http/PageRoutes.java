@@ -71,7 +71,17 @@ record PageRoutes(Console console, Bulkhead bulkhead) {
   }
 
   private static Handler page(Bulkhead queue, Function<Map<String, String>, String> html) {
-    return context -> send(context, queue.run(() -> html.apply(firstOf(context.queryParamMap()))));
+    return context -> {
+      String path = context.path();
+      if (path.length() > 1 && path.endsWith("/")) {
+        // From there, the page's relative links would lead nowhere.
+        String query = context.queryString();
+        context.redirect(
+            ".." + path.substring(0, path.length() - 1) + (query == null ? "" : '?' + query));
+      } else {
+        send(context, queue.run(() -> html.apply(firstOf(context.queryParamMap()))));
+      }
+    };
   }
 
   private static Map<String, String> firstOf(Map<String, List<String>> parameters) {
