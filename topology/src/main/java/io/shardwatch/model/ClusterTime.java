@@ -33,8 +33,13 @@ public record ClusterTime(@JsonValue long packed) implements Comparable<ClusterT
     return packed >>> INCREMENT_BITS;
   }
 
+  /** Its place within its second. */
+  public int increment() {
+    return (int) (packed & MAX_INCREMENT);
+  }
+
   public BsonTimestamp toTimestamp() {
-    return new BsonTimestamp((int) seconds(), (int) (packed & MAX_INCREMENT));
+    return new BsonTimestamp((int) seconds(), increment());
   }
 
   public boolean isAfter(ClusterTime other) {

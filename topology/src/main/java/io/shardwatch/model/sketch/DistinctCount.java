@@ -2,8 +2,6 @@ package io.shardwatch.model.sketch;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +10,11 @@ import org.jspecify.annotations.Nullable;
  * How many different values a stream holds, in at most 16 KiB. Up to 4,096 values it lists their
  * hashes, and is exact but for a rare collision. Above, it is an UltraLogLog (Ertl, 2024) of the
  * given precision. Merging gives the same state as adding everything to one.
+ *
+ * @param tokens sorted; none once there are registers
  */
-public final class DistinctCount {
+@SuppressWarnings("ArrayRecordComponent") // Never changed.
+public record DistinctCount(int[] tokens, byte[] registers) {
   static final int MAX_LISTED = 4096;
 
   /** For counts too large to list. */
@@ -28,16 +29,6 @@ public final class DistinctCount {
     Precision(int bits) {
       this.bits = bits;
     }
-  }
-
-  @JsonProperty private final int[] tokens;
-  @JsonProperty private final byte[] registers;
-
-  @JsonCreator
-  private DistinctCount(
-      @JsonProperty("tokens") int[] tokens, @JsonProperty("registers") byte[] registers) {
-    this.tokens = tokens;
-    this.registers = registers;
   }
 
   /** No part may be coarser than the result. */

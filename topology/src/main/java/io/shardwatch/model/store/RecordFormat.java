@@ -34,29 +34,25 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
   public static final RecordFormat FIRST = new RecordFormat(List.of());
 
   /** Of the summaries topic. */
-  public static final RecordFormat SUMMARY = new RecordFormat(List.of(CountsUpgrade::withAllBytes));
+  public static final RecordFormat SUMMARY =
+      new RecordFormat(List.of(CountsUpgrade::withAllBytes, SketchUpgrade::packedWithin));
 
   static final ObjectMapper MAPPER =
       mapper(Symptom.class, Cause.class, Step.class, Measure.class, Schedule.class);
 
   private static final Map<String, RecordFormat> BY_SHELF =
-      Map.of(
-          "alert",
-          new RecordFormat(List.of(AlertUpgrade::toVersion2, RecordFormat::withSteadyWrites)),
-          "plan",
-          new RecordFormat(List.of(RecordFormat::withoutRelief)),
-          "saved-review",
-          new RecordFormat(List.of(ReviewUpgrade::toVersion2)),
-          "step",
-          new RecordFormat(List.of(RecordFormat::withoutCandidates, CountsUpgrade::withAllBytes)),
-          "cell",
-          new RecordFormat(List.of(CellUpgrade::toVersion2, CountsUpgrade::withAllBytes)),
-          "load",
-          SUMMARY,
-          "pending",
-          SUMMARY,
-          "total",
-          new RecordFormat(List.of(CountsUpgrade::withAllBytes)));
+      Map.ofEntries(
+          shelf("alert", List.of(AlertUpgrade::toVersion2, RecordFormat::withSteadyWrites)),
+          shelf("plan", List.of(RecordFormat::withoutRelief)),
+          shelf("saved-review", List.of(ReviewUpgrade::toVersion2)),
+          shelf("step", List.of(RecordFormat::withoutCandidates, CountsUpgrade::withAllBytes)),
+          shelf("cell", List.of(CellUpgrade::toVersion2, CountsUpgrade::withAllBytes)),
+          shelf("load", SUMMARY.upgraders),
+          shelf("pending", SUMMARY.upgraders),
+          shelf("pending-candidate", List.of(SketchUpgrade::packedWithin)),
+          shelf("sketch", List.of(SketchUpgrade::packed)),
+          shelf("era-sketch", List.of(SketchUpgrade::packed)),
+          shelf("total", List.of(CountsUpgrade::withAllBytes)));
 
   /** Stores which of a sealed type's records a value is. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -104,6 +100,11 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
     }
   }
 
+  private static Map.Entry<String, RecordFormat> shelf(
+      String name, List<UnaryOperator<ObjectNode>> upgraders) {
+    return Map.entry(name, new RecordFormat(upgraders));
+  }
+
   /** Version 1 planned only for writes. */
   private static ObjectNode withoutRelief(ObjectNode held) {
     held.withObject("/advice/plan").putNull("relief");
@@ -130,6 +131,7 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
   private static ObjectMapper mapper(Class<?>... sealedTypes) {
     SmileMapper.Builder builder =
         SmileMapper.builder()
+            .addModule(PackedSketch.module())
             .disable(SmileGenerator.Feature.ENCODE_BINARY_AS_7BIT)
             .enable(SmileGenerator.Feature.CHECK_SHARED_STRING_VALUES)
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS);
