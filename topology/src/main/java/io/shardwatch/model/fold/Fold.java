@@ -1,5 +1,7 @@
 package io.shardwatch.model.fold;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.Slices;
@@ -33,12 +35,18 @@ public final class Fold {
 
   private static final long EXPIRE_EVERY_SECONDS = Duration.ofHours(1).toSeconds();
 
-  /** The writes of one collection on one shard in an open slice. */
+  /**
+   * The writes of one collection in an open slice. They share a record, since one for each shard
+   * costs about as much to save as the writes cost to fold.
+   *
+   * @param counts of them all
+   * @param routed those of them that have a shard
+   */
   record Cell(
       long slice,
       String namespace,
-      String shard,
       WriteCounts counts,
+      Map<String, WriteCounts> routed,
       ClusterTime time,
       long nextOffset) {}
 
@@ -177,6 +185,7 @@ public final class Fold {
     }
     unsaved = false;
     marks.save();
+
     open.forEach(
         (slice, collections) ->
             collections.forEach((namespace, collection) -> save(slice, namespace, collection)));
@@ -185,16 +194,12 @@ public final class Fold {
   }
 
   private void save(long slice, String namespace, OpenCollection collection) {
-    collection
-        .tallies()
-        .forEach(
-            (shard, tally) ->
-                tally.save(
-                    counts ->
-                        cells.put(
-                            cellKey(slice, namespace, shard),
-                            new Cell(
-                                slice, namespace, shard, counts, collection.last(), nextOffset))));
+    if (collection.hasChanged()) {
+      String key = cellKey(slice, namespace);
+      collection.cellKeys().stream().filter(other -> !other.equals(key)).forEach(cells::delete);
+      cells.put(key, collection.toCell(slice, namespace, nextOffset));
+      collection.savedAs(key);
+    }
   }
 
   private void skip(Skipped reason, ClusterTime time) {
@@ -214,14 +219,7 @@ public final class Fold {
 
   private void send(long slice, String namespace, OpenCollection collection) {
     collection.summaries(slice, namespace).forEach(output);
-    collection
-        .tallies()
-        .forEach(
-            (shard, tally) -> {
-              if (tally.wasSaved()) {
-                cells.delete(cellKey(slice, namespace, shard));
-              }
-            });
+    collection.cellKeys().forEach(cells::delete);
   }
 
   private void resume() {
@@ -234,10 +232,11 @@ public final class Fold {
       skipped = position.skipped;
       heartbeats = position.heartbeats;
     }
-    for (Cell cell : cells.values(keyPrefix)) {
+    for (String key : cells.keys(keyPrefix)) {
+      Cell cell = requireNonNull(cells.get(key));
       collectionsIn(cell.slice)
           .computeIfAbsent(cell.namespace, this::newCollection)
-          .restore(cell.shard, cell.counts, cell.time);
+          .restore(key, cell);
       second = Math.max(second, cell.time.seconds());
       nextOffset = Math.max(nextOffset, cell.nextOffset);
     }
@@ -262,7 +261,7 @@ public final class Fold {
         !namespace.equals(Limits.OTHER_COLLECTIONS), scope.candidatesOf(namespace));
   }
 
-  private String cellKey(long slice, String namespace, String shard) {
-    return keyPrefix + slice + '\0' + namespace + '\0' + shard;
+  private String cellKey(long slice, String namespace) {
+    return keyPrefix + slice + '\0' + namespace;
   }
 }

@@ -7,6 +7,7 @@ import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.routing.Route;
 import io.shardwatch.model.sketch.KeySketcher;
 import io.shardwatch.model.sketch.RowSample;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,8 +22,13 @@ final class OpenCollection {
   private final boolean sketched;
   private final List<KeyPattern> candidates;
   private final Map<KeyPattern, KeySketcher> candidateSketches = new LinkedHashMap<>();
+
+  /** Where it is saved: under one key, or by an earlier release under one for each shard. */
+  private final List<String> cellKeys = new ArrayList<>();
+
   private ClusterTime last = ClusterTime.BEGINNING;
   private @Nullable KeySketcher sketch;
+  private boolean changed;
 
   OpenCollection(boolean sketched, List<KeyPattern> candidates) {
     this.sketched = sketched;
@@ -30,12 +36,8 @@ final class OpenCollection {
   }
 
   void add(FeedRecord.Write write, Route route) {
-    Tally tally = tallies.get(route.shard());
-    if (tally == null) {
-      tally = new Tally(WriteCounts.NONE);
-      tallies.put(route.shard(), tally);
-    }
-    tally.add(write.operation(), write.bytes());
+    tallyOf(route.shard()).add(write.operation(), write.bytes());
+    changed = true;
     last = last.max(write.time());
     if (sketched) {
       sketch(write, route);
@@ -82,29 +84,55 @@ final class OpenCollection {
     }
   }
 
-  void restore(String shard, WriteCounts stored, ClusterTime time) {
-    last = last.max(time);
-    tallies.put(shard, new Tally(stored));
+  private Tally tallyOf(String shard) {
+    Tally tally = tallies.get(shard);
+    return tally != null ? tally : tallies.computeIfAbsent(shard, any -> new Tally());
   }
 
-  Map<String, Tally> tallies() {
-    return tallies;
+  void restore(String key, Fold.Cell cell) {
+    cell.routed().forEach((shard, counts) -> tallyOf(shard).add(counts));
+    tallyOf(Route.NOWHERE)
+        .add(cell.routed().values().stream().reduce(cell.counts(), WriteCounts::minus));
+    last = last.max(cell.time());
+    cellKeys.add(key);
   }
 
-  ClusterTime last() {
-    return last;
+  Fold.Cell toCell(long slice, String namespace, long nextOffset) {
+    Map<String, WriteCounts> counts = byRoute();
+    WriteCounts all = counts.values().stream().reduce(WriteCounts.NONE, WriteCounts::plus);
+    counts.remove(Route.NOWHERE);
+    return new Fold.Cell(slice, namespace, all, counts, last, nextOffset);
+  }
+
+  void savedAs(String key) {
+    cellKeys.clear();
+    cellKeys.add(key);
+    changed = false;
+  }
+
+  /** Since it was saved or restored. */
+  boolean hasChanged() {
+    return changed;
+  }
+
+  List<String> cellKeys() {
+    return cellKeys;
+  }
+
+  private Map<String, WriteCounts> byRoute() {
+    Map<String, WriteCounts> counts = new HashMap<>();
+    tallies.forEach((shard, tally) -> counts.put(shard, tally.counts()));
+    return counts;
   }
 
   /** One record for each sketch, so that none outgrows Kafka's limit. */
   Stream<Summary> summaries(long slice, String namespace) {
-    Map<String, WriteCounts> counts = new HashMap<>();
-    tallies.forEach((shard, tally) -> counts.put(shard, tally.counts()));
     return Stream.concat(
         Stream.of(
             new Summary.Writes(
                 slice,
                 namespace,
-                ShardCounts.of(counts),
+                ShardCounts.of(byRoute()),
                 last,
                 sketch == null ? null : sketch.build())),
         candidateSketches.values().stream()

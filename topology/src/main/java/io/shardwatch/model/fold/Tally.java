@@ -1,7 +1,6 @@
 package io.shardwatch.model.fold;
 
 import io.shardwatch.model.event.Operation;
-import java.util.function.Consumer;
 
 /** The writes of one collection on one shard in an open slice. */
 final class Tally {
@@ -12,17 +11,15 @@ final class Tally {
   private long insertedBytes;
   private long changedBytes;
   private long unsized;
-  private WriteCounts saved;
 
-  Tally(WriteCounts saved) {
-    this.saved = saved;
-    inserts = saved.inserts();
-    updates = saved.updates();
-    replaces = saved.replaces();
-    deletes = saved.deletes();
-    insertedBytes = saved.insertedBytes();
-    changedBytes = saved.changedBytes();
-    unsized = saved.unsized();
+  void add(WriteCounts more) {
+    inserts += more.inserts();
+    updates += more.updates();
+    replaces += more.replaces();
+    deletes += more.deletes();
+    insertedBytes += more.insertedBytes();
+    changedBytes += more.changedBytes();
+    unsized += more.unsized();
   }
 
   void add(Operation operation, int bytes) {
@@ -49,19 +46,5 @@ final class Tally {
   WriteCounts counts() {
     return new WriteCounts(
         inserts, updates, replaces, deletes, insertedBytes, changedBytes, unsized);
-  }
-
-  /** Hands over the counts if they have changed since it last did. */
-  void save(Consumer<WriteCounts> store) {
-
-    WriteCounts counts = counts();
-    if (!counts.equals(saved)) {
-      saved = counts;
-      store.accept(counts);
-    }
-  }
-
-  boolean wasSaved() {
-    return saved.total() > 0;
   }
 }

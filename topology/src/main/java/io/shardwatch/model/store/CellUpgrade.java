@@ -2,6 +2,7 @@ package io.shardwatch.model.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.model.routing.Route;
 import io.shardwatch.model.state.Shelf;
 import java.util.Comparator;
 import java.util.Map;
@@ -35,5 +36,15 @@ public final class CellUpgrade {
 
   static ObjectNode toVersion2(ObjectNode cell) {
     return cell.without("token");
+  }
+
+  /** Version 3 had a cell for each shard, and one for the unrouted writes. */
+  static ObjectNode toVersion4(ObjectNode cell) {
+    String shard = cell.remove("shard").asText();
+    ObjectNode routed = cell.putObject("routed");
+    if (!shard.equals(Route.NOWHERE)) {
+      routed.set(shard, cell.get("counts"));
+    }
+    return cell;
   }
 }

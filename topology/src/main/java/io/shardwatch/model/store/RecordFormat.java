@@ -46,7 +46,10 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
           shelf("plan", List.of(RecordFormat::withoutRelief)),
           shelf("saved-review", List.of(ReviewUpgrade::toVersion2)),
           shelf("step", List.of(RecordFormat::withoutCandidates, CountsUpgrade::withAllBytes)),
-          shelf("cell", List.of(CellUpgrade::toVersion2, CountsUpgrade::withAllBytes)),
+          shelf(
+              "cell",
+              List.of(
+                  CellUpgrade::toVersion2, CountsUpgrade::withAllBytes, CellUpgrade::toVersion4)),
           shelf("load", SUMMARY.upgraders),
           shelf("pending", SUMMARY.upgraders),
           shelf("pending-candidate", List.of(SketchUpgrade::packedWithin)),
