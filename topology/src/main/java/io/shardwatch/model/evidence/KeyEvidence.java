@@ -209,7 +209,8 @@ public record KeyEvidence(KeyPattern pattern, List<KeySketch> steps, KeySketch s
   }
 
   private Timeline timelineOf(RowSample sample, long writes, double limit) {
-    return Timeline.of(pattern, sample.map(this::rekeyed).rows(), writes, limit);
+    RowSample keyed = pattern.equals(source.pattern()) ? sample : sample.map(this::rekeyed);
+    return Timeline.of(pattern, keyed.rows(), writes, limit);
   }
 
   private Point rekeyed(Point point) {

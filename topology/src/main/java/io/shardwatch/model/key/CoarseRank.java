@@ -30,21 +30,26 @@ public final class CoarseRank {
     return (long) BsonOrder.typeRank(value) << CONTENT_BITS | content;
   }
 
-  /** The ASCII start that all the texts among sorted values have. */
-  public static String sharedText(List<BsonValue> sorted) {
-    List<String> texts = sorted.stream().filter(BsonValue::isString).map(BsonOrder::text).toList();
-    if (texts.isEmpty()) {
-      return "";
+  /** The ASCII start that all the texts among the values have. */
+  public static String sharedText(List<BsonValue> values) {
+    String shared = null;
+    for (BsonValue value : values) {
+      if (value.isString() && (shared == null || !BsonOrder.text(value).startsWith(shared))) {
+        String text = BsonOrder.text(value);
+        shared = sharedStart(shared == null ? text : shared, text);
+      }
     }
-    String first = texts.get(0);
-    String last = texts.get(texts.size() - 1);
+    return shared == null ? "" : shared;
+  }
+
+  private static String sharedStart(String a, String b) {
     int length = 0;
-    while (length < first.length()
-        && first.charAt(length) < FIRST_BEYOND_ASCII
-        && last.regionMatches(length, first, length, 1)) {
+    while (length < a.length()
+        && a.charAt(length) < FIRST_BEYOND_ASCII
+        && b.regionMatches(length, a, length, 1)) {
       length++;
     }
-    return first.substring(0, length);
+    return a.substring(0, length);
   }
 
   private static long ofNumber(double number) {

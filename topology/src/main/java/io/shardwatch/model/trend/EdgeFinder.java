@@ -1,7 +1,6 @@
 package io.shardwatch.model.trend;
 
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.key.KeyValue;
+import io.shardwatch.model.Sorting;
 import io.shardwatch.model.sketch.Row;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,6 +25,9 @@ final class EdgeFinder {
   /** Correlation times the root of the run's length. Noise reaches about 4 over all runs tried. */
   private static final double MIN_SIGNIFICANCE = 5;
 
+  /** No correlation is above 1, so fewer cannot reach that. */
+  private static final double MIN_ROWS = MIN_SIGNIFICANCE * MIN_SIGNIFICANCE;
+
   private static final int MAX_CUTS = 160;
   private static final int MAX_RUNS = 24;
 
@@ -38,36 +40,28 @@ final class EdgeFinder {
   /** How far each quarter of the time must move on, as a share of the run. A clean edge: 0.25. */
   private static final double MIN_ADVANCE = 0.04;
 
-  private record Placed(Row row, KeyValue position) {}
-
   private record Run(int from, int to, double significance) {
     int length() {
       return to - from;
     }
   }
 
-  private final List<Placed> byKey;
+  private final KeyOrder byKey;
   private final double[] keyRanks;
   private final double[] timeRanks;
   private final RunCorrelation correlation;
   private final int[] cuts;
 
-  private EdgeFinder(KeyPattern pattern, List<Row> inserts) {
-    byKey =
-        inserts.stream()
-            .map(row -> new Placed(row, pattern.positionOfKept(row.key())))
-            .sorted(
-                Comparator.comparing(Placed::position)
-                    .thenComparingLong(placed -> placed.row.draw()))
-            .toList();
-    keyRanks = Ranks.of(byKey, Comparator.comparing(Placed::position));
-    timeRanks = Ranks.of(byKey, Comparator.comparing(placed -> placed.row.time()));
+  private EdgeFinder(KeyOrder inserts) {
+    byKey = inserts;
+    keyRanks = byKey.keyRanks();
+    timeRanks = byKey.timeRanks();
     correlation = new RunCorrelation(keyRanks, timeRanks);
     cuts = cutsBetweenValues();
   }
 
-  static List<Front> frontsIn(KeyPattern pattern, List<Row> inserts) {
-    return inserts.isEmpty() ? List.of() : new EdgeFinder(pattern, inserts).edges();
+  static List<Front> frontsIn(KeyOrder inserts) {
+    return inserts.size() < MIN_ROWS ? List.of() : new EdgeFinder(inserts).edges();
   }
 
   private List<Front> edges() {
@@ -87,7 +81,7 @@ final class EdgeFinder {
       if (sweeps(run) && keepsAdvancing(run)) {
         Front front = toFront(run);
         Edge edge = front.edge();
-        if (isClock(byKey.get((run.from + run.to) / 2).position.field(edge.prefix().size()))) {
+        if (isClock(byKey.position((run.from + run.to) / 2).field(edge.prefix().size()))) {
           // Clients whose clocks are further apart than the window draw parallel runs of one edge.
           clockEdges.merge(List.of(edge.direction(), edge.prefix()), front, Front::plus);
         } else {
@@ -104,6 +98,9 @@ final class EdgeFinder {
     var best = new Run(span.from, span.from, 0);
     for (int i = 0; i < inside.length; i++) {
       for (int j = i + 1; j < inside.length; j++) {
+        if (correlation.isSurelyBelow(MIN_SIGNIFICANCE, inside[i], inside[j])) {
+          continue;
+        }
         double significance =
             correlation.over(inside[i], inside[j]) * Math.sqrt(inside[j] - inside[i]);
         if (Math.abs(significance) > Math.abs(best.significance)) {
@@ -116,9 +113,10 @@ final class EdgeFinder {
 
   /** An edge leaves old keys behind and reaches new ones. */
   private boolean sweeps(Run run) {
-    double[] times =
-        Ranks.of(
-            Arrays.stream(timeRanks, run.from, run.to).boxed().toList(), Comparator.naturalOrder());
+    long[] doubled =
+        Arrays.stream(timeRanks, run.from, run.to).mapToLong(rank -> (long) (2 * rank)).toArray();
+    int[] order = Sorting.order(doubled, (a, b) -> 0);
+    double[] times = Ranks.of(order, place -> doubled[order[place]] == doubled[order[place - 1]]);
     int tenth = Math.max(1, run.length() / 10);
     double sweep = mean(times, times.length - tenth, times.length) - mean(times, 0, tenth);
     return Math.signum(run.significance) * sweep >= MIN_SWEEP * run.length();
@@ -131,7 +129,7 @@ final class EdgeFinder {
             .boxed()
             .sorted(
                 Comparator.<Integer>comparingDouble(i -> timeRanks[i])
-                    .thenComparingLong(i -> byKey.get(i).row.draw()))
+                    .thenComparingLong(i -> byKey.row(i).draw()))
             .mapToDouble(i -> keyRanks[i])
             .toArray();
     int quarter = run.length() / 4;
@@ -148,16 +146,14 @@ final class EdgeFinder {
   private Front toFront(Run run) {
     // The ends of a run may hold a few of its neighbours' rows.
     int margin = run.length() / 5;
-    Placed low = byKey.get(run.from + margin);
-    int shared = low.position.sharedFields(byKey.get(run.to - 1 - margin).position);
+    int low = run.from + margin;
+    int shared = byKey.position(low).sharedFields(byKey.position(run.to - 1 - margin));
     boolean rising = run.significance > 0;
     // The newest rows at the far end would be those of a neighbouring edge.
     Row latest =
-        byKey
-            .subList(rising ? run.from + margin : run.from, rising ? run.to : run.to - margin)
-            .stream()
-            .filter(placed -> low.position.sharedFields(placed.position) >= shared)
-            .map(Placed::row)
+        IntStream.range(rising ? low : run.from, rising ? run.to : run.to - margin)
+            .filter(place -> byKey.position(low).sharedFields(byKey.position(place)) >= shared)
+            .mapToObj(byKey::row)
             .max(Comparator.comparing(Row::time))
             .orElseThrow();
     Direction direction = rising ? Direction.RISING : Direction.FALLING;
@@ -165,10 +161,10 @@ final class EdgeFinder {
         new Edge(
             direction,
             (double) run.length() / byKey.size(),
-            low.row.key().prefix(shared),
+            byKey.row(low).key().prefix(shared),
             latest.shard()),
         direction,
-        byKey.subList(run.from, run.to).stream().map(Placed::row).toList(),
+        IntStream.range(run.from, run.to).mapToObj(byKey::row).toList(),
         latest);
   }
 

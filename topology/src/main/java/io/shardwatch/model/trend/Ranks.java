@@ -1,30 +1,40 @@
 package io.shardwatch.model.trend;
 
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntPredicate;
 
 /** Ranks in which equal items share the middle of their places. */
 final class Ranks {
   private Ranks() {}
 
-  static <T> double[] of(List<T> items, Comparator<? super T> order) {
-    int[] sorted =
-        IntStream.range(0, items.size())
-            .boxed()
-            .sorted(Comparator.comparing(items::get, order))
-            .mapToInt(Integer::intValue)
-            .toArray();
-    var ranks = new double[sorted.length];
+  /**
+   * Of items that are in order.
+   *
+   * @param repeats whether the item in a place equals the one before it
+   */
+  static double[] ofSorted(int size, IntPredicate repeats) {
+    var ranks = new double[size];
     int from = 0;
-    for (int to = 1; to <= sorted.length; to++) {
-      if (to == sorted.length
-          || order.compare(items.get(sorted[from]), items.get(sorted[to])) != 0) {
+    for (int to = 1; to <= size; to++) {
+      if (to == size || !repeats.test(to)) {
         for (int i = from; i < to; i++) {
-          ranks[sorted[i]] = (from + to - 1) / 2.0;
+          ranks[i] = (from + to - 1) / 2.0;
         }
         from = to;
       }
+    }
+    return ranks;
+  }
+
+  /**
+   * By index, of items in any order.
+   *
+   * @param order their indexes, sorted
+   */
+  static double[] of(int[] order, IntPredicate repeats) {
+    double[] sorted = ofSorted(order.length, repeats);
+    var ranks = new double[order.length];
+    for (int place = 0; place < order.length; place++) {
+      ranks[order[place]] = sorted[place];
     }
     return ranks;
   }

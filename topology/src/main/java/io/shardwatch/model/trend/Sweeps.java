@@ -32,21 +32,18 @@ final class Sweeps {
   private final double[] ranks;
   private final RunCorrelation correlation;
 
-  private Sweeps(Timeline timeline) {
+  private Sweeps(Timeline timeline, KeyOrder byKey) {
     this.timeline = timeline;
-    ranks =
-        Ranks.of(
-            timeline.rows().stream().map(row -> row.key().prefix(1)).toList(),
-            Comparator.naturalOrder());
+    ranks = byKey.leadingRanks();
     correlation =
         new RunCorrelation(ranks, IntStream.range(0, ranks.length).asDoubleStream().toArray());
   }
 
-  static Optional<Front> in(Timeline timeline) {
+  static Optional<Front> in(Timeline timeline, KeyOrder byKey) {
     if (timeline.size() < 2 * MIN_ROWS || timeline.key().hashedField() == 0) {
       return Optional.empty();
     }
-    var sweeps = new Sweeps(timeline);
+    var sweeps = new Sweeps(timeline, byKey);
     return sweeps.going(Direction.RISING, 1).or(() -> sweeps.going(Direction.FALLING, -1));
   }
 

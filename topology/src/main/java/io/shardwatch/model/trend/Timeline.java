@@ -1,12 +1,13 @@
 package io.shardwatch.model.trend;
 
+import com.carrotsearch.hppc.LongObjectHashMap;
+import io.shardwatch.model.Sorting;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.sketch.Row;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.bson.BsonValue;
 
 /**
@@ -24,7 +25,7 @@ public record Timeline(KeyPattern key, List<Row> rows, double writesPerRow, doub
   public static Timeline of(KeyPattern key, List<Row> rows, long writes, double limit) {
     return new Timeline(
         key,
-        rows.stream().sorted(Comparator.comparing(Row::time).thenComparingLong(Row::draw)).toList(),
+        Sorting.by(rows, row -> row.time().packed(), Comparator.comparingLong(Row::draw)),
         (double) writes / Math.max(1, rows.size()),
         limit);
   }
@@ -54,11 +55,22 @@ public record Timeline(KeyPattern key, List<Row> rows, double writesPerRow, doub
 
   /** Those rows in groups that agree in their first fields, each in time order. */
   Collection<List<Integer>> byPrefix(List<Integer> indexes, int fields) {
-    return indexes.stream()
-        .collect(
-            Collectors.groupingBy(
-                i -> rows.get(i).key().prefix(fields), LinkedHashMap::new, Collectors.toList()))
-        .values();
+    if (fields == 0) {
+      return indexes.isEmpty() ? List.of() : List.of(indexes);
+    }
+    List<List<Integer>> groups = new ArrayList<>();
+    var byFingerprint = new LongObjectHashMap<List<Integer>>(indexes.size());
+    for (Integer index : indexes) {
+      long fingerprint = rows.get(index).key().fingerprint(fields);
+      List<Integer> group = byFingerprint.get(fingerprint);
+      if (group == null) {
+        group = new ArrayList<>(1);
+        groups.add(group);
+        byFingerprint.put(fingerprint, group);
+      }
+      group.add(index);
+    }
+    return groups;
   }
 
   double shareOf(List<?> some) {

@@ -31,8 +31,9 @@ public record Trend(int rows, List<Front> fronts, @Nullable Front busiest) {
 
   public static Trend of(Timeline inserts, Precedent precedent) {
     List<Front> found = new ArrayList<>(new HandOvers(inserts, precedent).find());
-    found.addAll(EdgeFinder.frontsIn(inserts.key(), inserts.rows()));
-    Sweeps.in(inserts).ifPresent(found::add);
+    var byKey = new KeyOrder(inserts);
+    found.addAll(EdgeFinder.frontsIn(byKey));
+    Sweeps.in(inserts, byKey).ifPresent(found::add);
     found.sort(
         Comparator.comparingDouble(
             front -> -front.edge().share() * (front.edge().handsOver() ? HAND_OVER_BONUS : 1)));

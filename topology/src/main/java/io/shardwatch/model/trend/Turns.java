@@ -82,7 +82,11 @@ record Turns(Timeline timeline, int field) {
    */
   Optional<Succession> among(Collection<List<Integer>> values) {
     List<Turn> all =
-        withoutStrays(values.stream().flatMap(rows -> turnsOf(rows).stream()).toList());
+        withoutStrays(
+            values.stream()
+                .filter(rows -> rows.size() > 1)
+                .flatMap(rows -> turnsOf(rows).stream())
+                .toList());
     Direction direction = directionOf(all);
     boolean ordered = direction != Direction.NONE;
     // A tenant that comes back each morning is no batch, but an hour of the day is.
