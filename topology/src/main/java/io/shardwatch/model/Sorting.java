@@ -37,6 +37,10 @@ public final class Sorting {
     return sorting.order;
   }
 
+  public static <T> List<T> by(List<T> items, ToLongFunction<T> rank) {
+    return by(items, rank, Comparator.comparingInt(item -> 0));
+  }
+
   public static <T> List<T> by(List<T> items, ToLongFunction<T> rank, Comparator<T> ties) {
     var ranks = new long[items.size()];
     Arrays.setAll(ranks, index -> rank.applyAsLong(items.get(index)));

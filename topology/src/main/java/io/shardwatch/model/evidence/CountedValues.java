@@ -1,5 +1,6 @@
 package io.shardwatch.model.evidence;
 
+import com.carrotsearch.hppc.LongHashSet;
 import io.shardwatch.model.sketch.DistinctCount;
 import io.shardwatch.model.sketch.FrequentValues;
 import io.shardwatch.model.sketch.KeySketch;
@@ -8,20 +9,21 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a key's values from its sketches, which have counted every write. */
 final class CountedValues {
+  /** Nearly every row is none of the heaviest, and an empty slot says so soonest. */
+  private static final int MOSTLY_EMPTY = 16 * KeyProfile.TOP_VALUES;
+
   private CountedValues() {}
 
   static KeyProfile.Level level(KeySketch.Level level, List<Row> rows) {
     FrequentValues frequent = level.frequent();
     List<FrequentValues.Value> heaviest =
         frequent.values().stream().limit(KeyProfile.TOP_VALUES).toList();
-    Set<Long> wanted =
-        heaviest.stream().map(value -> value.key().fingerprint()).collect(Collectors.toSet());
+    var wanted = new LongHashSet(MOSTLY_EMPTY);
+    heaviest.forEach(value -> wanted.add(value.key().fingerprint()));
     Map<Long, Row> latest = new HashMap<>();
     for (Row row : rows) {
       long id = row.key().fingerprint(level.fields());

@@ -17,9 +17,18 @@ final class Counters {
   private static final int BYTES = 5;
   private static final int WIDTH = 6;
 
-  private final LongIntHashMap rowsById = new LongIntHashMap();
-  private long[] cells = new long[4 * WIDTH];
-  private KeyValue[] keys = new KeyValue[4];
+  private final LongIntHashMap rowsById;
+  private long[] cells;
+  private KeyValue[] keys;
+
+  /**
+   * @param expected at least 1; it grows beyond
+   */
+  Counters(int expected) {
+    rowsById = new LongIntHashMap(expected);
+    cells = new long[expected * WIDTH];
+    keys = new KeyValue[expected];
+  }
 
   int size() {
     return rowsById.size();

@@ -34,15 +34,35 @@ public record DistinctCount(int[] tokens, byte[] registers) {
   /** No part may be coarser than the result. */
   public static DistinctCount merge(Precision precision, List<DistinctCount> parts) {
     var merged = new Builder(precision);
+    int[] listed = {};
     for (DistinctCount part : parts) {
       if (part.registers.length > 0) {
         merged.dense().add(UltraLogLog.wrap(part.registers));
       }
-      for (int token : part.tokens) {
-        merged.addToken(token);
+      listed = union(listed, part.tokens);
+      if (merged.dense != null || listed.length > MAX_LISTED) {
+        Arrays.stream(listed).forEach(merged.dense()::addToken);
+        listed = new int[0];
       }
     }
-    return merged.build();
+    return merged.dense == null ? new DistinctCount(listed, new byte[0]) : merged.build();
+  }
+
+  private static int[] union(int[] a, int[] b) {
+    var both = new int[a.length + b.length];
+    int size = 0;
+    int i = 0;
+    int j = 0;
+    while (i < a.length && j < b.length) {
+      // Without a branch, which would be mispredicted half of the time.
+      long difference = (long) a[i] - b[j];
+      both[size++] = Math.min(a[i], b[j]);
+      i += (int) ((difference - 1) >>> 63);
+      j += (int) (~difference >>> 63);
+    }
+    System.arraycopy(a, i, both, size, a.length - i);
+    System.arraycopy(b, j, both, size + a.length - i, b.length - j);
+    return Arrays.copyOf(both, size + a.length - i + b.length - j);
   }
 
   public long estimate() {

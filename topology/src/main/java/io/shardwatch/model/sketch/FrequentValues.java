@@ -1,11 +1,11 @@
 package io.shardwatch.model.sketch;
 
+import io.shardwatch.model.Sorting;
 import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.key.Abbreviation;
 import io.shardwatch.model.key.KeyValue;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The heaviest values of a stream, by Space-Saving with batched eviction.
@@ -33,7 +33,7 @@ public record FrequentValues(long total, long insertedBytes, long floor, List<Va
       long insertedBytes) {}
 
   public static FrequentValues merge(List<FrequentValues> parts) {
-    var merged = new Builder();
+    var merged = new Builder(1 + parts.stream().mapToInt(part -> part.values.size()).sum());
     for (FrequentValues part : parts) {
       merged.total += part.total;
       merged.insertedBytes += part.insertedBytes;
@@ -62,10 +62,19 @@ public record FrequentValues(long total, long insertedBytes, long floor, List<Va
 
   /** Counts in at most twice the working capacity. */
   public static final class Builder {
-    private final Counters counters = new Counters();
+    private final Counters counters;
     private long total;
     private long insertedBytes;
     private long floor;
+
+    /** Starts small, since most collections write few values in a slice. */
+    public Builder() {
+      this(4);
+    }
+
+    private Builder(int expected) {
+      counters = new Counters(expected);
+    }
 
     public void add(long id, KeyValue key, Operation operation, int bytes) {
       int row = counters.rowOf(id);
@@ -84,16 +93,11 @@ public record FrequentValues(long total, long insertedBytes, long floor, List<Va
 
     public FrequentValues build() {
       evictTo(CAPACITY);
+      var values = new Value[counters.size()];
+      Arrays.setAll(values, counters::valueAt);
+      List<Value> byId = Sorting.by(Arrays.asList(values), Value::id);
       return new FrequentValues(
-          total,
-          insertedBytes,
-          floor,
-          IntStream.range(0, counters.size())
-              .mapToObj(counters::valueAt)
-              .sorted(
-                  Comparator.<Value>comparingLong(value -> -value.writes)
-                      .thenComparingLong(Value::id))
-              .toList());
+          total, insertedBytes, floor, Sorting.by(byId, value -> -value.writes));
     }
 
     private void evictTo(int size) {

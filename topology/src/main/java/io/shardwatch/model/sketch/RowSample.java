@@ -1,6 +1,7 @@
 package io.shardwatch.model.sketch;
 
-import java.util.Comparator;
+import io.shardwatch.model.Sorting;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.UnaryOperator;
@@ -13,18 +14,19 @@ import java.util.function.UnaryOperator;
  */
 public record RowSample(long cutoff, List<Row> rows) {
   public static final int CAPACITY = 256;
-  private static final Comparator<Row> BY_DRAW = Comparator.comparingLong(Row::draw);
 
   /** Keeps as many rows as stay uniform over all parts, which may be more than the capacity. */
   public static RowSample merge(List<RowSample> parts) {
     long cutoff = parts.stream().mapToLong(RowSample::cutoff).min().orElse(Long.MAX_VALUE);
-    return new RowSample(
-        cutoff,
-        parts.stream()
-            .flatMap(part -> part.rows.stream())
-            .filter(row -> row.draw() < cutoff)
-            .sorted(BY_DRAW)
-            .toList());
+    List<Row> rows = new ArrayList<>();
+    for (RowSample part : parts) {
+      for (Row row : part.rows) {
+        if (row.draw() < cutoff) {
+          rows.add(row);
+        }
+      }
+    }
+    return new RowSample(cutoff, byDraw(rows));
   }
 
   /** The change must keep each draw. */
@@ -37,6 +39,10 @@ public record RowSample(long cutoff, List<Row> rows) {
       return this;
     }
     return new RowSample(rows.get(CAPACITY).draw(), List.copyOf(rows.subList(0, CAPACITY)));
+  }
+
+  private static List<Row> byDraw(List<Row> rows) {
+    return Sorting.by(rows, Row::draw);
   }
 
   /** Holds the rows with the smallest draws. */
@@ -62,7 +68,7 @@ public record RowSample(long cutoff, List<Row> rows) {
     }
 
     RowSample build() {
-      return new RowSample(cutoff, largestFirst.stream().sorted(BY_DRAW).toList());
+      return new RowSample(cutoff, byDraw(new ArrayList<>(largestFirst)));
     }
   }
 }
