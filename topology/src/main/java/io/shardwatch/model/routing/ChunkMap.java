@@ -43,7 +43,8 @@ final class ChunkMap {
 
   /** Returns an equal entry that shares its parts with the map, and so costs less to keep. */
   CatalogEntry.Ownership add(CatalogEntry.Ownership ownership) {
-    var added = new Owner(ownership.since(), ownership.shard());
+    // One copy of each name, which every write then finds in the processor's cache.
+    var added = new Owner(ownership.since(), ownership.shard().intern());
     KeyRange range = ownership.range();
     // List.copyOf holds one or two owners without an array, and a stream's list does not.
     piecesOf(range)

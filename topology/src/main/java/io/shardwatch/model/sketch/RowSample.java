@@ -3,7 +3,6 @@ package io.shardwatch.model.sketch;
 import io.shardwatch.model.Sorting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.function.UnaryOperator;
 
 /**
@@ -35,20 +34,25 @@ public record RowSample(long cutoff, List<Row> rows) {
   }
 
   RowSample trimmed() {
-    if (rows.size() <= CAPACITY) {
+    return trimmedTo(CAPACITY);
+  }
+
+  private RowSample trimmedTo(int capacity) {
+    if (rows.size() <= capacity) {
       return this;
     }
-    return new RowSample(rows.get(CAPACITY).draw(), List.copyOf(rows.subList(0, CAPACITY)));
+    return new RowSample(rows.get(capacity).draw(), List.copyOf(rows.subList(0, capacity)));
   }
 
   private static List<Row> byDraw(List<Row> rows) {
     return Sorting.by(rows, Row::draw);
   }
 
-  /** Holds the rows with the smallest draws. */
+  /**
+   * Holds the rows with the smallest draws, and up to half as many more before it sorts them out.
+   */
   static final class Builder {
-    private final PriorityQueue<Row> largestFirst =
-        new PriorityQueue<>((a, b) -> Long.compare(b.draw(), a.draw()));
+    private List<Row> rows = new ArrayList<>();
     private final int capacity;
     private long cutoff = Long.MAX_VALUE;
 
@@ -61,14 +65,16 @@ public record RowSample(long cutoff, List<Row> rows) {
     }
 
     void add(Row row) {
-      largestFirst.add(row);
-      if (largestFirst.size() > capacity) {
-        cutoff = largestFirst.remove().draw();
+      rows.add(row);
+      if (rows.size() - capacity > capacity / 2) {
+        RowSample kept = build();
+        cutoff = kept.cutoff;
+        rows = new ArrayList<>(kept.rows);
       }
     }
 
     RowSample build() {
-      return new RowSample(cutoff, byDraw(new ArrayList<>(largestFirst)));
+      return new RowSample(cutoff, byDraw(rows)).trimmedTo(capacity);
     }
   }
 }
