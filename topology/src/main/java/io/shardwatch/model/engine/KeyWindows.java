@@ -104,7 +104,7 @@ final class KeyWindows {
     List<Step> steps = overlapping(namespace, now - seconds);
     return steps.isEmpty()
         ? 0
-        : (double) countsOf(steps).routed()
+        : (double) steps.stream().mapToLong(step -> step.counts.routed()).sum()
             / Math.max(Slices.SECONDS, now - steps.get(0).firstSlice);
   }
 

@@ -6,11 +6,13 @@ import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.load.ClusterLoad;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Exact counts for each slice of the shard window. */
 final class LoadWindow {
@@ -21,10 +23,16 @@ final class LoadWindow {
    */
   private record Late(long slice, String namespace, long count) {}
 
+  /** The sum of the slices that precede a time. */
+  private record Sum(long now, ClusterLoad load) {}
+
   private final Shelf<Summary.Writes> slices;
   private final Shelf<Unreadable> unreadable;
   private final Shelf<Late> late;
   private final long seconds;
+
+  /** Null if it is out of date. The status asks for it again and again between two slices. */
+  private @Nullable Sum latest;
 
   LoadWindow(Shelves shelves, long seconds) {
     this.slices = shelves.openMirrored("load", Summary.Writes.class);
@@ -34,11 +42,15 @@ final class LoadWindow {
   }
 
   void add(Summary.Writes writes) {
+    if (latest != null && writes.slice() < latest.now) {
+      latest = null;
+    }
     slices.merge(keyOf(writes), writes.countsAs(writes.namespace()), Summary.Writes::plus);
   }
 
   void addUnreadable(long slice, long count) {
     if (count > 0) {
+      latest = null;
       unreadable.merge(
           Slices.key(slice),
           new Unreadable(slice, count),
@@ -47,6 +59,7 @@ final class LoadWindow {
   }
 
   void addLate(long slice, Summary.Writes writes) {
+    latest = null;
     late.merge(
         Slices.key(slice) + writes.namespace(),
         new Late(slice, writes.namespace(), writes.counts().routed()),
@@ -60,6 +73,7 @@ final class LoadWindow {
   }
 
   private void deleteWhile(Predicate<String> test) {
+    latest = null;
     for (Shelf<?> shelf : List.of(slices, unreadable, late)) {
       shelf.keys("").stream().takeWhile(test).forEach(shelf::delete);
     }
@@ -67,12 +81,21 @@ final class LoadWindow {
 
   /** Spans less than the window until that much time has passed since the start. */
   ClusterLoad endingAt(long now, long start) {
+    long span = Math.max(1, Math.min(seconds, now - start));
+    if (latest == null || latest.now != now || latest.load.seconds() != span) {
+      latest = new Sum(now, sum(now, span));
+    }
+    return latest.load;
+  }
+
+  private ClusterLoad sum(long now, long span) {
     Map<String, ShardCounts> byCollection = new TreeMap<>();
     slices.values("").stream()
         .filter(writes -> writes.slice() >= now - seconds && writes.slice() < now)
         .collect(
             Collectors.groupingBy(
                 Summary.Writes::namespace,
+                LinkedHashMap::new,
                 Collectors.mapping(Summary.Writes::counts, Collectors.toList())))
         .forEach((namespace, parts) -> byCollection.put(namespace, ShardCounts.sum(parts)));
     long rejected =
@@ -82,8 +105,7 @@ final class LoadWindow {
             .sum();
     Map<String, Long> lateByCollection =
         late.values("").stream().collect(Collectors.toMap(Late::namespace, Late::count, Long::sum));
-    return new ClusterLoad(
-        byCollection, rejected, lateByCollection, Math.max(1, Math.min(seconds, now - start)));
+    return new ClusterLoad(byCollection, rejected, lateByCollection, span);
   }
 
   void clear() {

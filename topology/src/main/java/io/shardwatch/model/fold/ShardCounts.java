@@ -28,7 +28,11 @@ public record ShardCounts(Map<String, WriteCounts> byShard, long unrouted) {
   }
 
   public long routed() {
-    return byShard.values().stream().mapToLong(WriteCounts::total).sum();
+    long routed = 0;
+    for (WriteCounts counts : byShard.values()) {
+      routed += counts.total();
+    }
+    return routed;
   }
 
   public ShardCounts plus(ShardCounts other) {
@@ -36,12 +40,15 @@ public record ShardCounts(Map<String, WriteCounts> byShard, long unrouted) {
   }
 
   public static ShardCounts sum(List<ShardCounts> parts) {
-    Map<String, WriteCounts> sum = new LinkedHashMap<>();
-    parts.forEach(
-        part ->
-            part.byShard.forEach((shard, counts) -> sum.merge(shard, counts, WriteCounts::plus)));
-    return new ShardCounts(
-        Collections.unmodifiableMap(new TreeMap<>(sum)),
-        parts.stream().mapToLong(ShardCounts::unrouted).sum());
+    Map<String, Tally> tallies = new LinkedHashMap<>();
+    long unrouted = 0;
+    for (ShardCounts part : parts) {
+      part.byShard.forEach(
+          (shard, counts) -> tallies.computeIfAbsent(shard, any -> new Tally()).add(counts));
+      unrouted += part.unrouted;
+    }
+    Map<String, WriteCounts> sum = new TreeMap<>();
+    tallies.forEach((shard, tally) -> sum.put(shard, tally.counts()));
+    return new ShardCounts(Collections.unmodifiableMap(sum), unrouted);
   }
 }

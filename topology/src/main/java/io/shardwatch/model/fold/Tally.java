@@ -2,7 +2,7 @@ package io.shardwatch.model.fold;
 
 import io.shardwatch.model.event.Operation;
 
-/** The writes of one collection on one shard in an open slice. */
+/** Counts that are being added up. */
 final class Tally {
   private long inserts;
   private long updates;

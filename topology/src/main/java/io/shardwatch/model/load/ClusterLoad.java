@@ -1,6 +1,7 @@
 package io.shardwatch.model.load;
 
 import io.shardwatch.model.fold.ShardCounts;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -8,13 +9,15 @@ import java.util.function.Function;
 /**
  * Writes by collection and shard over a stretch of time.
  *
- * @param routed the sum of the collections' routed writes
+ * @param all the sum of the collections' counts
+ * @param routed how many of those writes are routed
  * @param unreadable records of that time that were rejected
  * @param late by collection, the writes that came in that time, but after their slice was judged.
  *     Their connector is behind, so about as many are still to come
  */
 public record ClusterLoad(
     Map<String, ShardCounts> byCollection,
+    ShardCounts all,
     long routed,
     long unreadable,
     Map<String, Long> late,
@@ -29,10 +32,19 @@ public record ClusterLoad(
       long seconds) {
     this(
         byCollection,
-        byCollection.values().stream().mapToLong(ShardCounts::routed).sum(),
+        ShardCounts.sum(List.copyOf(byCollection.values())),
         unreadable,
         late,
         seconds);
+  }
+
+  private ClusterLoad(
+      Map<String, ShardCounts> byCollection,
+      ShardCounts all,
+      long unreadable,
+      Map<String, Long> late,
+      long seconds) {
+    this(byCollection, all, all.routed(), unreadable, late, seconds);
   }
 
   public double rateOf(String namespace, String shard) {
@@ -53,14 +65,16 @@ public record ClusterLoad(
    */
   public Rates rates(Function<String, ZoneShares> zonesOf) {
     var writes = new Rates.Builder();
-    for (Map.Entry<String, ShardCounts> collection : byCollection.entrySet()) {
-      ZoneShares zones = zonesOf.apply(collection.getKey());
-      collection
-          .getValue()
-          .byShard()
-          .forEach((shard, counts) -> zones.addTo(writes, shard, (double) counts.total()));
+    if (byCollection.keySet().stream().map(zonesOf).allMatch(ZoneShares.NONE::equals)) {
+      add(all, ZoneShares.NONE, writes);
+    } else {
+      byCollection.forEach((namespace, counts) -> add(counts, zonesOf.apply(namespace), writes));
     }
     return writes.build().per(seconds);
+  }
+
+  private static void add(ShardCounts counts, ZoneShares zones, Rates.Builder sum) {
+    counts.byShard().forEach((shard, writes) -> zones.addTo(sum, shard, (double) writes.total()));
   }
 
   public double rate() {
@@ -68,8 +82,7 @@ public record ClusterLoad(
   }
 
   public boolean hasBlindSpot() {
-    long unrouted = byCollection.values().stream().mapToLong(ShardCounts::unrouted).sum();
-    return isNotable(unrouted + unreadable + allLate(), routed);
+    return isNotable(all.unrouted() + unreadable + allLate(), routed);
   }
 
   public boolean hasBlindSpot(String namespace) {

@@ -18,12 +18,7 @@ import java.util.function.Function;
  */
 public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) {
   public Map<String, Double> byShard(Metric metric) {
-    return ratesIn(
-        metric,
-        metric.isPolled()
-            ? Map.of()
-            : ShardCounts.sum(List.copyOf(written.byCollection().values())).byShard(),
-        polled.byShard());
+    return ratesIn(metric, written.all().byShard(), polled.byShard());
   }
 
   public Map<String, Double> byShard(Metric metric, String namespace) {

@@ -3,7 +3,6 @@ package io.shardwatch.model.load;
 import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.Strictness;
-import io.shardwatch.model.fold.ShardCounts;
 import io.shardwatch.model.fold.WriteCounts;
 import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.routing.Shard;
@@ -48,8 +47,7 @@ public record ShardHeat(
       Load load,
       Function<Metric, Rates> rates,
       ToDoubleFunction<Metric> floors) {
-    Map<String, WriteCounts> counts =
-        ShardCounts.sum(List.copyOf(load.written().byCollection().values())).byShard();
+    Map<String, WriteCounts> counts = load.written().all().byShard();
     List<ShardHeat> all = new ArrayList<>();
     for (Shard shard : shape.shards()) {
       List<Shard> peers = shape.peersOf(shard);

@@ -1,14 +1,19 @@
 package io.shardwatch.model.state;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A shelf in a sorted map. */
+/** A shelf in a map. */
 class HeapShelf<V> implements Shelf<V> {
-  private final NavigableMap<String, V> values = new TreeMap<>();
+  private final Map<String, V> values = new HashMap<>();
+
+  /** Apart from the values, since keys have long starts in common and are slow to compare. */
+  private final NavigableSet<String> order = new TreeSet<>();
 
   @Override
   public @Nullable V get(String key) {
@@ -17,18 +22,22 @@ class HeapShelf<V> implements Shelf<V> {
 
   @Override
   public void put(String key, V value) {
-    values.put(key, value);
+    if (values.put(key, value) == null) {
+      order.add(key);
+    }
   }
 
   @Override
   public void delete(String key) {
-    values.remove(key);
+    if (values.remove(key) != null) {
+      order.remove(key);
+    }
   }
 
   @Override
   public List<String> keys(String prefix, int limit) {
     List<String> keys = new ArrayList<>();
-    for (String key : values.tailMap(prefix).keySet()) {
+    for (String key : order.tailSet(prefix)) {
       if (keys.size() == limit || !key.startsWith(prefix)) {
         break;
       }
