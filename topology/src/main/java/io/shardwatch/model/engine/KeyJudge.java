@@ -35,7 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +47,9 @@ final class KeyJudge {
           AlertKind.MONOTONIC_KEY,
           AlertKind.LOW_CARDINALITY,
           AlertKind.JUMBO_FORECAST);
+
+  /** A key that has been profiled, and the window that it was read from. */
+  record Profiled(KeyRules rules, CatalogEntry.Layout layout, KeyWindows.Sketches sketches) {}
 
   private final RuleSettings settings;
   private final Catalog catalog;
@@ -82,7 +85,8 @@ final class KeyJudge {
     KINDS.forEach(kind -> unjudged.addAll(incidents.subjects(kind)));
     profile(
         moment,
-        (key, layout) -> {
+        profiled -> {
+          KeyRules key = profiled.rules;
           String namespace = key.namespace();
           unjudged.remove(namespace);
           observe(
@@ -99,7 +103,7 @@ final class KeyJudge {
               moment,
               key::lowCardinality,
               was -> key.measure(was.kind()));
-          JumboRule jumbo = jumboRuleOn(layout, moment);
+          JumboRule jumbo = jumboRuleOn(profiled, moment);
           observe(
               AlertKind.JUMBO_FORECAST,
               namespace,
@@ -117,7 +121,7 @@ final class KeyJudge {
   }
 
   /** One collection at a time, so that only one window's sketches are on the heap. */
-  void profile(Moment moment, BiConsumer<KeyRules, CatalogEntry.Layout> then) {
+  void profile(Moment moment, Consumer<Profiled> then) {
     long seconds = settings.keys().windowSeconds();
     windows.expire(moment.now());
     Map<String, Double> rates = new TreeMap<>();
@@ -131,8 +135,12 @@ final class KeyJudge {
     for (Map.Entry<String, Double> collection : rates.entrySet()) {
       String namespace = collection.getKey();
       CatalogEntry.Layout layout = catalog.layoutAt(namespace, moment.time());
-      List<KeySketch> steps = sketchesOf(layout, moment, seconds);
-      if (layout != null && !steps.isEmpty()) {
+      if (layout == null || !layout.sharded()) {
+        continue;
+      }
+      KeyWindows.Sketches sketches = windows.sketches(namespace, moment.now(), seconds);
+      List<KeySketch> steps = underPresentKey(layout, sketches.all());
+      if (!steps.isEmpty()) {
         KeyEvidence evidence = KeyEvidence.tracked(steps);
         Trend trend = trendOf(evidence, layout, moment);
         KeyRules key =
@@ -151,8 +159,10 @@ final class KeyJudge {
                 key.hasEnoughWrites(Strictness.TO_FIRE),
                 trend.direction(evidence.source().inserts(), key.maxShare())));
         zoning.measure(
-            layout, moment.shape(), () -> sketchesOf(layout, moment, moment.load().seconds()));
-        then.accept(key, layout);
+            layout,
+            moment.shape(),
+            () -> underPresentKey(layout, sketches.after(moment.now() - moment.load().seconds())));
+        then.accept(new Profiled(key, layout, sketches));
       }
     }
     stale.forEach(profiles::delete);
@@ -168,7 +178,8 @@ final class KeyJudge {
       return new Cause.Unsharded(namespace);
     }
     long seconds = moment.load().seconds();
-    List<KeySketch> steps = sketchesOf(layout, moment, seconds);
+    List<KeySketch> steps =
+        underPresentKey(layout, windows.sketches(namespace, moment.now(), seconds).all());
     if (steps.isEmpty()) {
       return new Cause.HotRange(namespace);
     }
@@ -197,14 +208,10 @@ final class KeyJudge {
     return profiles.values("");
   }
 
-  /** None unless the collection is sharded, and has had writes under its present key. */
-  private List<KeySketch> sketchesOf(
-      CatalogEntry.@Nullable Layout layout, Moment moment, long seconds) {
-    if (layout == null || !layout.sharded()) {
-      return List.of();
-    }
-    List<KeySketch> steps =
-        KeySketch.ofNewestKey(windows.sketches(layout.namespace(), moment.now(), seconds));
+  /** None unless the collection has had writes under its present key. */
+  private static List<KeySketch> underPresentKey(
+      CatalogEntry.Layout layout, List<KeySketch> sketches) {
+    List<KeySketch> steps = KeySketch.ofNewestKey(sketches);
     return steps.isEmpty()
             || !steps.get(0).pattern().equals(layout.pattern())
             || layout.since().isAfter(steps.get(0).since())
@@ -246,7 +253,8 @@ final class KeyJudge {
         Optional.ofNullable(stored.of(layout)).map(StoredValues::distinct).orElse(0));
   }
 
-  private JumboRule jumboRuleOn(CatalogEntry.Layout layout, Moment moment) {
+  private JumboRule jumboRuleOn(Profiled key, Moment moment) {
+    CatalogEntry.Layout layout = key.layout;
     String namespace = layout.namespace();
     return new JumboRule(
         namespace,
@@ -254,14 +262,14 @@ final class KeyJudge {
         layout.storage(),
         stored.of(layout),
         position -> catalog.placementOf(namespace, moment.time()).shardAt(position),
-        grow(namespace, moment.now()),
+        grow(namespace, key.sketches, moment.now()),
         moment.now());
   }
 
-  private Growth grow(String namespace, long now) {
+  private Growth grow(String namespace, KeyWindows.Sketches sketches, long now) {
     long stepSeconds = settings.keys().stepSeconds();
     Growth growth = requireNonNullElse(growths.get(namespace), Growth.NONE);
-    for (KeySketch step : windows.sketches(namespace, now, stepSeconds)) {
+    for (KeySketch step : sketches.after(now - stepSeconds)) {
       growth = growth.plus(step, now, stepSeconds);
       growths.put(namespace, growth);
     }

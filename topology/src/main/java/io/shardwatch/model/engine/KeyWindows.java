@@ -1,5 +1,7 @@
 package io.shardwatch.model.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.evidence.Traffic;
 import io.shardwatch.model.fold.ShardCounts;
@@ -50,15 +52,42 @@ final class KeyWindows {
   /**
    * A collection's steps, oldest first. Kept on the heap, so that only sketches are read from disk.
    */
-  record Index(List<Step> steps) {}
+  record Index(List<Step> steps) {
+    static final Index EMPTY = new Index(List.of());
+
+    Index plus(Index other) {
+      NavigableMap<Long, Step> both = new TreeMap<>();
+      steps.forEach(step -> both.put(step.start, step));
+      other.steps.forEach(step -> both.merge(step.start, step, Step::plus));
+      return new Index(List.copyOf(both.values()));
+    }
+  }
+
+  /** A collection's sketches, by the end of their steps. */
+  record Sketches(NavigableMap<Long, KeySketch> byEnd) {
+    /** Oldest first. */
+    List<KeySketch> all() {
+      return List.copyOf(byEnd.values());
+    }
+
+    /** Of the steps that reach past that time, oldest first. */
+    List<KeySketch> after(long second) {
+      return List.copyOf(byEnd.tailMap(second, false).values());
+    }
+  }
 
   private final Shelf<KeySketch> sketches;
   private final Shelf<Index> indexes;
+
+  /** What has come since the last expiry, so that a slice does not rewrite the whole index. */
+  private final Shelf<Index> additions;
+
   private final KeyLimits limits;
 
   KeyWindows(Shelves shelves, KeyLimits limits) {
     this.sketches = shelves.open("sketch", KeySketch.class);
     this.indexes = shelves.openMirrored("step", Index.class);
+    this.additions = shelves.openMirrored("step-added", Index.class);
     this.limits = limits;
   }
 
@@ -80,23 +109,28 @@ final class KeyWindows {
   private long addStep(
       String namespace, long slice, ShardCounts counts, List<KeyPattern> candidates) {
     long start = slice - slice % limits.stepSeconds();
-    NavigableMap<Long, Step> steps = new TreeMap<>();
-    stepsOf(namespace).forEach(step -> steps.put(step.start, step));
-    steps.merge(start, new Step(start, slice, counts, candidates), Step::plus);
-    indexes.put(namespace, new Index(List.copyOf(steps.values())));
+    additions.merge(
+        namespace, new Index(List.of(new Step(start, slice, counts, candidates))), Index::plus);
     return start;
   }
 
   List<String> namespaces() {
-    return indexes.keys("");
+    return Stream.concat(indexes.keys("").stream(), additions.keys("").stream())
+        .distinct()
+        .sorted()
+        .toList();
   }
 
-  /** Of the steps that overlap the last seconds, oldest first. */
-  List<KeySketch> sketches(String namespace, long now, long seconds) {
-    return overlapping(namespace, now - seconds).stream()
-        .map(step -> sketches.get(key(namespace, step.start)))
-        .filter(Objects::nonNull)
-        .toList();
+  /** Of the steps that overlap the last seconds. */
+  Sketches sketches(String namespace, long now, long seconds) {
+    NavigableMap<Long, KeySketch> byEnd = new TreeMap<>();
+    for (Step step : overlapping(namespace, now - seconds)) {
+      KeySketch sketch = sketches.get(key(namespace, step.start));
+      if (sketch != null) {
+        byEnd.put(step.start + limits.stepSeconds(), sketch);
+      }
+    }
+    return new Sketches(byEnd);
   }
 
   /** The writes per second over the same steps, counted from the first write in them. */
@@ -175,8 +209,10 @@ final class KeyWindows {
 
   void expire(long now) {
     for (String namespace : namespaces()) {
-      List<Step> kept = overlapping(namespace, now - limits.windowSeconds());
       List<Step> all = stepsOf(namespace);
+      List<Step> kept = overlapping(namespace, now - limits.windowSeconds());
+      // First, so that a reader on another thread never counts them twice.
+      additions.delete(namespace);
       all.subList(0, all.size() - kept.size())
           .forEach(step -> keysOf(namespace, step).forEach(sketches::delete));
       if (kept.isEmpty()) {
@@ -194,8 +230,9 @@ final class KeyWindows {
   }
 
   private List<Step> stepsOf(String namespace) {
-    Index index = indexes.get(namespace);
-    return index == null ? List.of() : index.steps;
+    Index index = requireNonNullElse(indexes.get(namespace), Index.EMPTY);
+    Index added = additions.get(namespace);
+    return (added == null ? index : index.plus(added)).steps;
   }
 
   private static String key(String namespace, long step) {
