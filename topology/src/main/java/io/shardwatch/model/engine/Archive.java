@@ -11,7 +11,6 @@ import io.shardwatch.model.sketch.KeySketch;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,18 +34,26 @@ final class Archive {
   /** Once a week fits, old eras leave and none grows further. */
   private static final long MAX_ERA_SECONDS = Slices.SECONDS << 11;
 
+  /** A long era's sketch is far larger than most slices', so it is rewritten once for this many. */
+  private static final int MAX_LOOSE = 12;
+
   /**
    * @param from the first slice in it that had writes
    * @param until the end of the last
+   * @param loose how many sketches are stored beside its own, and not yet merged into them
    */
-  record Era(long from, long until, long writes, Set<KeyPattern> keys) {
+  record Era(long from, long until, long writes, Set<KeyPattern> keys, int loose) {
     Era plus(Era other) {
       return new Era(
           Math.min(from, other.from),
           Math.max(until, other.until),
           writes + other.writes,
-          Stream.concat(keys.stream(), other.keys.stream())
-              .collect(Collectors.toUnmodifiableSet()));
+          Stream.concat(keys.stream(), other.keys.stream()).collect(Collectors.toUnmodifiableSet()),
+          loose);
+    }
+
+    Era withLoose(int count) {
+      return new Era(from, until, writes, keys, count);
     }
   }
 
@@ -54,6 +62,7 @@ final class Archive {
 
   private final Shelf<Index> indexes;
   private final Shelf<KeySketch> sketches;
+  private final Shelf<KeySketch> loose;
 
   /** When each name last lost its collection. What was written before is another collection's. */
   private final Shelf<ClusterTime> drops;
@@ -61,6 +70,7 @@ final class Archive {
   Archive(Shelves shelves) {
     indexes = shelves.open("era", Index.class);
     sketches = shelves.open("era-sketch", KeySketch.class);
+    loose = shelves.open("era-loose", KeySketch.class);
     drops = shelves.openMirrored("era-drop", ClusterTime.class);
   }
 
@@ -79,7 +89,8 @@ final class Archive {
             slice,
             slice + Slices.SECONDS,
             writes,
-            sketch == null ? Set.of() : Set.of(sketch.pattern())),
+            sketch == null ? Set.of() : Set.of(sketch.pattern()),
+            0),
         sketch == null ? List.of() : List.of(sketch.ofAnyVersion()));
     long newest = index.eras.lastEntry().getValue().until;
     while (index.eras.firstEntry().getValue().from < newest - WEEK) {
@@ -94,7 +105,23 @@ final class Archive {
     while (merged && index.eras.size() > MAX_ERAS) {
       merged = mergeNewestShortEra(namespace, index);
     }
+    settle(namespace, index);
     indexes.put(namespace, index);
+  }
+
+  /** Only the newest era keeps loose sketches. */
+  private void settle(String namespace, Index index) {
+    for (Map.Entry<Long, Era> era : index.eras.entrySet()) {
+      int allowed = era.getKey().equals(index.eras.lastKey()) ? MAX_LOOSE - 1 : 0;
+      if (era.getValue().loose > allowed) {
+        List<KeySketch> merged = read(namespace, era);
+        // First, so that a reader on another thread never counts them twice.
+        looseKeys(namespace, era).forEach(loose::delete);
+        merged.forEach(
+            sketch -> sketches.put(key(namespace, era.getKey(), sketch.pattern()), sketch));
+        era.setValue(era.getValue().withLoose(0));
+      }
+    }
   }
 
   private boolean mergeNewestShortEra(String namespace, Index index) {
@@ -156,9 +183,17 @@ final class Archive {
 
   private void put(String namespace, Index index, Era era, List<KeySketch> itsSketches) {
     long start = era.from - era.from % index.eraSeconds;
-    index.eras.merge(start, era, Era::plus);
-    itsSketches.forEach(
-        sketch -> sketches.merge(key(namespace, start, sketch.pattern()), sketch, KeySketch::plus));
+    Era before = index.eras.get(start);
+    int count = before == null ? 0 : before.loose;
+    boolean isLong = index.eraSeconds > MAX_LOOSE * Slices.SECONDS;
+    for (KeySketch sketch : itsSketches) {
+      if (isLong && before != null && before.keys.contains(sketch.pattern())) {
+        loose.put(key(namespace, start, count++), sketch);
+      } else {
+        sketches.merge(key(namespace, start, sketch.pattern()), sketch, KeySketch::plus);
+      }
+    }
+    index.eras.put(start, (before == null ? era : before.plus(era)).withLoose(count));
   }
 
   private List<KeySketch> take(String namespace, Map.Entry<Long, Era> era) {
@@ -169,18 +204,31 @@ final class Archive {
 
   private void delete(String namespace, Map.Entry<Long, Era> era) {
     era.getValue().keys.forEach(pattern -> sketches.delete(key(namespace, era.getKey(), pattern)));
+    looseKeys(namespace, era).forEach(loose::delete);
   }
 
   /** A reader on another thread may miss one that the judge has just merged away. */
   private List<KeySketch> read(String namespace, Map.Entry<Long, Era> era) {
-    return era.getValue().keys.stream()
-        .sorted(Comparator.comparing(KeyPattern::toString))
-        .map(pattern -> sketches.get(key(namespace, era.getKey(), pattern)))
+    Map<String, KeySketch> byKey = new TreeMap<>();
+    Stream.concat(
+            era.getValue().keys.stream()
+                .map(pattern -> sketches.get(key(namespace, era.getKey(), pattern))),
+            looseKeys(namespace, era).map(loose::get))
         .filter(Objects::nonNull)
-        .toList();
+        .forEachOrdered(
+            sketch -> byKey.merge(sketch.pattern().toString(), sketch, KeySketch::plus));
+    return List.copyOf(byKey.values());
   }
 
-  private static String key(String namespace, long start, KeyPattern pattern) {
-    return namespace + '\0' + Slices.key(start) + pattern;
+  private static Stream<String> looseKeys(String namespace, Map.Entry<Long, Era> era) {
+    return IntStream.range(0, era.getValue().loose)
+        .mapToObj(number -> key(namespace, era.getKey(), number));
+  }
+
+  /**
+   * @param part the key of a sketch of its own, or the number of a loose one
+   */
+  private static String key(String namespace, long start, Object part) {
+    return namespace + '\0' + Slices.key(start) + part;
   }
 }

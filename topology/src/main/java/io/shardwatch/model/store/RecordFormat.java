@@ -54,6 +54,7 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
           shelf("pending", SUMMARY.upgraders),
           shelf("pending-candidate", List.of(SketchUpgrade::packedWithin)),
           shelf("sketch", List.of(SketchUpgrade::packed)),
+          shelf("era", List.of(RecordFormat::withoutLooseSketches)),
           shelf("era-sketch", List.of(SketchUpgrade::packed)),
           shelf("total", List.of(CountsUpgrade::withAllBytes)));
 
@@ -128,6 +129,12 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
   /** Version 1 kept no sketches of candidate keys in the key window. */
   private static ObjectNode withoutCandidates(ObjectNode index) {
     index.path("steps").forEach(step -> ((ObjectNode) step).putArray("candidates"));
+    return index;
+  }
+
+  /** Version 1 merged each sketch into its era at once. */
+  private static ObjectNode withoutLooseSketches(ObjectNode index) {
+    index.path("eras").forEach(era -> ((ObjectNode) era).put("loose", 0));
     return index;
   }
 
