@@ -1,5 +1,7 @@
 package io.shardwatch.benchmarks.speed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.shardwatch.app.kafka.EmbeddedBroker;
 import io.shardwatch.app.kafka.EmbeddedConnect;
 import io.shardwatch.app.kafka.KafkaAccess;
@@ -7,7 +9,10 @@ import io.shardwatch.app.kafka.TopicSetup;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Kafkas;
 import io.shardwatch.app.testing.Launched;
+import io.shardwatch.model.Slices;
+import io.shardwatch.model.polls.LoadPoll;
 import io.shardwatch.model.routing.CatalogDiff;
+import io.shardwatch.model.store.RecordFormat;
 import io.shardwatch.streams.Topics;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +33,7 @@ final class Bench implements AutoCloseable {
   /** A topic that has been filled. */
   record Input(String topic, Workload workload, long events) {}
 
-  private static final long START = 1_800_000_000;
+  static final long START = 1_800_000_000;
   private static final Duration PATIENCE = Duration.ofMinutes(15);
 
   private final Path directory = Files.createTempDirectory("shardwatch-speed");
@@ -79,9 +85,24 @@ final class Bench implements AutoCloseable {
     return topics;
   }
 
+  /** Gives a monitor a poll for each slice of the input. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing waits for them.
+  void addPolls(Topics monitor, Input input) throws Exception {
+    try (var producer = producer()) {
+      for (long second = 0;
+          second <= input.events / input.workload.rate();
+          second += Slices.SECONDS) {
+        LoadPoll poll = input.workload.poll(START + second);
+        producer.send(
+            new ProducerRecord<>(
+                monitor.load(), poll.key().getBytes(UTF_8), RecordFormat.FIRST.write(poll)));
+      }
+    }
+  }
+
   /** The {@code run} command, in a process of its own. */
-  Launched run(Input input, String heap) throws Exception {
-    String cluster = newMonitor(input.workload).cluster();
+  Launched run(Topics monitor, Input input, String heap) throws Exception {
+    String cluster = monitor.cluster();
     return launch(
         "-Xmx" + heap,
         "run",

@@ -5,6 +5,7 @@ import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.routing.CatalogDiff;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Chunk;
+import io.shardwatch.streams.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,9 @@ final class LargeCluster {
 
   static List<Figure> measure(Bench bench) throws Exception {
     Bench.Input input = bench.fill("large", WORKLOAD, SECONDS * WORKLOAD.rate());
-    try (Launched run = bench.run(input, "1g")) {
+    Topics monitor = bench.newMonitor(WORKLOAD);
+    bench.addPolls(monitor, input);
+    try (Launched run = bench.run(monitor, input, "1g")) {
       run.url();
       Bench.when(Duration.ofSeconds(1), () -> !run.get("/health").contains("starting"));
       double started = Bench.now();
@@ -48,9 +51,11 @@ final class LargeCluster {
               Figure.text("%.0f MiB", heap),
               "fits",
               Scraped.counted(run) == input.events()),
-          Figure.withoutTarget(
+          new Figure(
               "There, a backlog of 20,000 events/s, against real time",
-              Figure.text("%.1f×", SECONDS / seconds)),
+              Figure.text("%.1f×", SECONDS / seconds),
+              "at least 5×",
+              SECONDS >= 5 * seconds),
           new Figure(
               "There, chunks republished for one migration",
               Integer.toString(republished),

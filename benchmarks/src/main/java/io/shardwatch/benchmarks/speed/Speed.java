@@ -18,6 +18,7 @@ public final class Speed implements Callable<Integer> {
     GROWTH,
     BYTES,
     SCALE,
+    REPLAY,
     CLUSTER,
     REVIEW
   }
@@ -25,7 +26,7 @@ public final class Speed implements Callable<Integer> {
   @Option(
       names = "--only",
       split = ",",
-      defaultValue = "THROUGHPUT,GROWTH,BYTES,SCALE,CLUSTER,REVIEW",
+      defaultValue = "THROUGHPUT,GROWTH,BYTES,SCALE,REPLAY,CLUSTER,REVIEW",
       description = "The parts to run.")
   private Set<Part> parts;
 
@@ -48,6 +49,7 @@ public final class Speed implements Callable<Integer> {
               case GROWTH -> TenTimes.measure(bench, rounds);
               case BYTES -> TopicBytes.measure(bench);
               case SCALE -> LargeCluster.measure(bench);
+              case REPLAY -> ManyCollections.measure(bench, rounds);
               case CLUSTER -> new Watching(bench).measure(rounds);
               case REVIEW -> new KeyAnalysis(bench).measure(rounds);
             };

@@ -48,7 +48,7 @@ final class TenTimes {
   }
 
   private static List<Double> heaps(Bench bench, Bench.Input input) throws Exception {
-    try (Launched run = bench.run(input, HEAP)) {
+    try (Launched run = bench.run(bench.newMonitor(input.workload()), input, HEAP)) {
       return LiveHeap.whileCounting(run, input.events());
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.Slices;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.event.ResumeTokens;
@@ -11,6 +12,8 @@ import io.shardwatch.model.key.BsonBytes;
 import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
+import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.polls.Work;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Chunk;
 import io.shardwatch.model.routing.KeyRange;
@@ -22,6 +25,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -60,6 +64,7 @@ record Workload(int collections, int shards, int chunks, int rate, Keys keys) {
           .toList();
   private static final int EVEN_VALUES = 100_000;
   private static final int TENANTS = 10_000;
+  private static final int POLLED_CELLS = 2000;
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   static Workload tenCollections(Keys keys) {
@@ -67,7 +72,7 @@ record Workload(int collections, int shards, int chunks, int rate, Keys keys) {
   }
 
   /** The same for the same index. Six in ten are inserts, three updates, and one a delete. */
-  ProducerRecord<byte[], byte[]> event(String topic, long start, long index) {
+  FeedRecord.Write write(long start, long index) {
     var random = new SplittableRandom(index);
     boolean hot = keys == Keys.ONE_HOT && random.nextInt(10) > 0;
     int collection = hot ? 0 : random.nextInt(collections);
@@ -85,12 +90,15 @@ record Workload(int collections, int shards, int chunks, int rate, Keys keys) {
     Operation operation =
         kind < 6 ? Operation.INSERT : kind < 9 ? Operation.UPDATE : Operation.DELETE;
     String token = tokenOf(time, uuidOf(collection), operation, key);
-    var write =
-        new FeedRecord.Write(
-            operation, time, nameOf(collection), uuidOf(collection), key, token, 600);
+    return new FeedRecord.Write(
+        operation, time, nameOf(collection), uuidOf(collection), key, token, 600);
+  }
+
+  ProducerRecord<byte[], byte[]> event(String topic, long start, long index) {
+    FeedRecord.Write write = write(start, index);
     return new ProducerRecord<>(
         topic,
-        ("{\"_id\": {\"_data\": \"" + token + "\"}}").getBytes(UTF_8),
+        ("{\"_id\": {\"_data\": \"" + write.token() + "\"}}").getBytes(UTF_8),
         BsonBytes.of(ChangeEvents.of(write)));
   }
 
@@ -100,7 +108,34 @@ record Workload(int collections, int shards, int chunks, int rate, Keys keys) {
         .collect(Collectors.toMap(Workload::uuidOf, this::chunksOf));
   }
 
+  /** As large as a poll can be, and even across the shards. */
+  LoadPoll poll(long slice) {
+    var random = new SplittableRandom(slice);
+    Map<String, Map<String, Work>> work = new TreeMap<>();
+    for (int cell = 0; cell < Math.min(POLLED_CELLS, collections * shards); cell++) {
+      long reads = random.nextInt(100, 200);
+      long writes = random.nextInt(10);
+      work.computeIfAbsent(nameOf(cell / shards), any -> new TreeMap<>())
+          .put(
+              Scenario.shardName(cell % shards),
+              new Work(reads, 500 * reads, writes, 900 * writes));
+    }
+    return new LoadPoll(slice, 1000L * Slices.SECONDS, work, List.of(), List.of(), 0);
+  }
+
   Snapshot snapshot(ClusterTime at, Map<UUID, List<Chunk>> chunkMaps) {
+    return Snapshot.of(withoutChunks(at), chunkMaps);
+  }
+
+  /** The snapshot as a routing file holds it. */
+  BsonDocument routing(ClusterTime at) {
+    var all = new BsonArray();
+    IntStream.range(0, collections)
+        .forEach(i -> chunksOf(i).forEach(chunk -> all.add(chunk.toDocument(patternOf(i)))));
+    return withoutChunks(at).append("chunks", all);
+  }
+
+  private BsonDocument withoutChunks(ClusterTime at) {
     List<BsonDocument> shardList =
         IntStream.range(0, shards).mapToObj(i -> withId(Scenario.shardName(i))).toList();
     List<BsonDocument> collectionList =
@@ -111,12 +146,10 @@ record Workload(int collections, int shards, int chunks, int rate, Keys keys) {
                         .append("uuid", new BsonBinary(uuidOf(i)))
                         .append("key", patternOf(i).definition()))
             .toList();
-    return Snapshot.of(
-        BsonDocument.parse("{databases: [{_id: 'shop', primary: 'shard0'}]}")
-            .append("at", at.toTimestamp())
-            .append("shards", new BsonArray(shardList))
-            .append("collections", new BsonArray(collectionList)),
-        chunkMaps);
+    return BsonDocument.parse("{databases: [{_id: 'shop', primary: 'shard0'}]}")
+        .append("at", at.toTimestamp())
+        .append("shards", new BsonArray(shardList))
+        .append("collections", new BsonArray(collectionList));
   }
 
   /** Of equal width, and dealt out in turn, so that no two neighbours share a shard. */
