@@ -33,7 +33,10 @@ final class ChangeEventReader {
           + " the connector)";
 
   private static final Pattern EVENT_TYPE = Pattern.compile("[a-z][A-Za-z]*");
-  private static final RecentTexts NAMESPACES = new RecentTexts(ChangeEventReader::readNamespace);
+
+  /** With room for several thousand active collections. */
+  private static final RecentTexts NAMESPACES =
+      new RecentTexts(16, ChangeEventReader::readNamespace);
 
   private @Nullable String type;
   private @Nullable ClusterTime time;

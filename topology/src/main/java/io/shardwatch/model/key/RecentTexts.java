@@ -16,7 +16,7 @@ public final class RecentTexts {
     String decode(byte[] bytes, int from, int to);
   }
 
-  private static final int SLOT_BITS = 13;
+  private static final int USUAL_SLOT_BITS = 13;
   private static final int MAX_BYTES = 300;
   private static final int HEAD_BYTES = 2 * Long.BYTES;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -27,10 +27,18 @@ public final class RecentTexts {
   @SuppressWarnings("ArrayRecordComponent")
   private record Entry(int length, long first, long second, byte[] bytes, String text) {}
 
-  private final @Nullable Entry[] entries = new Entry[1 << SLOT_BITS];
+  private final @Nullable Entry[] entries;
+  private final int slotBits;
   private final Decoder decoder;
 
   public RecentTexts(Decoder decoder) {
+    this(USUAL_SLOT_BITS, decoder);
+  }
+
+  /** Texts that share a slot push each other out, so there should be ten slots for each. */
+  public RecentTexts(int slotBits, Decoder decoder) {
+    this.entries = new Entry[1 << slotBits];
+    this.slotBits = slotBits;
     this.decoder = decoder;
   }
 
@@ -45,7 +53,7 @@ public final class RecentTexts {
     for (int at = from + HEAD_BYTES; at < to; at += Long.BYTES) {
       hash = mix(hash, word(bytes, at, to));
     }
-    int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS));
+    int slot = (int) (hash >>> (Long.SIZE - slotBits));
     Entry entry = entries[slot];
     if (entry == null
         || entry.length != length

@@ -78,6 +78,10 @@ final class Periods {
   }
 
   private static Stream<Span> ofText(String text) {
+    // Every form has a year, and this is far quicker than they are.
+    if (!text.contains("20")) {
+      return Stream.empty();
+    }
     Matcher first = YEAR_FIRST.matcher(text);
     if (first.matches()) {
       String day = first.group(3);
