@@ -32,7 +32,8 @@ class DemoIT {
           .containsSubsequence(
               "FIRING hot_shard_forecast shard2",
               "FIRING hot_shard shard2",
-              "RESOLVED hot_shard shard2: fixed");
+              "RESOLVED hot_shard shard2")
+          .containsPattern("RESOLVED hot_shard shard2 after \\d+ min: fixed");
       JsonNode events = demo.json("/api/status").path("events");
       assertThat(events.path("counted")).isEqualTo(events.path("read"));
       assertThat(events.path("late").asLong()).isZero();

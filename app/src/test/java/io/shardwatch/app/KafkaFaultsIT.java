@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.testing.BrokerProcess;
+import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.ReplayedShop;
 import io.shardwatch.model.event.FeedRecord;
@@ -23,6 +24,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -117,8 +119,30 @@ class KafkaFaultsIT {
     }
     assertThat(instances.keySet().stream().filter(this::isJudge)).hasSize(1);
     assertAlertsAsInReplay();
+    assertOneConsole();
     for (Launched run : instances.values()) {
       assertThat(run.stop().status()).isZero();
+    }
+  }
+
+  /** The instance without the judge saves a review, and has the same charts and incidents. */
+  private void assertOneConsole() throws Exception {
+    Map<Boolean, Launched> byRole =
+        instances.keySet().stream().collect(Collectors.toMap(this::isJudge, instances::get));
+    Launched judge = byRole.get(true);
+    Launched other = byRole.get(false);
+    String review = '/' + Http.submit(other.url() + "/save-review", "ns=app.states");
+    assertThat(other.get(review)).contains("Saved by hand").isEqualTo(judge.get(review));
+    for (String series :
+        List.of("/api/series?metric=writes", "/api/series?metric=writes&ns=app.states")) {
+      assertThat(judge.json(series).at("/shards/shard0/rates"))
+          .filteredOn(JsonNode::isNumber)
+          .hasSizeGreaterThan(40);
+      other.eventually(30, () -> assertThat(other.json(series)).isEqualTo(judge.json(series)));
+    }
+    for (JsonNode incident : judge.json("/api/incidents")) {
+      assertThat(other.get("/incident?id=" + incident.path("id").asText()))
+          .contains("Timeline", "fired");
     }
   }
 

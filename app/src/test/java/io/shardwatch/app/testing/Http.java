@@ -29,4 +29,17 @@ public final class Http {
     assertThat(response.statusCode()).as("%s: %s", url, response.body()).isEqualTo(200);
     return response.body();
   }
+
+  /** Posts a form, and returns the address that it leads to. */
+  public static String submit(String url, String form) throws IOException, InterruptedException {
+    HttpResponse<String> response =
+        CLIENT.send(
+            HttpRequest.newBuilder(URI.create(url))
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(HttpRequest.BodyPublishers.ofString(form))
+                .build(),
+            HttpResponse.BodyHandlers.ofString());
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(303);
+    return response.headers().firstValue("Location").orElseThrow();
+  }
 }
