@@ -45,22 +45,27 @@ final class LargeCluster {
       }
       double seconds = Bench.now() - started - paused;
       int republished = republishedByAMigration();
-      return List.of(
-          new Figure(
-              "1,000 active collections, 50 shards, 500,000 chunks: live heap under `-Xmx1g`",
-              Figure.text("%.0f MiB", heap),
-              "fits",
-              Scraped.counted(run) == input.events()),
-          new Figure(
-              "There, a backlog of 20,000 events/s, against real time",
-              Figure.text("%.1f×", SECONDS / seconds),
-              "at least 5×",
-              SECONDS >= 5 * seconds),
-          new Figure(
-              "There, chunks republished for one migration",
-              Integer.toString(republished),
-              "only its own",
-              republished == 1));
+      List<Figure> figures =
+          new ArrayList<>(
+              List.of(
+                  new Figure(
+                      "1,000 active collections, 50 shards, 500,000 chunks: live heap under"
+                          + " `-Xmx1g`",
+                      Figure.text("%.0f MiB", heap),
+                      "fits",
+                      Scraped.counted(run) == input.events()),
+                  new Figure(
+                      "There, a backlog of 20,000 events/s, against real time",
+                      Figure.text("%.1f×", SECONDS / seconds),
+                      "at least 5×",
+                      SECONDS >= 5 * seconds),
+                  new Figure(
+                      "There, chunks republished for one migration",
+                      Integer.toString(republished),
+                      "only its own",
+                      republished == 1)));
+      figures.addAll(PageCosts.measure(run));
+      return figures;
     }
   }
 

@@ -198,7 +198,7 @@ record Workload(int collections, int shards, int chunks, int rate, Keys keys) {
     return PATTERNS.get(collection % PATTERNS.size());
   }
 
-  private static String nameOf(int collection) {
+  static String nameOf(int collection) {
     return "shop.collection" + collection;
   }
 
