@@ -99,10 +99,10 @@ class HeatIT {
   }
 
   @Test
-  void anElectionAndMovesRaiseNothingButLargeDocumentsDo() throws Exception {
+  void anElectionAndTheBalancerRaiseNothingButLargeDocumentsDo() throws Exception {
     try (var watch = watch("growing", LOWER_FLOORS);
         var even = new Load(this::evenLoad)) {
-      staysQuietThroughAnElectionAndMoves(watch);
+      staysQuietThroughAnElectionAndBalancing(watch);
       try (var large = new Load(this::writeALargeField)) {
         awaitHot(watch, "shard2 write_bytes growing.notes large_documents");
       }
@@ -119,6 +119,13 @@ class HeatIT {
       cluster.shardInThousands(namespace, "k");
       cluster.collection(namespace).insertMany(Load.documents(1000, i -> new Document("k", 3 * i)));
     }
+    // All on one shard, for the balancer to spread once it is started.
+    cluster.admin("{shardCollection: '%s.files', key: {k: 1}}", name);
+    cluster.admin("{configureCollectionBalancing: '%s.files', chunkSize: 1}", name);
+    cluster
+        .collection(name + ".files")
+        .insertMany(
+            Load.documents(2000, i -> new Document("k", i).append("padding", new byte[4000])));
     return new Launched(
         directory,
         "watch",
@@ -130,7 +137,7 @@ class HeatIT {
     IntStream.range(0, 15).forEach(i -> cluster.collection(namespace).find(filter.get()).first());
   }
 
-  private void staysQuietThroughAnElectionAndMoves(Launched watch) throws Exception {
+  private void staysQuietThroughAnElectionAndBalancing(Launched watch) throws Exception {
     watch.eventually(
         180,
         () ->
@@ -141,15 +148,22 @@ class HeatIT {
         .getDatabase("admin")
         .runCommand(
             BsonDocument.parse("{replSetStepDown: 1, secondaryCatchUpPeriodSecs: 0, force: true}"));
-    for (String shard : List.of("shard1", "shard2")) {
-      cluster.admin(
-          "{moveChunk: '%s', find: {k: 2000}, to: '%s', _waitForDelete: true}", notes, shard);
-    }
+    cluster.admin("{balancerStart: 1}");
     await()
         .during(Duration.ofSeconds(150))
         .atMost(Duration.ofSeconds(180))
         .pollInterval(Duration.ofSeconds(5))
         .until(() -> hotShards(watch).isEmpty());
+    cluster.admin("{balancerStop: 1}");
+    assertThat(
+            cluster
+                .collection("config.changelog")
+                .countDocuments(
+                    Filters.and(
+                        Filters.eq("ns", database + ".files"),
+                        Filters.eq("what", "moveChunk.commit"))))
+        .as("ranges that the balancer moved meanwhile")
+        .isGreaterThanOrEqualTo(2);
   }
 
   private void awaitHot(Launched watch, String... expected) {
