@@ -50,11 +50,7 @@ public record LoadPanel(
   static LoadPanel ofShards(Address page, Health health) {
     List<Alert> firing = health.firing();
     Metric metric = metricOf(page, firing);
-    List<Tile> tiles =
-        Lookup.statusIn(health).shards().stream()
-            .map(shard -> Tile.of(shard, metric, health, firing))
-            .toList();
-    return of(page, "", metric, health, firing, tiles);
+    return of(page, "", metric, health, firing, Tile.ofShards(metric, health));
   }
 
   static LoadPanel ofCollection(Address page, String namespace, Health health) {
@@ -81,11 +77,8 @@ public record LoadPanel(
     Status status = Lookup.statusIn(health);
     Metric metric = incident.lead().finding().metric();
     boolean open = incident.endedAt() == null;
-    List<Alert> firing = health.firing();
     List<Tile> tiles =
-        open
-            ? status.shards().stream().map(shard -> Tile.of(shard, metric, health, firing)).toList()
-            : shards.stream().map(Tile::ofThePast).toList();
+        open ? Tile.ofShards(metric, health) : shards.stream().map(Tile::ofThePast).toList();
     // One that has been open for weeks would hide the last hour.
     String range = open && RANGES.contains(page.get("range")) ? page.get("range") : "";
     List<Choice> ranges = new ArrayList<>(rangesOf(page, range));

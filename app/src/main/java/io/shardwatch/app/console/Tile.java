@@ -55,12 +55,24 @@ public record Tile(
         now.toString());
   }
 
-  /**
-   * @param firing all alerts
-   */
-  static Tile of(Status.ShardRate shard, Metric metric, Health health, List<Alert> firing) {
+  /** One for each shard. */
+  static List<Tile> ofShards(Metric metric, Health health) {
     Status status = Lookup.statusIn(health);
-    Symptom.Reading reading = status.load().isBlindTo(metric) ? null : shard.readings().get(metric);
+    boolean blind = status.load().isBlindTo(metric);
+    List<Alert> firing = health.firing();
+    return status.shards().stream()
+        .map(
+            shard -> of(shard, metric, blind ? null : shard.readings().get(metric), health, firing))
+        .toList();
+  }
+
+  private static Tile of(
+      Status.ShardRate shard,
+      Metric metric,
+      Symptom.@Nullable Reading reading,
+      Health health,
+      List<Alert> firing) {
+    Status status = Lookup.statusIn(health);
     Optional<Alert> alert =
         firing.stream()
             .filter(
