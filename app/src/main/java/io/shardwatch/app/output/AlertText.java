@@ -3,7 +3,6 @@ package io.shardwatch.app.output;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.model.Durations;
-import io.shardwatch.model.Labels;
 import io.shardwatch.model.key.ShellSyntax;
 import io.shardwatch.model.load.Metric;
 import java.time.Duration;
@@ -73,12 +72,7 @@ public final class AlertText {
 
   private static String outcome(JsonNode alert) {
     JsonNode outcome = alert.path("outcome");
-    var unit =
-        new MetricText(
-            Stream.of(Metric.values())
-                .filter(metric -> Labels.of(metric).equals(alert.path("metric").asText()))
-                .findFirst()
-                .orElse(Metric.WRITES));
+    var unit = new MetricText(Metric.named(alert.path("metric").asText()).orElse(Metric.WRITES));
     if (outcome.isMissingNode()) {
       return "";
     }

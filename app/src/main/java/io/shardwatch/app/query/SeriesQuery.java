@@ -2,12 +2,12 @@ package io.shardwatch.app.query;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
-import io.shardwatch.model.Labels;
 import io.shardwatch.model.incident.Incident;
 import io.shardwatch.model.load.LoadSeries;
 import io.shardwatch.model.load.Metric;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +28,8 @@ public record SeriesQuery(Function<String, @Nullable String> parameter) {
   private static final int DIGITS_OF_MILLIS = 12;
 
   public static Metric metricOf(@Nullable String name) {
-    return Stream.of(Metric.values())
-        .filter(metric -> Labels.of(metric).equals(name))
-        .findFirst()
+    return Optional.ofNullable(name)
+        .flatMap(Metric::named)
         .orElseThrow(
             () -> new BadInputException("metric is writes, write_bytes, reads or busy_time"));
   }
