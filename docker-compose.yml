@@ -86,7 +86,7 @@ services:
     build: {context: ., target: connect}
     command: /opt/kafka/bin/connect-distributed.sh /compose/connect.properties
     environment:
-      MONGODB_URI: ${MONGODB_URI:-mongodb://mongos:27017}
+      MONGODB_URI: ${MONGODB_URI:-mongodb://mongos:27017/?readPreference=secondaryPreferred&maxStalenessSeconds=90}
     extra_hosts: ["host.docker.internal:host-gateway"]
     volumes: [./compose:/compose:ro]
     restart: unless-stopped

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.MongoException;
 import com.mongodb.client.model.InsertManyOptions;
+import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
@@ -13,9 +14,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.bson.BsonTimestamp;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterEach;
@@ -26,6 +27,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code watch}, with two connectors, through kills and through faults of the cluster. */
 class MongoFaultsIT {
   private static final List<String> ALERTS = List.of("hot_shard/shard1", "hot_key/faults.orders");
+
+  /** With {@code -Dlag=long}, a secondary stands still until its streams have left it. */
+  private static final boolean LONG_LAG = "long".equals(System.getProperty("lag"));
 
   @TempDir Path directory;
   private final Random random = new Random(6);
@@ -62,11 +66,11 @@ class MongoFaultsIT {
       killSoon(2);
       restart();
       watch.url();
-      spare.elect();
-      restartMongos();
       watch.eventually(
           120, () -> assertThat(watch.firing()).containsExactlyInAnyOrderElementsOf(ALERTS));
-
+      lagTheSecondary();
+      spare.elect();
+      restartMongos();
       Path offsets = directory.resolve("shardwatch-data/connect.offsets");
       byte[] earlier = Files.readAllBytes(offsets);
       replaceCollections();
@@ -76,15 +80,16 @@ class MongoFaultsIT {
       move("orders", 0, "shard2");
       moveAndEraseTheHistory();
       restart();
-      killSoon(10);
-      restart();
-      assertExactSince(from);
+      restartTheSecondary();
+      killSoon(5);
+      try (AutoCloseable onlyOnThePrimary = spare.rollTheSecondarysOplog(this::writeMuch)) {
+        restart();
+        assertExactSince(from);
+        assertStreamsFrom(spare.primary());
+      }
 
       assertThat(watch.stop().status()).isZero();
-      spare.rollOplog(
-          () ->
-              insert(
-                  "orders", 5, () -> new Document("k", 2500).append("fill", "x".repeat(200_000))));
+      spare.rollOplog(this::writeMuch);
       restart();
       assertGoesOnAfterAGap();
       assertGoesOnWithoutTheShard();
@@ -95,6 +100,62 @@ class MongoFaultsIT {
           .containsExactlyInAnyOrderElementsOf(
               ALERTS.stream().map(id -> "default/" + id + " firing").toList());
     }
+  }
+
+  private void assertStreamsFrom(String member) {
+    watch.eventually(60, () -> assertThat(spare.streaming()).containsExactly(member));
+  }
+
+  private void lagTheSecondary() throws Exception {
+    String secondary = spare.secondary();
+    assertStreamsFrom(secondary);
+    spare.letTheSecondaryVote(false);
+    cluster.hold(secondary, "stopReplProducer", true);
+    // Longer than the shard window, which would be empty by now if time went on without writes.
+    watch.eventually(90, () -> assertThat(lagSeconds()).isGreaterThan(32));
+    assertThat(watch.firing()).containsExactlyInAnyOrderElementsOf(ALERTS);
+    if (LONG_LAG) {
+      assertShortLooksTurnToThePrimary();
+      watch.eventually(120, () -> assertThat(watch.get("/health")).contains("feed_stale"));
+      watch.eventually(120, () -> assertThat(lagSeconds()).isLessThan(30));
+      assertThat(watch.err()).contains("has fallen behind");
+      assertStreamsFrom(spare.primary());
+    }
+    cluster.hold(secondary, "stopReplProducer", false);
+    spare.letTheSecondaryVote(true);
+  }
+
+  private void restartTheSecondary() throws Exception {
+    String secondary = spare.secondary();
+    spare.letTheSecondaryVote(false);
+    watch.url();
+    watch.eventually(120, () -> watch.get("/health/ready"));
+    assertStreamsFrom(secondary);
+    cluster.kill(secondary);
+    cluster.restart(secondary);
+    assertStreamsFrom(spare.primary());
+    spare.letTheSecondaryVote(true);
+  }
+
+  private void assertShortLooksTurnToThePrimary() throws Exception {
+    try (var check =
+        new Launched(
+            directory,
+            "check",
+            cluster.uri(),
+            "--include=faults",
+            "--duration=20s",
+            "--format=json")) {
+      assertThat(Cli.parse(check.result().out()).findPath("secondsListened").asInt()).isEqualTo(20);
+    }
+  }
+
+  private long lagSeconds() throws Exception {
+    return watch.json("/health").path("lagSeconds").asLong();
+  }
+
+  private void writeMuch() {
+    insert("orders", 5, () -> new Document("k", 2500).append("fill", "x".repeat(200_000)));
   }
 
   /** It stays down until a connector has given up. */
@@ -132,8 +193,7 @@ class MongoFaultsIT {
     watch.url();
     insert("again", 20, () -> new Document("k", "new"));
     paused = true;
-    List<String> shards =
-        Stream.concat(RealCluster.SHARDS.stream(), Stream.of(SpareShard.NAME)).toList();
+    Map<String, String> shards = Map.of(SpareShard.NAME, spare.primary());
     watch.eventually(
         120,
         () -> {

@@ -181,6 +181,14 @@ class SettingsTest {
         .isEqualTo("mongodb://h");
   }
 
+  @Test
+  void theChangesConnectorReadsSecondariesOrSaysHowTo() {
+    assertThat(Cli.run("connector-config", "mongodb://h").json().findValuesAsText("connection.uri"))
+        .containsExactly(
+            "mongodb://h/?readPreference=secondaryPreferred&maxStalenessSeconds=90", "mongodb://h");
+    assertThat(Cli.run("connector-config").err()).contains("readPreference=secondaryPreferred");
+  }
+
   private static List<String> flagsOfRun(Map<String, String> variables) {
     List<String> args = Settings.complete(List.of("run"), variables, SettingsTest::parserOfRun);
     return args.subList(1, args.size());

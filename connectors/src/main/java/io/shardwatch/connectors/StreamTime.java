@@ -5,6 +5,7 @@ import com.mongodb.client.MongoCursor;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.ResumeTokens;
 import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
 
 /** Tells how far a change stream has been read. */
 public final class StreamTime {
@@ -12,9 +13,14 @@ public final class StreamTime {
 
   /** Every earlier event has been taken from the cursor, which must be a change stream's. */
   public static ClusterTime of(MongoCursor<?> stream) {
-    BsonDocument token = ((MongoChangeStreamCursor<?>) stream).getResumeToken();
+    BsonDocument token = tokenOf(stream);
     return token == null
         ? ClusterTime.BEGINNING
         : ResumeTokens.timeOf(token.getString("_data").getValue());
+  }
+
+  /** Null before its first read. */
+  public static @Nullable BsonDocument tokenOf(MongoCursor<?> stream) {
+    return ((MongoChangeStreamCursor<?>) stream).getResumeToken();
   }
 }

@@ -1,6 +1,7 @@
 package io.shardwatch.app.commands;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.shardwatch.app.mongo.Members;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.settings.ClusterOptions;
@@ -14,6 +15,7 @@ import io.shardwatch.model.BadInputException;
 import io.shardwatch.streams.Topics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,22 +53,24 @@ public final class ConnectorConfigCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Terminal terminal = Terminal.of(command, false);
-    String uri =
-        uriOptions
-            .given()
-            .filter(given -> !given.hasSecrets())
-            .map(MongoUri::withSecrets)
-            .orElse(URI_FROM_WORKER);
-    if (uri.equals(URI_FROM_WORKER)) {
+    Optional<MongoUri> shown = uriOptions.given().filter(given -> !given.hasSecrets());
+    String uri = shown.map(MongoUri::withSecrets).orElse(URI_FROM_WORKER);
+    String streamUri =
+        shown.map(given -> given.withSecrets(given.streamMembers())).orElse(URI_FROM_WORKER);
+    if (shown.isEmpty()) {
       terminal.note(
           "To keep passwords out of Connect's topics, the URI is read from MONGODB_URI on each"
               + " worker. The workers need config.providers=env and"
               + " config.providers.env.class=org.apache.kafka.common.config.provider.EnvVarConfigProvider.");
+      terminal.note(
+          "To read the change stream from secondaries, give that URI the options "
+              + Members.SECONDARY_OPTIONS
+              + '.');
     }
     Topics topics = cluster.topics();
     List<ConnectorConfig> connectors = new ArrayList<>();
     Feed.plan(topics, split.databases(scope.get()), split.splits())
-        .forEach(feed -> connectors.add(ConnectorConfig.changes(uri, feed, scope.get())));
+        .forEach(feed -> connectors.add(ConnectorConfig.changes(streamUri, feed, scope.get())));
     if (only == Connector.CHANGES && connectors.size() > 1) {
       throw new BadInputException(
           "--only changes prints one connector, and the feed is split among "
@@ -74,11 +78,11 @@ public final class ConnectorConfigCommand implements Callable<Integer> {
               + "; leave it out, and POST each element of the array");
     }
     connectors.add(ConnectorConfig.catalog(uri, topics.catalog(), scope.get()));
-    Object shown =
+    Object printed =
         only == null
             ? connectors
             : connectors.get(only == Connector.CHANGES ? 0 : connectors.size() - 1);
-    terminal.out().println(new ObjectMapper().valueToTree(shown).toPrettyString());
+    terminal.out().println(new ObjectMapper().valueToTree(printed).toPrettyString());
     return 0;
   }
 }

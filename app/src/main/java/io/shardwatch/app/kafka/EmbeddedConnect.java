@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.common.utils.Time;
@@ -37,7 +38,7 @@ public final class EmbeddedConnect implements AutoCloseable {
           "max.request.size",
           Integer.toString(32 << 20));
 
-  private static final long START_TIMEOUT_SECONDS = 120;
+  private static final long TIMEOUT_SECONDS = 120;
 
   private final OffsetFile offsets;
   private final StandaloneHerder herder;
@@ -83,15 +84,23 @@ public final class EmbeddedConnect implements AutoCloseable {
     config.put("name", connector.name());
     var started = new FutureCallback<Herder.Created<ConnectorInfo>>();
     herder.putConnectorConfig(connector.name(), config, false, started);
+    await(started, connector.name() + " did not start");
+  }
+
+  /** Ends a connector, if there is one of that name. Its offsets stay. */
+  public void stop(String connector) throws InterruptedException {
+    if (herder.connectors().contains(connector)) {
+      var stopped = new FutureCallback<Herder.Created<ConnectorInfo>>();
+      herder.deleteConnectorConfig(connector, stopped);
+      await(stopped, connector + " did not stop");
+    }
+  }
+
+  private static void await(Future<?> change, String otherwise) throws InterruptedException {
     try {
-      started.get(START_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+      change.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException e) {
-      throw new Failure(
-          "the connector "
-              + connector.name()
-              + " did not start: "
-              + Failure.rootCause(e).getMessage(),
-          e);
+      throw new Failure("the connector " + otherwise + ": " + Failure.rootCause(e).getMessage(), e);
     }
   }
 

@@ -1,7 +1,7 @@
 package io.shardwatch.app.mongo;
 
 import com.mongodb.client.ChangeStreamIterable;
-import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoCluster;
 import java.util.List;
 import org.bson.BsonDocument;
 import org.bson.RawBsonDocument;
@@ -15,7 +15,7 @@ final class ChangeStreams {
    * @param database null for the whole cluster
    */
   static ChangeStreamIterable<RawBsonDocument> on(
-      MongoClient client, @Nullable String database, List<BsonDocument> pipeline) {
+      MongoCluster client, @Nullable String database, List<BsonDocument> pipeline) {
     return (database == null
             ? client.watch(pipeline, RawBsonDocument.class)
             : client.getDatabase(database).watch(pipeline, RawBsonDocument.class))

@@ -63,7 +63,9 @@ public record Looker(MongoUri uri, Scope scope, Preflight checked) {
     Instant readUntil = Instant.now().plus(Collections.max(List.of(duration, MIN_READING_TIME)));
     var catalog = new Catalog();
     try (MongoClient client = uri.connect();
-        var feed = new LiveFeed(client, scope, checked.databases(), ClusterTime.of(from, 0));
+        var feed =
+            new LiveFeed(
+                client, uri.streamMembers(), scope, checked.databases(), ClusterTime.of(from, 0));
         var polls = only == null ? new LivePolls(client, scope) : null) {
       var reader = new StoredReader(client, scope);
       List<String> namespaces = only == null ? reader.namespaces() : existing(only, reader);

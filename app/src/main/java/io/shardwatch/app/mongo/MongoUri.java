@@ -69,6 +69,25 @@ public final class MongoUri {
     return text;
   }
 
+  /** The same, for a connector whose stream those members serve. */
+  public String withSecrets(Members members) {
+    if (members == Members.AS_IN_THE_URI) {
+      return text;
+    }
+    if (text.contains("?")) {
+      return text
+          + (text.endsWith("?") || text.endsWith("&") ? "" : "&")
+          + Members.SECONDARY_OPTIONS;
+    }
+    boolean hasPath = text.indexOf('/', text.indexOf("://") + "://".length()) >= 0;
+    return text + (hasPath ? "?" : "/?") + Members.SECONDARY_OPTIONS;
+  }
+
+  /** Secondaries spare the primaries that may be getting hot, but the user's own choice stands. */
+  public Members streamMembers() {
+    return parsed.getReadPreference() == null ? Members.SECONDARIES : Members.AS_IN_THE_URI;
+  }
+
   public boolean hasSecrets() {
     return !hidePasswords(text).equals(text);
   }

@@ -31,7 +31,9 @@ public record Recorder(MongoUri uri, Scope scope, Preflight checked, Recording r
    */
   public long recordEvents(LongPredicate goOn) throws IOException {
     try (MongoClient client = uri.connect();
-        var feed = new LiveFeed(client, scope, checked.databases(), checked.snapshot().at());
+        var feed =
+            new LiveFeed(
+                client, uri.streamMembers(), scope, checked.databases(), checked.snapshot().at());
         var polls = new LivePolls(client, scope)) {
       long events = 0;
       saveRouting(feed);

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.mongodb.MongoException;
+import com.mongodb.ReadPreference;
 import com.mongodb.client.ChangeStreamIterable;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoCluster;
 import com.mongodb.client.MongoDatabase;
 import io.shardwatch.connectors.ChangePipeline;
 import io.shardwatch.connectors.Feed;
@@ -24,6 +26,13 @@ import org.bson.RawBsonDocument;
 
 /** Asks MongoDB where a feed's change stream is now, and whether it can go on from earlier. */
 public final class ResumePoints implements AutoCloseable {
+  /** Where a stream starts, and the members that can serve it from there. */
+  public record Start(BsonDocument token, Members members) {
+    public ClusterTime time() {
+      return timeOf(token);
+    }
+  }
+
   /** InvalidResumeToken, ChangeStreamFatalError and ChangeStreamHistoryLost. */
   private static final Set<Integer> LOST = Set.of(260, 280, 286);
 
@@ -40,29 +49,40 @@ public final class ResumePoints implements AutoCloseable {
     client = uri.connect();
   }
 
-  public BsonDocument now(Feed feed) {
+  /** By the primaries, since a secondary's present may be in the past. */
+  public Start now(Feed feed) {
     var nothing = List.of(BsonDocument.parse("{$match: {operationType: 'none'}}"));
-    try (var stream = watch(feed, nothing).cursor()) {
+    try (var stream =
+        watch(client.withReadPreference(ReadPreference.primary()), feed, nothing).cursor()) {
       // The driver has no token before this.
       stream.tryNext();
-      return requireNonNull(stream.getResumeToken());
+      return new Start(requireNonNull(stream.getResumeToken()), uri.streamMembers());
     } catch (MongoException e) {
       throw Preflight.explain(uri, e);
     }
   }
 
   /**
-   * A token from which the stream has every event of that time and later. An event's own token
+   * A start from which the stream has every event of that time and later. An event's own token
    * would not do, since it fails once a changed pipeline leaves that event out.
    *
    * @return empty once the oplog has rolled past that time, or a shard of that time has been
    *     removed
    */
-  public Optional<BsonDocument> from(Feed feed, ClusterTime time) {
+  public Optional<Start> from(Feed feed, ClusterTime time) {
+    Optional<Start> preferred = from(feed, time, uri.streamMembers());
+    // A secondary that was rebuilt lately has a shorter oplog than its primary.
+    return preferred.isEmpty() && uri.streamMembers() == Members.SECONDARIES
+        ? from(feed, time, Members.AS_IN_THE_URI)
+        : preferred;
+  }
+
+  private Optional<Start> from(Feed feed, ClusterTime time, Members members) {
     try {
-      BsonDocument token = tokenAt(feed, time);
-      probe(feed, token);
-      return Optional.of(token);
+      MongoCluster cluster = members.of(client);
+      BsonDocument token = tokenAt(cluster, feed, time);
+      probe(cluster, feed, token);
+      return Optional.of(new Start(token, members));
     } catch (MongoException e) {
       if (LOST.contains(e.getCode())) {
         return Optional.empty();
@@ -72,12 +92,12 @@ public final class ResumePoints implements AutoCloseable {
   }
 
   /** An empty first batch ends at the stream's start. The driver would read on at once. */
-  private BsonDocument tokenAt(Feed feed, ClusterTime time) {
+  private BsonDocument tokenAt(MongoCluster cluster, Feed feed, ClusterTime time) {
     BsonDocument options =
         BsonDocument.parse("{showExpandedEvents: true}")
             .append("startAtOperationTime", time.toTimestamp())
             .append("allChangesForCluster", BsonBoolean.valueOf(feed.database() == null));
-    MongoDatabase database = client.getDatabase(requireNonNullElse(feed.database(), "admin"));
+    MongoDatabase database = cluster.getDatabase(requireNonNullElse(feed.database(), "admin"));
     try (ClientSession session = client.startSession()) {
       BsonDocument cursor =
           database
@@ -87,12 +107,14 @@ public final class ResumePoints implements AutoCloseable {
                       .append(
                           "pipeline",
                           new BsonArray(List.of(new BsonDocument("$changeStream", options)))),
+                  cluster.getReadPreference(),
                   BsonDocument.class)
               .getDocument("cursor");
       database.runCommand(
           session,
           BsonDocument.parse("{killCursors: '$cmd.aggregate'}")
-              .append("cursors", new BsonArray(List.of(cursor.getInt64("id")))));
+              .append("cursors", new BsonArray(List.of(cursor.getInt64("id")))),
+          cluster.getReadPreference());
       BsonDocument token = cursor.getDocument("postBatchResumeToken");
       if (timeOf(token).isAfter(time)) {
         throw new IllegalStateException("MongoDB began a change stream later than it was asked to");
@@ -102,9 +124,9 @@ public final class ResumePoints implements AutoCloseable {
   }
 
   /** A shard's refusal only comes with a read, and the stream moves once all have answered. */
-  private void probe(Feed feed, BsonDocument token) {
+  private void probe(MongoCluster cluster, Feed feed, BsonDocument token) {
     try (var stream =
-        watch(feed, ChangePipeline.of(scope)).startAfter(token).batchSize(1).cursor()) {
+        watch(cluster, feed, ChangePipeline.of(scope)).startAfter(token).batchSize(1).cursor()) {
       for (int i = 0; i < MAX_READS && stream.tryNext() == null; i++) {
         BsonDocument reached = stream.getResumeToken();
         if (reached != null && timeOf(reached).isAfter(timeOf(token))) {
@@ -123,8 +145,9 @@ public final class ResumePoints implements AutoCloseable {
     client.close();
   }
 
-  private ChangeStreamIterable<RawBsonDocument> watch(Feed feed, List<BsonDocument> pipeline) {
-    return ChangeStreams.on(client, feed.database(), pipeline)
+  private static ChangeStreamIterable<RawBsonDocument> watch(
+      MongoCluster cluster, Feed feed, List<BsonDocument> pipeline) {
+    return ChangeStreams.on(cluster, feed.database(), pipeline)
         .maxAwaitTime(AWAIT_MILLIS, TimeUnit.MILLISECONDS);
   }
 }

@@ -3,6 +3,7 @@ package io.shardwatch.app.monitor;
 import io.shardwatch.app.kafka.FeedTopic;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.OffsetFile;
+import io.shardwatch.app.mongo.Members;
 import io.shardwatch.app.mongo.ResumePoints;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.support.DataDirectory;
@@ -11,10 +12,11 @@ import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.FeedRecord;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.bson.BsonDocument;
 
 /**
  * Sees to it that each feed goes on from where its topic ends, and reports what it had to skip.
@@ -22,12 +24,13 @@ import org.bson.BsonDocument;
  */
 public record FeedResumer(
     WatchPlan plan, OffsetFile offsets, KafkaAccess kafka, Terminal terminal) {
-  /** Before any connector or the topology starts. */
-  void prepare(DataDirectory data) throws InterruptedException {
+  /** Before any connector or the topology starts. Returns the members that can serve each feed. */
+  Map<Feed, Members> prepare(DataDirectory data) throws InterruptedException {
     String lastInputs = plan.topics().cluster() + ".feeds";
     List<String> before = data.recall(lastInputs).orElseGet(() -> FeedsUpgrade.unlistedFeeds(plan));
+    Map<Feed, Members> members = new LinkedHashMap<>();
     try (var mongo = new ResumePoints(plan.uri(), plan.scope())) {
-      ClusterTime now = ResumePoints.timeOf(mongo.now(plan.feeds().get(0)));
+      ClusterTime now = mongo.now(plan.feeds().get(0)).time();
       List<Position> positions = before.stream().map(topic -> positionOf(topic, now)).toList();
       if (positions.stream().anyMatch(Position::disagrees)) {
         // The local stores may be ahead of their changelogs too, and would count writes twice.
@@ -40,27 +43,24 @@ public record FeedResumer(
       boolean regrouped = !Set.copyOf(before).equals(Set.copyOf(plan.inputs()));
       for (Feed feed : plan.feeds()) {
         if (!regrouped) {
-          resume(feed, positions.get(before.indexOf(feed.topic())).reached(), mongo);
+          members.put(
+              feed, resume(feed, positions.get(before.indexOf(feed.topic())).reached(), mongo));
         } else if (stopped.isPresent()) {
           // Replays are only known within a topic, so going back could count writes twice.
-          skip(feed, stopped.get(), "the feed is now split differently", mongo);
+          members.put(feed, skip(feed, stopped.get(), "the feed is now split differently", mongo));
         } else {
-          resume(feed, positionOf(feed.topic(), now).reached(), mongo);
+          members.put(feed, resume(feed, positionOf(feed.topic(), now).reached(), mongo));
         }
       }
     }
     data.remember(lastInputs, plan.inputs());
+    return members;
   }
 
-  /** Only while the connector's task is not running. One that carries no feed needs nothing. */
-  void ensureResumable(String connector) throws InterruptedException {
-    for (Feed feed : plan.feeds()) {
-      if (feed.topic().equals(connector)) {
-        try (var mongo = new ResumePoints(plan.uri(), plan.scope())) {
-          ClusterTime now = ResumePoints.timeOf(mongo.now(feed));
-          resume(feed, positionOf(connector, now).reached(), mongo);
-        }
-      }
+  /** Only while the feed's connector is not running. Returns the members that can serve it. */
+  Members resume(Feed feed) throws InterruptedException {
+    try (var mongo = new ResumePoints(plan.uri(), plan.scope())) {
+      return resume(feed, positionOf(feed.topic(), mongo.now(feed).time()).reached(), mongo);
     }
   }
 
@@ -84,29 +84,30 @@ public record FeedResumer(
         offsets.tokenOf(topic).map(ResumePoints::timeOf));
   }
 
-  private void resume(Feed feed, Optional<ClusterTime> reached, ResumePoints mongo)
+  private Members resume(Feed feed, Optional<ClusterTime> reached, ResumePoints mongo)
       throws InterruptedException {
     if (reached.isEmpty()) {
       // Marked at once, or a kill in the first seconds would start the feed anew.
-      BsonDocument now = mongo.now(feed);
-      new FeedTopic(kafka, feed.topic()).markStart(ResumePoints.timeOf(now));
-      offsets.moveTo(feed.topic(), now);
-      return;
+      ResumePoints.Start now = mongo.now(feed);
+      new FeedTopic(kafka, feed.topic()).markStart(now.time());
+      return moveTo(feed, now);
     }
-    Optional<BsonDocument> token = mongo.from(feed, reached.get());
-    if (token.isPresent()) {
-      offsets.moveTo(feed.topic(), token.get());
-    } else {
-      skip(feed, reached.get(), "the oplog has rolled over, or a shard was removed", mongo);
-    }
+    Optional<ResumePoints.Start> start = mongo.from(feed, reached.get());
+    return start.isPresent()
+        ? moveTo(feed, start.get())
+        : skip(feed, reached.get(), "the oplog has rolled over, or a shard was removed", mongo);
   }
 
-  private void skip(Feed feed, ClusterTime from, String reason, ResumePoints mongo)
+  private Members moveTo(Feed feed, ResumePoints.Start start) throws InterruptedException {
+    offsets.moveTo(feed.topic(), start.token());
+    return start.members();
+  }
+
+  private Members skip(Feed feed, ClusterTime from, String reason, ResumePoints mongo)
       throws InterruptedException {
-    BsonDocument now = mongo.now(feed);
-    var gap = new FeedRecord.Gap(from, ResumePoints.timeOf(now));
+    ResumePoints.Start now = mongo.now(feed);
+    var gap = new FeedRecord.Gap(from, now.time());
     new FeedTopic(kafka, feed.topic()).mark(gap);
-    offsets.moveTo(feed.topic(), now);
     terminal.note(
         "Gap in %s from %s to %s: %s. Going on from now."
             .formatted(
@@ -114,5 +115,6 @@ public record FeedResumer(
                 Instant.ofEpochSecond(from.seconds()),
                 Instant.ofEpochSecond(gap.until().seconds()),
                 reason));
+    return moveTo(feed, now);
   }
 }

@@ -1,6 +1,7 @@
 package io.shardwatch.app.monitor;
 
 import io.shardwatch.app.kafka.StopAtStreamEnd;
+import io.shardwatch.app.mongo.Members;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.connectors.ConnectorConfig;
 import io.shardwatch.connectors.Feed;
@@ -8,7 +9,6 @@ import io.shardwatch.model.event.NamespaceGlob;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.streams.Topics;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The connectors that {@code watch} runs.
@@ -26,15 +26,12 @@ public record WatchPlan(
     return Feed.plan(topics, databases, splits);
   }
 
-  List<ConnectorConfig> connectors() {
-    return Stream.concat(
-            Stream.of(ConnectorConfig.catalog(uri.withSecrets(), topics.catalog(), scope)),
-            feeds().stream().map(this::connectorOf))
-        .toList();
+  ConnectorConfig catalogConnector() {
+    return ConnectorConfig.catalog(uri.withSecrets(), topics.catalog(), scope);
   }
 
-  private ConnectorConfig connectorOf(Feed feed) {
-    ConnectorConfig changes = ConnectorConfig.changes(uri.withSecrets(), feed, scope);
+  ConnectorConfig connectorOf(Feed feed, Members members) {
+    ConnectorConfig changes = ConnectorConfig.changes(uri.withSecrets(members), feed, scope);
     return feed.database() == null ? changes : StopAtStreamEnd.addTo(changes);
   }
 }

@@ -26,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
 import org.bson.BsonTimestamp;
 import org.bson.Document;
 
@@ -189,10 +190,13 @@ public final class RealCluster {
 
   /** A database's writes by collection and shard, from each shard's own change stream. */
   public JsonNode writesSince(BsonTimestamp from, String database) {
-    return writesSince(from, database, SHARDS);
+    return writesSince(from, database, Map.of());
   }
 
-  public JsonNode writesSince(BsonTimestamp from, String database, List<String> shards) {
+  /**
+   * @param moreShards the member to ask, by shard
+   */
+  public JsonNode writesSince(BsonTimestamp from, String database, Map<String, String> moreShards) {
     ObjectNode writes = Cli.JSON.createObjectNode();
     long until = Instant.now().getEpochSecond();
     var onlyWrites =
@@ -200,9 +204,9 @@ public final class RealCluster {
             BsonDocument.parse(
                 "{$match: {operationType: {$in: ['insert', 'update', 'replace', 'delete']}}}"),
             BsonDocument.parse("{$project: {ns: 1, operationType: 1}}"));
-    for (String shard : shards) {
+    for (String shard : Stream.concat(SHARDS.stream(), moreShards.keySet().stream()).toList()) {
       try (var stream =
-          client(shard)
+          client(moreShards.getOrDefault(shard, shard))
               .getDatabase(database)
               .watch(onlyWrites)
               .startAtOperationTime(from)
@@ -251,6 +255,13 @@ public final class RealCluster {
         "{configureFailPoint: '%s', mode: '%s'}".formatted(failPoint, held ? "alwaysOn" : "off"));
   }
 
+  /** All that a server has used since it started. */
+  public long processorMicros(String server) {
+    BsonDocument used = adminOn(server, "{serverStatus: 1}").getDocument("extra_info");
+    return used.getNumber("user_time_us").longValue()
+        + used.getNumber("system_time_us").longValue();
+  }
+
   public void kill(String server) throws Exception {
     host.kill(ports.get(server));
   }
@@ -268,6 +279,26 @@ public final class RealCluster {
                 name.equals("mongos")
                     ? uriOf(name, "root", PASSWORD)
                     : uriOf(name, "__system", KEY) + "&authSource=local"));
+  }
+
+  /** Gives one of the three shards a second member, which can serve reads when this returns. */
+  public void addSecondary(String shard) throws Exception {
+    String name = shard + "-second";
+    startMember(name, shard, OPLOG_MEGABYTES, shardOptions());
+    BsonDocument config = adminOn(shard, "{replSetGetConfig: 1}").getDocument("config");
+    config
+        .getArray("members")
+        .add(
+            BsonDocument.parse(
+                "{_id: 1, priority: 0, host: '127.0.0.1:%d'}".formatted(ports.get(name))));
+    reconfigure(shard, config);
+    patiently(
+        () -> assertThat(adminOn(name, "{hello: 1}").getBoolean("secondary").getValue()).isTrue());
+  }
+
+  void reconfigure(String primary, BsonDocument config) {
+    config.put("version", new BsonInt32(config.getNumber("version").intValue() + 1));
+    adminOn(primary, new BsonDocument("replSetReconfig", config).toJson());
   }
 
   void addShard(String shard) {

@@ -3,7 +3,9 @@ package io.shardwatch.app.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
 import org.bson.BsonTimestamp;
 
 /** A shard that joins the shared cluster for one test. It has two members and a tiny oplog. */
@@ -32,9 +34,49 @@ public final class SpareShard implements AutoCloseable {
     cluster.addShard(NAME);
   }
 
+  public String primary() {
+    return isPrimary(NAME) ? NAME : SECOND;
+  }
+
+  public String secondary() {
+    return isPrimary(NAME) ? SECOND : NAME;
+  }
+
+  /** Those of its members that are serving a change stream of the whole cluster at this moment. */
+  public List<String> streaming() {
+    List<BsonDocument> streams =
+        Stream.of(
+                "{$currentOp: {allUsers: true}}",
+                "{$match: {op: 'getmore', ns: /^admin\\./, 'cursor.tailable': true}}")
+            .map(BsonDocument::parse)
+            .toList();
+    return Stream.of(NAME, SECOND)
+        .filter(
+            member ->
+                cluster.client(member).getDatabase("admin").aggregate(streams).first() != null)
+        .toList();
+  }
+
+  /** Without the secondary's vote, writes are committed while it lags or is down. */
+  public void letTheSecondaryVote(boolean votes) {
+    RealCluster.patiently(
+        () -> {
+          BsonDocument config =
+              cluster.adminOn(primary(), "{replSetGetConfig: 1}").getDocument("config");
+          var weight = new BsonInt32(votes ? 1 : 0);
+          config
+              .getArray("members")
+              .get(secondary().equals(NAME) ? 0 : 1)
+              .asDocument()
+              .append("votes", weight)
+              .append("priority", weight);
+          cluster.reconfigure(primary(), config);
+        });
+  }
+
   /** The secondary calls an election, and wins it. */
   public void elect() {
-    String secondary = isPrimary(NAME) ? SECOND : NAME;
+    String secondary = secondary();
     RealCluster.patiently(
         () -> {
           cluster.adminOn(secondary, "{replSetStepUp: 1}");
@@ -44,11 +86,23 @@ public final class SpareShard implements AutoCloseable {
 
   /** Repeats a large write until neither member's oplog reaches back to the present. */
   public void rollOplog(Runnable largeWrite) {
+    roll(List.of(NAME, SECOND), largeWrite);
+  }
+
+  /** The same, but the primary keeps all of its oplog until the returned object is closed. */
+  public AutoCloseable rollTheSecondarysOplog(Runnable largeWrite) {
+    String primary = primary();
+    cluster.adminOn(primary, "{replSetResizeOplog: 1, minRetentionHours: 1}");
+    roll(List.of(secondary()), largeWrite);
+    return () -> cluster.adminOn(primary, "{replSetResizeOplog: 1, minRetentionHours: 0}");
+  }
+
+  private void roll(List<String> members, Runnable largeWrite) {
     BsonTimestamp now = cluster.now();
     RealCluster.patiently(
         () -> {
           largeWrite.run();
-          for (String member : List.of(NAME, SECOND)) {
+          for (String member : members) {
             assertThat(
                     cluster
                         .client(member)
