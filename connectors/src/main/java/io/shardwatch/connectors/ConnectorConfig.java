@@ -55,6 +55,12 @@ public record ConnectorConfig(String name, Map<String, String> config) {
     return new ConnectorConfig(topic, config);
   }
 
+  public ConnectorConfig with(Map<String, String> settings) {
+    Map<String, String> all = new LinkedHashMap<>(config);
+    all.putAll(settings);
+    return new ConnectorConfig(name, all);
+  }
+
   private static Map<String, String> common(String connectorClass, String uri) {
     Map<String, String> config = new LinkedHashMap<>();
     config.put("connector.class", connectorClass);

@@ -5,7 +5,6 @@ import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.FeedDecoder;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.ResumeTokens;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.data.Schema;
@@ -21,10 +20,8 @@ public final class StopAtStreamEnd implements Transformation<SourceRecord> {
   private boolean ended;
 
   public static ConnectorConfig addTo(ConnectorConfig connector) {
-    Map<String, String> config = new LinkedHashMap<>(connector.config());
-    config.put("transforms", "end");
-    config.put("transforms.end.type", StopAtStreamEnd.class.getName());
-    return new ConnectorConfig(connector.name(), config);
+    return connector.with(
+        Map.of("transforms", "end", "transforms.end.type", StopAtStreamEnd.class.getName()));
   }
 
   @Override

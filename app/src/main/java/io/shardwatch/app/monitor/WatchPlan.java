@@ -1,5 +1,6 @@
 package io.shardwatch.app.monitor;
 
+import io.shardwatch.app.kafka.OneTopic;
 import io.shardwatch.app.kafka.StopAtStreamEnd;
 import io.shardwatch.app.mongo.Members;
 import io.shardwatch.app.mongo.MongoUri;
@@ -31,7 +32,8 @@ public record WatchPlan(
   }
 
   ConnectorConfig connectorOf(Feed feed, Members members) {
-    ConnectorConfig changes = ConnectorConfig.changes(uri.withSecrets(members), feed, scope);
+    ConnectorConfig changes =
+        OneTopic.addTo(ConnectorConfig.changes(uri.withSecrets(members), feed, scope));
     return feed.database() == null ? changes : StopAtStreamEnd.addTo(changes);
   }
 }
