@@ -12,7 +12,7 @@ FROM eclipse-temurin:21.0.8_9-jre-noble AS shardwatch
 COPY --from=build /opt/shardwatch /opt/shardwatch
 RUN install -d -o 10001 -g 10001 -m 700 /data
 USER 10001:10001
-ENV SHARDWATCH_DATA_DIR=/data SHARDWATCH_BIND=0.0.0.0 JAVA_OPTS=-XX:MaxRAMPercentage=60
+ENV SHARDWATCH_DATA_DIR=/data SHARDWATCH_BIND=0.0.0.0
 VOLUME /data
 EXPOSE 9464
 ENTRYPOINT ["/opt/shardwatch/bin/shardwatch"]

@@ -10,6 +10,10 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>src/main/assembly/start-java.sh</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>${project.build.directory}/shardwatch.jar</source>
     </file>
   </files>
