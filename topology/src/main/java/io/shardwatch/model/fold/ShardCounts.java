@@ -1,11 +1,10 @@
 package io.shardwatch.model.fold;
 
 import io.shardwatch.model.routing.Route;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * One collection's exact counts.
@@ -15,12 +14,15 @@ import java.util.TreeMap;
 public record ShardCounts(Map<String, WriteCounts> byShard, long unrouted) {
   public static final ShardCounts NONE = new ShardCounts(Map.of(), 0);
 
+  public ShardCounts {
+    byShard = CountsByShard.of(byShard);
+  }
+
   /** From counts that list unrouted writes under {@link Route#NOWHERE}. */
   static ShardCounts of(Map<String, WriteCounts> byRoute) {
-    Map<String, WriteCounts> byShard = new TreeMap<>(byRoute);
+    Map<String, WriteCounts> byShard = new HashMap<>(byRoute);
     WriteCounts unrouted = byShard.remove(Route.NOWHERE);
-    return new ShardCounts(
-        Collections.unmodifiableMap(byShard), unrouted == null ? 0 : unrouted.total());
+    return new ShardCounts(byShard, unrouted == null ? 0 : unrouted.total());
   }
 
   public long on(String shard) {
@@ -28,11 +30,7 @@ public record ShardCounts(Map<String, WriteCounts> byShard, long unrouted) {
   }
 
   public long routed() {
-    long routed = 0;
-    for (WriteCounts counts : byShard.values()) {
-      routed += counts.total();
-    }
-    return routed;
+    return CountsByShard.of(byShard).total();
   }
 
   public ShardCounts plus(ShardCounts other) {
@@ -40,15 +38,12 @@ public record ShardCounts(Map<String, WriteCounts> byShard, long unrouted) {
   }
 
   public static ShardCounts sum(List<ShardCounts> parts) {
-    Map<String, Tally> tallies = new LinkedHashMap<>();
+    List<CountsByShard> routed = new ArrayList<>(parts.size());
     long unrouted = 0;
     for (ShardCounts part : parts) {
-      part.byShard.forEach(
-          (shard, counts) -> tallies.computeIfAbsent(shard, any -> new Tally()).add(counts));
+      routed.add(CountsByShard.of(part.byShard));
       unrouted += part.unrouted;
     }
-    Map<String, WriteCounts> sum = new TreeMap<>();
-    tallies.forEach((shard, tally) -> sum.put(shard, tally.counts()));
-    return new ShardCounts(Collections.unmodifiableMap(sum), unrouted);
+    return new ShardCounts(CountsByShard.sum(routed), unrouted);
   }
 }
