@@ -17,6 +17,9 @@ public final class Limits {
   /** That are known by name. Writes to further ones count under {@link #OTHER_COLLECTIONS}. */
   public static final int COLLECTIONS = 50_000;
 
+  /** The busiest this many have metrics of their own. */
+  public static final int SHOWN_COLLECTIONS = 200;
+
   /** No namespace lacks a dot. */
   public static final String OTHER_COLLECTIONS = "(other collections)";
 

@@ -1,6 +1,7 @@
 package io.shardwatch.app.http;
 
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.evidence.KeyProfile;
@@ -22,7 +23,6 @@ import java.util.stream.Collectors;
  *     shows a hole and not a level line
  */
 record LoadMetrics(Series series, Status status, boolean current, boolean withKeyValues) {
-  static final int MAX_COLLECTIONS = 200;
   private static final int RANKS = 5;
 
   void add() {
@@ -36,11 +36,13 @@ record LoadMetrics(Series series, Status status, boolean current, boolean withKe
                 Comparator.<String>comparingLong(namespace -> recent(namespace).routed())
                     .thenComparingLong(namespace -> total(namespace).routed())
                     .reversed())
-            .limit(MAX_COLLECTIONS)
+            .limit(Limits.SHOWN_COLLECTIONS)
             .collect(Collectors.toSet());
     series.gauge(
         "shardwatch_collections_omitted",
-        "Collections with no series of their own, beyond the busiest " + MAX_COLLECTIONS + '.',
+        "Collections with no series of their own, beyond the busiest "
+            + Limits.SHOWN_COLLECTIONS
+            + '.',
         existing.size() - shown.size());
     if (current) {
       addBytes(shown);

@@ -1,5 +1,6 @@
 package io.shardwatch.app.http;
 
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.load.Effort;
 import io.shardwatch.model.load.PolledLoad;
 import java.util.Set;
@@ -26,7 +27,7 @@ record PolledMetrics(Series series, PolledLoad polled, Set<String> dropped) {
     for (String namespace :
         polled.busiestFirst().stream()
             .filter(this::exists)
-            .limit(LoadMetrics.MAX_COLLECTIONS)
+            .limit(Limits.SHOWN_COLLECTIONS)
             .toList()) {
       polled.byShard(namespace).forEach((shard, effort) -> addCollection(namespace, shard, effort));
     }

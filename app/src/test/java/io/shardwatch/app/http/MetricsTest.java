@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.app.testing.FixedView;
 import io.shardwatch.app.testing.Statuses;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.engine.Status;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -68,7 +69,7 @@ class MetricsTest {
             false)) {
       String scraped = metrics.scrape();
       assertThat(scraped.lines().filter(line -> line.startsWith("shardwatch_writes_total")))
-          .hasSize(4 * LoadMetrics.MAX_COLLECTIONS);
+          .hasSize(4 * Limits.SHOWN_COLLECTIONS);
       assertThat(scraped)
           .contains("a.c229", "shardwatch_collections_omitted{cluster=\"test\"} 30.0");
     }

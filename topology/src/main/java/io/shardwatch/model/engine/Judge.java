@@ -204,7 +204,7 @@ public final class Judge {
     advanceFully(completeUntil);
     admit("");
     long end = completeUntil + Slices.SECONDS;
-    keyJudge.profile(momentAt(end, load.endingAt(end, end), end), key -> {});
+    keyJudge.profileAll(momentAt(end, load.endingAt(end, end), end));
   }
 
   public void advanceFully(long completeUntil) {

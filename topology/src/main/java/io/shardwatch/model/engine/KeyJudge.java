@@ -37,6 +37,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Profiles each sharded collection's key once a step, and applies the key rules. */
@@ -83,8 +84,12 @@ final class KeyJudge {
     }
     Set<String> unjudged = new TreeSet<>();
     KINDS.forEach(kind -> unjudged.addAll(incidents.subjects(kind)));
+    Map<String, Double> rates = ratesAt(moment);
+    var quiet = new QuietKeys(settings, rates, unjudged);
     profile(
         moment,
+        rates,
+        namespace -> quiet.rests(namespace, moment.now()),
         profiled -> {
           KeyRules key = profiled.rules;
           String namespace = key.namespace();
@@ -120,14 +125,29 @@ final class KeyJudge {
     }
   }
 
-  /** One collection at a time, so that only one window's sketches are on the heap. */
-  void profile(Moment moment, Consumer<Profiled> then) {
-    long seconds = settings.keys().windowSeconds();
+  /** Brings every profile up to date, and applies no rule. */
+  void profileAll(Moment moment) {
+    profile(moment, ratesAt(moment), namespace -> false, profiled -> {});
+  }
+
+  /** Moves the key window on, and gives the writes per second of each collection in it. */
+  private Map<String, Double> ratesAt(Moment moment) {
     windows.expire(moment.now());
     Map<String, Double> rates = new TreeMap<>();
-    windows
-        .namespaces()
-        .forEach(namespace -> rates.put(namespace, windows.rate(namespace, moment.now(), seconds)));
+    for (String namespace : windows.namespaces()) {
+      rates.put(namespace, windows.rate(namespace, moment.now(), settings.keys().windowSeconds()));
+    }
+    return rates;
+  }
+
+  /**
+   * One collection at a time, so that only one window's sketches are on the heap.
+   *
+   * @param rests whether a collection's last profile may stand for another step
+   */
+  private void profile(
+      Moment moment, Map<String, Double> rates, Predicate<String> rests, Consumer<Profiled> then) {
+    long seconds = settings.keys().windowSeconds();
     double averageShardRate =
         rates.values().stream().mapToDouble(Double::doubleValue).sum()
             / Math.max(1, moment.shape().shards().size());
@@ -136,6 +156,14 @@ final class KeyJudge {
       String namespace = collection.getKey();
       CatalogEntry.Layout layout = catalog.layoutAt(namespace, moment.time());
       if (layout == null || !layout.sharded()) {
+        continue;
+      }
+      if (rests.test(namespace) && isKnownToBeQuiet(layout)) {
+        stale.remove(namespace);
+        grow(
+            namespace,
+            windows.sketches(namespace, moment.now(), settings.keys().stepSeconds()),
+            moment.now());
         continue;
       }
       KeyWindows.Sketches sketches = windows.sketches(namespace, moment.now(), seconds);
@@ -227,6 +255,11 @@ final class KeyJudge {
         Precedents.of(last == null ? null : last.inserts().edge())
             .or(Precedents.of(() -> catalog.sampleOf(layout.namespace()), limit));
     return evidence.trend(limit, precedent).asPlacedOn(shards);
+  }
+
+  private boolean isKnownToBeQuiet(CatalogEntry.Layout layout) {
+    KeyProfile last = lastProfileOf(layout);
+    return last != null && last.rate() < settings.keysOf(layout.namespace()).minRate();
   }
 
   /** Null if it was of another key. */
