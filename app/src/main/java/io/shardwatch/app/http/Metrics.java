@@ -21,7 +21,7 @@ import org.apache.kafka.streams.KafkaStreams;
 public final class Metrics implements AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final Series series = new Series(registry);
+  private final Series series;
   private final ProcessMetrics process;
   private final View view;
   private final boolean withKeyValues;
@@ -31,6 +31,8 @@ public final class Metrics implements AutoCloseable {
     this.withKeyValues = withKeyValues;
     registry.config().commonTags("cluster", view.cluster());
     process = new ProcessMetrics(registry);
+    series = new Series(view.cluster());
+    registry.getPrometheusRegistry().register(series);
   }
 
   public AutoCloseable follow(KafkaStreams streams) {
@@ -50,7 +52,7 @@ public final class Metrics implements AutoCloseable {
       view.deliveries().ifPresent(deliveries -> addWebhook(deliveries, link));
       new LoadMetrics(series, status, health.isCurrent(), withKeyValues).add();
     }
-    series.sweep();
+
     return registry.scrape();
   }
 

@@ -18,7 +18,7 @@ final class ProcessMetrics implements AutoCloseable {
   /** Kafka has hundreds, many of them for each partition. These are for each thread or client. */
   private static final Pattern WANTED =
       Pattern.compile(
-          "(shardwatch|jvm).*|process\\.(cpu\\.usage|start\\.time)"
+          "jvm.*|process\\.(cpu\\.usage|start\\.time)"
               + "|kafka\\.stream\\.(alive\\.stream\\.threads|failed\\.stream\\.threads|thread\\.(process\\.total|commit\\.total|process\\.ratio|commit\\.ratio|poll\\.ratio|punctuate\\.ratio))"
               + "|kafka\\.consumer\\.fetch\\.manager\\.records\\.lag\\.max");
 
