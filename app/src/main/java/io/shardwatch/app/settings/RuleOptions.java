@@ -150,7 +150,7 @@ public final class RuleOptions {
       names = "--jumbo-share",
       paramLabel = "SHARE",
       defaultValue = "0.1",
-      description = "How much of twice the chunk size a key value must have gained.")
+      description = "How much of twice the chunk size a key value must hold for a jumbo forecast.")
   private double jumboShare;
 
   @Option(
