@@ -101,7 +101,7 @@ final class Bench implements AutoCloseable {
   }
 
   /** The {@code run} command, in a process of its own. */
-  Launched run(Topics monitor, Input input, String heap) throws Exception {
+  Launched run(Topics monitor, Input input, String heap, int threads) throws Exception {
     String cluster = monitor.cluster();
     return launch(
         "-Xmx" + heap,
@@ -110,6 +110,7 @@ final class Bench implements AutoCloseable {
         "--cluster=" + cluster,
         "--data-dir=" + cluster,
         "--topics=" + input.topic,
+        "--kafka-option=num.stream.threads=" + threads,
         "--port=0");
   }
 

@@ -6,6 +6,7 @@ import io.shardwatch.model.routing.CatalogDiff;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Chunk;
 import io.shardwatch.streams.Topics;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,50 +24,65 @@ final class LargeCluster {
 
   private LargeCluster() {}
 
+  /** One {@code run} through the whole input. The heap is in MiB. */
+  private record Drain(double timesRealTime, double heap) {
+    Figure figure(String name) {
+      return new Figure(
+          name, Figure.text("%.1f×", timesRealTime), "at least 5×", timesRealTime >= 5);
+    }
+  }
+
   static List<Figure> measure(Bench bench) throws Exception {
     Bench.Input input = bench.fill("large", WORKLOAD, SECONDS * WORKLOAD.rate());
+    List<Figure> figures = new ArrayList<>();
+    try (Launched run = start(bench, input, 1)) {
+      Drain drain = drain(bench, input, run);
+      figures.add(
+          new Figure(
+              "1,000 active collections, 50 shards, 500,000 chunks: live heap under `-Xmx1g`",
+              Figure.text("%.0f MiB", drain.heap),
+              "fits",
+              Scraped.counted(run) == input.events()));
+      figures.add(drain.figure("There, a backlog of 20,000 events/s, against real time"));
+      figures.addAll(PageCosts.measure(run));
+    }
+    try (Launched run = start(bench, input, 2)) {
+      figures.add(
+          2, drain(bench, input, run).figure("The same with the judge on a thread of its own"));
+    }
+    int republished = republishedByAMigration();
+    figures.add(
+        new Figure(
+            "There, chunks republished for one migration",
+            Integer.toString(republished),
+            "only its own",
+            republished == 1));
+    return figures;
+  }
+
+  private static Launched start(Bench bench, Bench.Input input, int threads) throws Exception {
     Topics monitor = bench.newMonitor(WORKLOAD);
     bench.addPolls(monitor, input);
-    try (Launched run = bench.run(monitor, input, "1g")) {
-      run.url();
-      Bench.when(Duration.ofSeconds(1), () -> !run.get("/health").contains("starting"));
-      double started = Bench.now();
-      double heap = 0;
-      double paused = 0;
-      // Each sample stops the process for a full collection, so there are few.
-      for (int quarter = 1; quarter <= 4; quarter++) {
-        long events = input.events() * quarter / 4;
-        double reached = Bench.when(POLL, () -> Scraped.counted(run) >= events);
-        heap = Math.max(heap, LiveHeap.of(run));
-        paused += Bench.now() - reached;
-        bench.note(
-            Figure.text(
-                "Counted %,d after %.0f s, with up to %.0f MiB", events, reached - started, heap));
-      }
-      double seconds = Bench.now() - started - paused;
-      int republished = republishedByAMigration();
-      List<Figure> figures =
-          new ArrayList<>(
-              List.of(
-                  new Figure(
-                      "1,000 active collections, 50 shards, 500,000 chunks: live heap under"
-                          + " `-Xmx1g`",
-                      Figure.text("%.0f MiB", heap),
-                      "fits",
-                      Scraped.counted(run) == input.events()),
-                  new Figure(
-                      "There, a backlog of 20,000 events/s, against real time",
-                      Figure.text("%.1f×", SECONDS / seconds),
-                      "at least 5×",
-                      SECONDS >= 5 * seconds),
-                  new Figure(
-                      "There, chunks republished for one migration",
-                      Integer.toString(republished),
-                      "only its own",
-                      republished == 1)));
-      figures.addAll(PageCosts.measure(run));
-      return figures;
+    return bench.run(monitor, input, "1g", threads);
+  }
+
+  private static Drain drain(Bench bench, Bench.Input input, Launched run) throws IOException {
+    run.url();
+    Bench.when(Duration.ofSeconds(1), () -> !run.get("/health").contains("starting"));
+    double started = Bench.now();
+    double heap = 0;
+    double paused = 0;
+    // Each sample stops the process for a full collection, so there are few.
+    for (int quarter = 1; quarter <= 4; quarter++) {
+      long events = input.events() * quarter / 4;
+      double reached = Bench.when(POLL, () -> Scraped.counted(run) >= events);
+      heap = Math.max(heap, LiveHeap.of(run));
+      paused += Bench.now() - reached;
+      bench.note(
+          Figure.text(
+              "Counted %,d after %.0f s, with up to %.0f MiB", events, reached - started, heap));
     }
+    return new Drain(SECONDS / (Bench.now() - started - paused), heap);
   }
 
   private static int republishedByAMigration() {

@@ -19,14 +19,19 @@ public final class Speed implements Callable<Integer> {
     BYTES,
     SCALE,
     REPLAY,
+    IDLE,
+    CONNECTOR,
     CLUSTER,
-    REVIEW
+    REVIEW,
+    /** Last, since it leaves the shared cluster with secondaries. */
+    SECONDARIES
   }
 
   @Option(
       names = "--only",
       split = ",",
-      defaultValue = "THROUGHPUT,GROWTH,BYTES,SCALE,REPLAY,CLUSTER,REVIEW",
+      defaultValue =
+          "THROUGHPUT,GROWTH,BYTES,SCALE,REPLAY,IDLE,CONNECTOR,CLUSTER,REVIEW,SECONDARIES",
       description = "The parts to run.")
   private Set<Part> parts;
 
@@ -50,6 +55,9 @@ public final class Speed implements Callable<Integer> {
               case BYTES -> TopicBytes.measure(bench);
               case SCALE -> LargeCluster.measure(bench);
               case REPLAY -> ManyCollections.measure(bench, rounds);
+              case IDLE -> IdleMemory.measure(bench);
+              case CONNECTOR -> new ConnectorCeiling(bench).measure(rounds);
+              case SECONDARIES -> new PrimaryCost(bench).measure(rounds);
               case CLUSTER -> new Watching(bench).measure(rounds);
               case REVIEW -> new KeyAnalysis(bench).measure(rounds);
             };

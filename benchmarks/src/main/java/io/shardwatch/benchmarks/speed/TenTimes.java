@@ -48,7 +48,7 @@ final class TenTimes {
   }
 
   private static List<Double> heaps(Bench bench, Bench.Input input) throws Exception {
-    try (Launched run = bench.run(bench.newMonitor(input.workload()), input, HEAP)) {
+    try (Launched run = bench.run(bench.newMonitor(input.workload()), input, HEAP, 1)) {
       return LiveHeap.whileCounting(run, input.events());
     }
   }

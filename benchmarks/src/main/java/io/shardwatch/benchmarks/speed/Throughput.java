@@ -27,9 +27,9 @@ final class Throughput {
         new Figure(
             "Events/s on one thread, against `groupBy` with a windowed RocksDB count",
             Figure.text("%.1f× (%,.0f against %,.0f/s)", ours / rates.get(4), ours, rates.get(4)),
-            "at least 5×",
-            ours >= 5 * rates.get(4)),
-        Figure.atLeast("Against an empty topology", ours, rates.get(1), 35),
+            "at least 10×",
+            ours >= 10 * rates.get(4)),
+        Figure.atLeast("Against an empty topology", ours, rates.get(1), 45),
         Figure.atLeast("90% of writes on one key, against even load", rates.get(2), ours, 80),
         Figure.atLeast("All keys distinct, against even load", rates.get(3), ours, 80));
   }

@@ -1,8 +1,6 @@
 package io.shardwatch.benchmarks.speed;
 
-import com.mongodb.client.model.InsertManyOptions;
 import io.shardwatch.app.testing.Launched;
-import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
 import java.io.IOException;
@@ -12,20 +10,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.bson.BsonTimestamp;
-import org.bson.Document;
 import org.bson.RawBsonDocument;
 
 /** {@code watch} on a real sharded cluster: its delay, its pace, and what it costs the servers. */
 final class Watching {
-  private static final String NAMESPACE = "speed.orders";
-  private static final int BATCH = 500;
-  private static final int WRITERS = 3;
+
   private static final long BACKLOG = 120_000;
   private static final long WATCHED_WRITES = 30_000;
   private static final int LATENCY_SECONDS = 60;
@@ -46,11 +37,10 @@ final class Watching {
 
   private final Bench bench;
   private final RealCluster cluster = RealCluster.get();
-  private final AtomicLong written = new AtomicLong();
+  private final Orders orders = new Orders("speed.orders");
 
   Watching(Bench bench) throws Exception {
     this.bench = bench;
-    cluster.shardInThousands(NAMESPACE, "account");
   }
 
   List<Figure> measure(int rounds) throws Exception {
@@ -74,7 +64,8 @@ final class Watching {
                   median(all, round -> round.watched.rate),
                   median(all, round -> round.unwatched.rate))),
           Figure.withoutTarget(
-              "The servers' processor time for an insert, watched against unwatched",
+              "All servers' processor time for an insert, watched against unwatched, without"
+                  + " secondaries",
               Figure.text(
                   "%.1f×",
                   median(
@@ -91,9 +82,9 @@ final class Watching {
         Duration.ofMillis(100),
         () -> {
           double now = Bench.now();
-          insert(30);
+          orders.insert(30);
           if (now < until) {
-            unseen.add(new Batch(now, written.get()));
+            unseen.add(new Batch(now, orders.written()));
           }
           long counted = Scraped.counted(watch);
           while (!unseen.isEmpty() && unseen.element().writtenSoFar <= counted) {
@@ -113,7 +104,7 @@ final class Watching {
   /** The monitor is frozen for the unwatched writes, which so become its backlog. */
   private Round round(Launched watch) throws IOException, InterruptedException {
     double before = serverSeconds(watch);
-    double watchedRate = write(WATCHED_WRITES);
+    double watchedRate = orders.write(WATCHED_WRITES);
     awaitCounted(watch);
     var watched = new Cost(watchedRate, (serverSeconds(watch) - before) / WATCHED_WRITES);
 
@@ -121,7 +112,7 @@ final class Watching {
     Thread.sleep(READS_END_WITHIN.toMillis());
     BsonTimestamp from = cluster.now();
     before = serverSeconds(watch);
-    var unwatched = new Cost(write(BACKLOG), (serverSeconds(watch) - before) / BACKLOG);
+    var unwatched = new Cost(orders.write(BACKLOG), (serverSeconds(watch) - before) / BACKLOG);
     double bareDrain = bareStream(from);
     signal(watch, "CONT");
     double thawed = Bench.now();
@@ -144,33 +135,8 @@ final class Watching {
     return BACKLOG / (Bench.now() - started);
   }
 
-  /** As fast as the cluster takes them. Returns that rate. */
-  private double write(long documents) {
-    double started = Bench.now();
-    Runnable writer =
-        () -> LongStream.range(0, documents / BATCH / WRITERS).forEach(batch -> insert(BATCH));
-    CompletableFuture.allOf(
-            IntStream.range(0, WRITERS)
-                .mapToObj(i -> CompletableFuture.runAsync(writer, task -> new Thread(task).start()))
-                .toArray(CompletableFuture<?>[]::new))
-        .join();
-    return documents / (Bench.now() - started);
-  }
-
-  /** Small documents, dealt out to all three shards. */
-  private void insert(int count) {
-    cluster
-        .collection(NAMESPACE)
-        .insertMany(
-            Load.documents(
-                count,
-                i -> new Document("account", i % 3 * 1000 + i).append("note", "x".repeat(200))),
-            new InsertManyOptions().ordered(false));
-    written.addAndGet(count);
-  }
-
   private double awaitCounted(Launched watch) {
-    return Bench.when(Duration.ofMillis(500), () -> Scraped.counted(watch) == written.get());
+    return Bench.when(Duration.ofMillis(500), () -> Scraped.counted(watch) == orders.written());
   }
 
   private static void signal(Launched watch, String signal) throws IOException {
