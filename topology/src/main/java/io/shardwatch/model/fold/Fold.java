@@ -19,6 +19,7 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Drops replays, routes and sums up the records of one input partition.
@@ -70,6 +71,10 @@ public final class Fold {
   private final Reopening reopening;
   private final NavigableMap<Long, Map<String, OpenCollection>> open = new TreeMap<>();
 
+  /** The open slice that the last write went to, as nearly every next one will. */
+  private @Nullable Map<String, OpenCollection> latestOpen;
+
+  private long latestSlice;
   private long second;
   private long nextOffset;
   private long frontier;
@@ -212,6 +217,7 @@ public final class Fold {
         (slice, collections) ->
             collections.forEach((namespace, collection) -> send(slice, namespace, collection)));
     slices.clear();
+    latestOpen = null;
     output.accept(new Summary.Mark(partition, frontier, drainedOffset, skipped, heartbeats));
     skipped = Skipped.NONE;
     unsaved = true;
@@ -253,7 +259,11 @@ public final class Fold {
   }
 
   private Map<String, OpenCollection> collectionsIn(long slice) {
-    return open.computeIfAbsent(slice, key -> new LinkedHashMap<>());
+    if (latestOpen == null || slice != latestSlice) {
+      latestSlice = slice;
+      latestOpen = open.computeIfAbsent(slice, key -> new LinkedHashMap<>());
+    }
+    return latestOpen;
   }
 
   private OpenCollection newCollection(String namespace) {
