@@ -8,7 +8,7 @@ terminals=
 [ -t 2 ] && terminals=$terminals,err
 
 given="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}"
-# No user waits on a pause, and the default collector would take a whole core on a large cluster.
+# No user waits on a pause, and the default collector would take most of a core on a large cluster.
 # Java refuses to start with two.
 case $given in
   *-XX:+Use*GC*) collector= ;;
