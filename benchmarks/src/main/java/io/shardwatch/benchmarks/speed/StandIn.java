@@ -62,14 +62,14 @@ final class StandIn implements AutoCloseable {
       server.setTcpNoDelay(true);
       threads.submit(() -> server.getInputStream().transferTo(client.getOutputStream()));
       var in = new DataInputStream(client.getInputStream());
-      ByteBuffer message = read(in);
-      Playback playback = playbackFor(new String(message.array(), StandardCharsets.ISO_8859_1));
+      byte[] message = read(in);
+      Playback playback = playbackFor(new String(message, StandardCharsets.ISO_8859_1));
       for (; ; message = read(in)) {
         BsonDocument command = commandIn(message);
         if (playback != null && command.containsKey("getMore")) {
           client.getOutputStream().write(replyTo(message, playback.answer(command)));
         } else {
-          server.getOutputStream().write(message.array());
+          server.getOutputStream().write(message);
         }
       }
     }
@@ -83,31 +83,35 @@ final class StandIn implements AutoCloseable {
         .orElse(null);
   }
 
-  private static ByteBuffer read(DataInputStream in) throws IOException {
+  private static byte[] read(DataInputStream in) throws IOException {
     int length = Integer.reverseBytes(in.readInt());
-    ByteBuffer message = ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN).putInt(length);
-    in.readFully(message.array(), Integer.BYTES, length - Integer.BYTES);
+    var message = new byte[length];
+    numbersOf(message).putInt(length);
+    in.readFully(message, Integer.BYTES, length - Integer.BYTES);
     return message;
   }
 
   /** Empty for a handshake in the older form. */
-  private static BsonDocument commandIn(ByteBuffer message) {
-    return message.getInt(3 * Integer.BYTES) == OP_MSG
-        ? new RawBsonDocument(message.array(), COMMAND_AT, message.getInt(COMMAND_AT))
+  private static BsonDocument commandIn(byte[] message) {
+    return numbersOf(message).getInt(3 * Integer.BYTES) == OP_MSG
+        ? new RawBsonDocument(message, COMMAND_AT, numbersOf(message).getInt(COMMAND_AT))
         : new BsonDocument();
   }
 
-  private static byte[] replyTo(ByteBuffer request, byte[] answer) {
-    int length = COMMAND_AT + answer.length;
-    return ByteBuffer.allocate(length)
-        .order(ByteOrder.LITTLE_ENDIAN)
-        .putInt(length)
+  private static byte[] replyTo(byte[] request, byte[] answer) {
+    var reply = new byte[COMMAND_AT + answer.length];
+    numbersOf(reply)
+        .putInt(reply.length)
         .putInt(0)
-        .putInt(request.getInt(Integer.BYTES))
+        .putInt(numbersOf(request).getInt(Integer.BYTES))
         .putInt(OP_MSG)
         .position(COMMAND_AT)
-        .put(answer)
-        .array();
+        .put(answer);
+    return reply;
+  }
+
+  private static ByteBuffer numbersOf(byte[] message) {
+    return ByteBuffer.wrap(message).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   @Override
