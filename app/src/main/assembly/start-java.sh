@@ -7,9 +7,9 @@ terminals=
 [ -t 1 ] && terminals=out
 [ -t 2 ] && terminals=$terminals,err
 
-given="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}"
-# No user waits on a pause, and the default collector would take most of a core on a large cluster.
-# Java refuses to start with two.
+given="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+# A pause of a second does no harm here, and the default collector would take most of a core on a
+# large cluster. Java refuses to start with two, so one that the user names stands alone.
 case $given in
   *-XX:+Use*GC*) collector= ;;
   *) collector=-XX:+UseParallelGC ;;

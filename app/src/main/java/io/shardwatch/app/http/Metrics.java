@@ -52,7 +52,6 @@ public final class Metrics implements AutoCloseable {
       view.deliveries().ifPresent(deliveries -> addWebhook(deliveries, link));
       new LoadMetrics(series, status, health.isCurrent(), withKeyValues).add();
     }
-
     return registry.scrape();
   }
 

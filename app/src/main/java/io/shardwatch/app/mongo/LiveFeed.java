@@ -80,7 +80,6 @@ final class LiveFeed implements AutoCloseable {
 
   /** What comes in about a second. Each collection's events are in order. */
   List<RawBsonDocument> nextEvents() {
-
     ClusterTime before = reached().max(from);
     List<RawBsonDocument> events = new ArrayList<>();
     for (long start = System.nanoTime(); System.nanoTime() - start < POLL_NANOS; ) {
