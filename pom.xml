@@ -5,7 +5,7 @@
 
   <groupId>io.shardwatch</groupId>
   <artifactId>shardwatch</artifactId>
-  <version>0.3.0-SNAPSHOT</version>
+  <version>0.4.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>Warns before a MongoDB shard gets hot.</description>
 

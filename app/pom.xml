@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.shardwatch</groupId>
     <artifactId>shardwatch</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.4.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>shardwatch-app</artifactId>
