@@ -25,6 +25,8 @@
     <maven.test.skip>false</maven.test.skip>
     <skipTests>${maven.test.skip}</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- Tests with this tag are too long for every run. -Pfull adds them. -->
+    <excludedGroups>full</excludedGroups>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- The newest releases of these three that run on Java 17. -->
@@ -216,7 +218,13 @@
         </property>
       </activation>
       <properties>
-        <excludedGroups>slow</excludedGroups>
+        <excludedGroups>slow,full</excludedGroups>
+      </properties>
+    </profile>
+    <profile>
+      <id>full</id>
+      <properties>
+        <excludedGroups>nothing</excludedGroups>
       </properties>
     </profile>
     <!-- On by default. The launcher and the quick test run pass -Dquick. -->
