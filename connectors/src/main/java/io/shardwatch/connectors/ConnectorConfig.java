@@ -46,7 +46,7 @@ public record ConnectorConfig(String name, Map<String, String> config) {
 
   public static ConnectorConfig catalog(String uri, String topic, Scope scope) {
     Map<String, String> config = common(CatalogConnector.class.getName(), uri);
-    config.put("tasks.max", "3");
+    config.put("tasks.max", "2");
     config.put(CatalogConnector.TOPIC, topic);
     config.put(CatalogConnector.SAMPLES_TOPIC, Topics.samplesBeside(topic));
     config.put(CatalogConnector.LOAD_TOPIC, Topics.loadBeside(topic));

@@ -60,7 +60,7 @@ public record Looker(MongoUri uri, Scope scope, Preflight checked) {
       Duration duration, Consumer<Progress> progress, @Nullable String only, int documents) {
     long seconds = Slices.startOf(duration.toSeconds() + Slices.SECONDS - 1);
     long from = Slices.startOf(checked.snapshot().at().seconds());
-    Instant readUntil = Instant.now().plus(Collections.max(List.of(duration, MIN_READING_TIME)));
+
     var catalog = new Catalog();
     try (MongoClient client = uri.connect();
         var feed =
@@ -68,6 +68,7 @@ public record Looker(MongoUri uri, Scope scope, Preflight checked) {
                 client, uri.streamMembers(), scope, checked.databases(), ClusterTime.of(from, 0));
         var polls = only == null ? new LivePolls(client, scope) : null) {
       var reader = new StoredReader(client, scope);
+      Instant readUntil = Instant.now().plus(Collections.max(List.of(duration, MIN_READING_TIME)));
       List<String> namespaces = only == null ? reader.namespaces() : existing(only, reader);
       Queue<StoredCollection> read = new ConcurrentLinkedQueue<>();
       CompletableFuture<Resources> reading =

@@ -3,10 +3,10 @@ package io.shardwatch.connectors.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.source.SourceConnector;
@@ -51,7 +51,7 @@ public final class CatalogConnector extends SourceConnector {
               ConfigDef.Type.STRING,
               "",
               ConfigDef.Importance.MEDIUM,
-              "The compacted topic for polls of reads and operation time, which need tasks.max=3."
+              "The compacted topic for polls of reads and operation time, which need tasks.max=2."
                   + " Without it, those are unknown.")
           .define(
               SCOPE,
@@ -87,24 +87,23 @@ public final class CatalogConnector extends SourceConnector {
 
   /**
    * A task has one producer, and stops sending while any of its topics is missing or refuses a
-   * record. So each topic has a task to itself.
+   * record. So the routing, which every write waits for, has a task to itself.
    */
   @Override
   public List<Map<String, String>> taskConfigs(int maxTasks) {
-    List<Map<String, String>> tasks = new ArrayList<>(List.of(settings));
-    for (String topic : List.of(SAMPLES_TOPIC, LOAD_TOPIC)) {
-      if (settings.getOrDefault(topic, "").isBlank()) {
-        continue;
-      }
-      if (tasks.size() < maxTasks) {
-        Map<String, String> task = new HashMap<>(settings);
-        task.put(CatalogTask.FILLS, topic);
-        tasks.add(task);
-      } else {
-        LOG.warn("Nothing is sent to {}: it needs a task of its own, so set tasks.max=3", topic);
-      }
+    if (maxTasks > 1) {
+      return List.of(taskFor(CatalogTask.Work.ROUTING), taskFor(CatalogTask.Work.SURVEY));
     }
-    return tasks;
+    if (Stream.of(SAMPLES_TOPIC, LOAD_TOPIC).anyMatch(settings::containsKey)) {
+      LOG.warn("No samples or polls of load are sent: they need a second task, so set tasks.max=2");
+    }
+    return List.of(taskFor(CatalogTask.Work.BOTH));
+  }
+
+  private Map<String, String> taskFor(CatalogTask.Work work) {
+    Map<String, String> task = new HashMap<>(settings);
+    task.put(CatalogTask.WORK, work.name());
+    return task;
   }
 
   @Override

@@ -1,27 +1,31 @@
 package io.shardwatch.connectors.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
 import io.shardwatch.model.event.Scope;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
-import org.jspecify.annotations.Nullable;
 
-/** Runs one of the connector's three jobs, since Connect allows a connector only one task class. */
+/**
+ * Runs one or both of the connector's jobs, since Connect allows a connector only one task class.
+ */
 public final class CatalogTask extends SourceTask {
-  /** Names the setting that has this task's topic. The task that polls the routing has none. */
-  static final String FILLS = "task.fills";
+  /** Names this task's {@link Work}. */
+  static final String WORK = "task.work";
 
-  /** Marks the sampling task in the settings that a worker has kept from an earlier plugin. */
-  private static final String TAKES_SAMPLES = "task.takes.samples";
+  enum Work {
+    ROUTING,
+    SURVEY,
+    /** Without samples or load, since a missing topic would then hold the routing up. */
+    BOTH
+  }
 
-  private @Nullable Job job;
+  private final List<Job> jobs = new ArrayList<>();
 
   @Override
   public void start(Map<String, String> props) {
@@ -29,35 +33,38 @@ public final class CatalogTask extends SourceTask {
     MongoClientSettings mongo =
         CatalogReader.clientSettings(
             new ConnectionString(config.getPassword(CatalogConnector.URI).value()));
-    Scope scope = ScopeSetting.read(config.getString(CatalogConnector.SCOPE));
     OffsetStorageReader offsets = context.offsetStorageReader();
-    String fills =
-        props.getOrDefault(
-            FILLS,
-            props.containsKey(TAKES_SAMPLES)
-                ? CatalogConnector.SAMPLES_TOPIC
-                : CatalogConnector.TOPIC);
-    String topic = config.getString(fills);
-    job =
-        switch (fills) {
-          case CatalogConnector.SAMPLES_TOPIC -> new SampleJob(mongo, scope, topic, offsets);
-          case CatalogConnector.LOAD_TOPIC -> new LoadJob(mongo, scope, topic);
-          default ->
-              new RoutingJob(
-                  mongo, scope, topic, config.getLong(CatalogConnector.POLL_INTERVAL), offsets);
-        };
+    String catalog = config.getString(CatalogConnector.TOPIC);
+    Work work = Work.valueOf(props.getOrDefault(WORK, Work.BOTH.name()));
+    if (work != Work.SURVEY) {
+      long pause = config.getLong(CatalogConnector.POLL_INTERVAL);
+      jobs.add(new RoutingJob(mongo, catalog, pause, offsets));
+    }
+    if (work != Work.ROUTING) {
+      var topics =
+          work == Work.BOTH
+              ? new SurveyJob.Targets(catalog, "", "")
+              : new SurveyJob.Targets(
+                  catalog,
+                  config.getString(CatalogConnector.SAMPLES_TOPIC),
+                  config.getString(CatalogConnector.LOAD_TOPIC));
+      Scope scope = ScopeSetting.read(config.getString(CatalogConnector.SCOPE));
+      jobs.add(new SurveyJob(mongo, scope, topics, offsets));
+    }
   }
 
   @Override
   public List<SourceRecord> poll() throws InterruptedException {
-    return requireNonNull(job).poll();
+    List<SourceRecord> records = new ArrayList<>();
+    for (Job job : jobs) {
+      records.addAll(job.poll());
+    }
+    return records;
   }
 
   @Override
   public void stop() {
-    if (job != null) {
-      job.close();
-    }
+    jobs.forEach(Job::close);
   }
 
   @Override

@@ -4,14 +4,11 @@ import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
-import io.shardwatch.connectors.stored.DetailsThread;
-import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.CatalogDiff;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.LoggedMove;
 import io.shardwatch.model.routing.Snapshot;
 import io.shardwatch.model.store.RecordFormat;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
@@ -33,7 +30,7 @@ final class RoutingJob implements Job {
   private final MongoClient client;
   private final CatalogReader reader;
   private final MoveLog moves;
-  private final DetailsThread details;
+
   private final String topic;
   private final long pauseMillis;
 
@@ -44,11 +41,8 @@ final class RoutingJob implements Job {
   private boolean failing;
 
   RoutingJob(
-      MongoClientSettings mongo,
-      Scope scope,
-      String topic,
-      long pauseMillis,
-      OffsetStorageReader offsets) {
+      MongoClientSettings mongo, String topic, long pauseMillis, OffsetStorageReader offsets) {
+
     this.topic = topic;
     this.pauseMillis = pauseMillis;
     Map<String, Object> offset = offsets.offset(partition());
@@ -57,7 +51,6 @@ final class RoutingJob implements Job {
     client = MongoClients.create(mongo);
     reader = new CatalogReader(client);
     moves = new MoveLog(client);
-    details = DetailsThread.start(MongoClients.create(mongo), scope);
   }
 
   @Override
@@ -85,8 +78,7 @@ final class RoutingJob implements Job {
     // All reads come first, since a failure after the diff would lose what it has handed over.
     List<LoggedMove> unseen =
         lastSecond > 0 && now - lastSecond >= OUTAGE_SECONDS ? moves.since(lastSecond) : List.of();
-    List<CatalogEntry> changes = new ArrayList<>(details.exchange(snapshot));
-    changes.addAll(diff.next(snapshot, unseen));
+    List<CatalogEntry> changes = diff.next(snapshot, unseen);
     long before = lastSecond;
     lastSecond = now;
     // The offset only moves with the last record, so a poll that is cut short counts as not made.
@@ -113,7 +105,7 @@ final class RoutingJob implements Job {
 
   @Override
   public void close() {
-    details.close();
+
     client.close();
   }
 }

@@ -1,25 +1,21 @@
 package io.shardwatch.connectors.stored;
 
-/** A token bucket. It allows a burst, and after that one action in each period. */
+/** A token bucket whose tokens are seconds. It allows a burst, and refills as time passes. */
 final class Budget {
-  private final long burst;
-  private final long periodSeconds;
+  private final long burstSeconds;
 
   /** When the bucket will be full again. */
-  private long fullAt = Long.MIN_VALUE;
+  private double fullAt = Double.NEGATIVE_INFINITY;
 
-  Budget(long burst, long periodSeconds) {
-    this.burst = burst;
-    this.periodSeconds = periodSeconds;
+  Budget(long burstSeconds) {
+    this.burstSeconds = burstSeconds;
   }
 
-  /** False if nothing is left. */
-  boolean spend(long now) {
-    long after = Math.max(fullAt, now) + periodSeconds;
-    if (after - now > burst * periodSeconds) {
-      return false;
-    }
-    fullAt = after;
-    return true;
+  boolean isSpent(long now) {
+    return fullAt - now >= burstSeconds;
+  }
+
+  void charge(long now, double seconds) {
+    fullAt = Math.max(fullAt, now) + seconds;
   }
 }

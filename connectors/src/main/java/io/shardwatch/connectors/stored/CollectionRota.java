@@ -13,7 +13,7 @@ import java.util.function.Function;
  */
 final class CollectionRota {
   /** Reads one collection. */
-  interface Visit {
+  interface Reader {
     /** Returns the seconds until its next turn. */
     long read(Watched collection, boolean changed);
   }
@@ -27,7 +27,7 @@ final class CollectionRota {
    * @param version of a collection; when it differs, the collection is due soon
    */
   boolean advance(
-      Map<String, Watched> collections, Function<Watched, ?> version, long now, Visit visit) {
+      Map<String, Watched> collections, Function<Watched, ?> version, long now, Reader reader) {
     boolean any = false;
     for (boolean hasKey : List.of(true, false)) {
       Rota rota = hasKey ? keyed : others;
@@ -39,7 +39,7 @@ final class CollectionRota {
       Rota.Turn turn = rota.next(now).orElse(null);
       if (turn != null) {
         Watched collection = requireNonNull(collections.get(turn.name()));
-        rota.done(turn, now, visit.read(collection, turn.changed()));
+        rota.done(turn, now, reader.read(collection, turn.changed()));
         any = true;
       }
     }

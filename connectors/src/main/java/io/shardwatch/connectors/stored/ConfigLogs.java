@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the logs in {@code config}. They have no index, so only their end is read. */
 public final class ConfigLogs {
-  private static final int MAX_ENTRIES = 5000;
+  static final int MAX_ENTRIES = 5000;
 
   private ConfigLogs() {}
 
@@ -24,14 +24,15 @@ public final class ConfigLogs {
     return Reading.of(
             () ->
                 BalancerLog.of(
-                    newestOf(server, "actionlog", details),
-                    newestOf(server, "changelog", details),
+                    newestOf(server, "actionlog", details, MAX_ENTRIES),
+                    newestOf(server, "changelog", details, MAX_ENTRIES),
                     now))
         .value();
   }
 
   /** Newest first, with only those of each entry's details. Others can hold key values. */
-  static List<BsonDocument> newestOf(MongoReads server, String log, List<String> details) {
+  static List<BsonDocument> newestOf(
+      MongoReads server, String log, List<String> details, int entries) {
     return server
         .database("config")
         .getCollection(log, BsonDocument.class)
@@ -43,7 +44,7 @@ public final class ConfigLogs {
                         details.stream().map(field -> "details." + field))
                     .toList()))
         .sort(Sorts.descending("$natural"))
-        .limit(MAX_ENTRIES)
+        .limit(entries)
         .maxTime(MongoReads.MAX_SECONDS, TimeUnit.SECONDS)
         .into(new ArrayList<>());
   }

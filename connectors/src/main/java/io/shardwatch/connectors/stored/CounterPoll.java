@@ -55,11 +55,11 @@ final class CounterPoll {
   /**
    * @param clock in milliseconds; it never goes back
    */
-  CounterPoll(CounterReads counters, Reads reads, Scope scope, LongSupplier clock) {
+  CounterPoll(CounterReads counters, Inventory inventory, Scope scope, LongSupplier clock) {
     this.counters = counters;
     this.scope = scope;
     this.clock = clock;
-    inventory = new Inventory(reads, scope);
+    this.inventory = inventory;
   }
 
   /** Blank if the counters cannot be read. */
@@ -80,8 +80,7 @@ final class CounterPoll {
 
   private @Nullable CounterReading inOneCall(long slice) {
     long start = clock.getAsLong();
-    Reading<List<Row>> answer =
-        Reading.of(() -> counters.ofAll(ReadPreference.primary(), MAX_ROWS));
+    Reading<List<Row>> answer = Reading.of(() -> ofAll(ReadPreference.primary()));
     List<Row> primaries = answer.value();
     failures = answer.failed() ? failures + 1 : 0;
     if (primaries == null || primaries.size() >= MAX_ROWS) {
@@ -95,9 +94,7 @@ final class CounterPoll {
             primaries,
             ROWS_FOR_MORE_TRIES / Math.max(1, primaries.size()),
             start,
-            () ->
-                Reading.of(() -> counters.ofAll(ReadPreference.secondaryPreferred(), MAX_ROWS))
-                    .value());
+            () -> Reading.of(() -> ofAll(ReadPreference.secondaryPreferred())).value());
     Set<String> timeSeries =
         primaries.stream()
             .map(Row::namespace)
@@ -124,6 +121,18 @@ final class CounterPoll {
         Set.of());
   }
 
+  private List<Row> ofAll(ReadPreference member) {
+    return withBucketsNamed(counters.ofAll(member, MAX_ROWS));
+  }
+
+  /** From MongoDB 9.0 a time-series collection is its own buckets. Baselines know those by name. */
+  private List<Row> withBucketsNamed(List<Row> rows) {
+    Set<String> series = inventory.ofKind(Listed.Kind.TIME_SERIES);
+    return rows.stream()
+        .map(row -> series.contains(row.namespace()) ? row.asBuckets() : row)
+        .toList();
+  }
+
   private void fallBack() {
     oneCallFrom = clock.getAsLong() + FALL_BACK_FOR_MILLIS;
     if (!warned) {
@@ -138,7 +147,11 @@ final class CounterPoll {
   private @Nullable CounterReading inTurns(long slice, Map<String, Watched> collections) {
     Map<String, String> storedIn = new HashMap<>();
     collections.keySet().forEach(name -> storedIn.put(name, name));
-    inventory.buckets().forEach(buckets -> storedIn.put(CounterReading.nameOf(buckets), buckets));
+    for (Listed.Kind series : List.of(Listed.Kind.BUCKETS, Listed.Kind.TIME_SERIES)) {
+      inventory
+          .ofKind(series)
+          .forEach(stored -> storedIn.put(CounterReading.nameOf(stored), stored));
+    }
     Set<String> chosen =
         turns.next(
             storedIn.keySet(),
@@ -182,7 +195,7 @@ final class CounterPoll {
       }
       rows.addAll(requireNonNullElse(answer.value(), List.of()));
     }
-    return rows;
+    return withBucketsNamed(rows);
   }
 
   /** The writes of an unsharded time-series collection are booked under its name. */

@@ -1,5 +1,6 @@
 package io.shardwatch.connectors.stored;
 
+
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.CollectionDetails.Index;
@@ -20,16 +21,18 @@ record Definition(List<Index> indexes, boolean collated) {
   private static final BsonString HASHED = new BsonString("hashed");
 
   /**
-   * @param options from {@code listCollections}
+   * The index on {@code _id} always has the collection's default collation.
+   *
    * @param specs from {@code listIndexes}
    */
-  static Definition of(BsonDocument options, List<BsonDocument> specs, List<String> tracked) {
+  static Definition of(List<BsonDocument> specs, List<String> tracked) {
     Set<String> named = new HashSet<>(tracked);
     specs.stream()
         .filter(Definition::isUnique)
         .forEach(spec -> named.addAll(spec.getDocument("key").keySet()));
     return new Definition(
-        specs.stream().map(spec -> index(spec, named)).toList(), isCollated(options));
+        specs.stream().map(spec -> index(spec, named)).toList(),
+        specs.stream().anyMatch(spec -> isOnTheId(spec) && isCollated(spec)));
   }
 
   /** Each part is null where it was not read. */
@@ -70,6 +73,10 @@ record Definition(List<Index> indexes, boolean collated) {
             && !Flags.isSet(spec, "hidden")
             && !spec.containsKey("partialFilterExpression")
             && !isCollated(spec));
+  }
+
+  private static boolean isOnTheId(BsonDocument spec) {
+    return Flags.isSet(spec, "clustered") || new BsonString("_id_").equals(spec.get("name"));
   }
 
   /** An index that is being made unique already blocks a key. A clustered {@code _id} does not. */

@@ -2,6 +2,7 @@ package io.shardwatch.connectors.stored;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.event.NamespaceGlob;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.KeyPattern;
@@ -15,18 +16,23 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
-/** The collections in scope, sharded or not. A listing that fails leaves the last one standing. */
+/**
+ * The collections in scope, sharded or not. A listing that fails leaves the last one standing. The
+ * survey and the load poller share one, each from its own thread.
+ */
 final class Inventory {
   /** Each database is listed less often as the cluster grows, to about this many names a second. */
-  private static final int NAMES_PER_SECOND = 100;
+  private static final int NAMES_PER_SECOND = 50;
 
   private final Reads reads;
   private final Scope scope;
   private final Rota rota = new Rota();
-  private final Map<String, Map<String, UUID>> listings = new HashMap<>();
+  private final Map<String, List<Listed>> listings = new HashMap<>();
+  private final Map<String, Long> lastLogged = new HashMap<>();
   private Reads.@Nullable Overview overview;
   private Set<String> databases = Set.of();
   private Map<String, Watched> collections = Map.of();
@@ -38,7 +44,7 @@ final class Inventory {
   }
 
   /** By namespace. Reads the lists again where they are due. */
-  Map<String, Watched> refresh(long now) {
+  synchronized Map<String, Watched> refresh(long now) {
     if (now < dueAt) {
       return collections;
     }
@@ -50,6 +56,8 @@ final class Inventory {
       listings.keySet().retainAll(databases);
       listDatabases(now);
       collections = combine(latest);
+      lastLogged.putAll(latest.lastLogged());
+      lastLogged.keySet().retainAll(collections.keySet());
     }
     return collections;
   }
@@ -61,27 +69,33 @@ final class Inventory {
     for (String database : latest.databases().stream().filter(this::mayHold).toList()) {
       listings.put(
           database,
-          requireNonNullElse(Reading.of(() -> reads.collectionsIn(database)).value(), Map.of()));
+          requireNonNullElse(Reading.of(() -> reads.collectionsIn(database)).value(), List.of()));
     }
     return combine(latest);
   }
 
-  /** The buckets of the time-series collections in scope, as of the last refresh. */
-  List<String> buckets() {
-    return listings.values().stream()
-        .flatMap(listing -> listing.keySet().stream())
-        .filter(
-            name -> CounterReading.isBuckets(name) && scope.accepts(CounterReading.nameOf(name)))
-        .toList();
+  /** The namespaces of that kind in scope, as of the last refresh. */
+  synchronized Set<String> ofKind(Listed.Kind kind) {
+    return listed(kind).map(Listed::namespace).collect(Collectors.toSet());
+  }
+
+  /** When {@code config.changelog} last named the collection, as at a migration; 0 if unknown. */
+  synchronized long lastLogged(String namespace) {
+    return lastLogged.getOrDefault(namespace, 0L);
+  }
+
+  /** The time of the last refresh, by the server's clock. */
+  synchronized ClusterTime readAt() {
+    return overview == null ? ClusterTime.BEGINNING : overview.at();
   }
 
   /** False for a plain replica set. */
-  boolean isSharded() {
+  synchronized boolean isSharded() {
     return overview != null && overview.sharded();
   }
 
   /** Whether a collection is known to be dropped or out of scope, and not just unlisted so far. */
-  boolean isGone(String namespace) {
+  synchronized boolean isGone(String namespace) {
     String database = namespace.substring(0, namespace.indexOf('.'));
     return !collections.containsKey(namespace)
         && (!scope.accepts(namespace)
@@ -98,28 +112,26 @@ final class Inventory {
 
   private void listDatabases(long now) {
     rota.update(databases.stream().collect(Collectors.toMap(name -> name, name -> name)), now);
-    int names = listings.values().stream().mapToInt(Map::size).sum();
+    int names = listings.values().stream().mapToInt(List::size).sum();
     for (Optional<Rota.Turn> turn = rota.next(now); turn.isPresent(); turn = rota.next(now)) {
       String database = turn.get().name();
-      Reading<Map<String, UUID>> listing = Reading.of(() -> reads.collectionsIn(database));
+      Reading<List<Listed>> listing = Reading.of(() -> reads.collectionsIn(database));
       rota.done(turn.get(), now, Math.max(Rota.SOON_SECONDS, names / NAMES_PER_SECOND));
       if (listing.failed()) {
         // With a shard down, each further listing could take its whole time limit too.
         return;
       }
-      listings.put(database, requireNonNullElse(listing.value(), Map.of()));
+      listings.put(database, requireNonNullElse(listing.value(), List.of()));
     }
   }
 
   /** The config servers name the sharded collections even to a user who may not list them. */
   private Map<String, Watched> combine(Reads.Overview latest) {
     Map<String, Watched> all = new HashMap<>();
-    listings
-        .values()
-        .forEach(listing -> listing.forEach((name, uuid) -> add(all, name, uuid, null)));
+    listed(Listed.Kind.DOCUMENTS).forEach(one -> add(all, one.namespace(), one.uuid(), null));
     for (BsonDocument collection : latest.collections()) {
       String namespace = ConfigFields.id(collection);
-      if (scope.accepts(namespace)) {
+      if (scope.accepts(namespace) && !collection.containsKey("timeseriesFields")) {
         add(
             all,
             namespace,
@@ -132,10 +144,14 @@ final class Inventory {
     return all;
   }
 
+  private Stream<Listed> listed(Listed.Kind kind) {
+    return listings.values().stream()
+        .flatMap(List::stream)
+        .filter(one -> one.kind() == kind && scope.accepts(CounterReading.nameOf(one.namespace())));
+  }
+
   private void add(
       Map<String, Watched> all, String namespace, UUID uuid, @Nullable KeyPattern key) {
-    if (scope.accepts(namespace)) {
-      all.put(namespace, new Watched(namespace, uuid, key, scope.candidateFieldsOf(namespace)));
-    }
+    all.put(namespace, new Watched(namespace, uuid, key, scope.candidateFieldsOf(namespace)));
   }
 }

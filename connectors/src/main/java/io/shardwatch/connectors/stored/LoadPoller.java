@@ -23,9 +23,12 @@ public final class LoadPoller {
   private long dueAt = millis();
 
   public LoadPoller(MongoClient client, Scope scope) {
-    var reads = new MongoReads(client);
-    counters = new MongoCounterReads(reads, scope);
-    poll = new CounterPoll(counters, reads, scope, LoadPoller::millis);
+    this(client, scope, new Inventory(new MongoReads(client), scope));
+  }
+
+  LoadPoller(MongoClient client, Scope scope, Inventory inventory) {
+    counters = new MongoCounterReads(new MongoReads(client), scope);
+    poll = new CounterPoll(counters, inventory, scope, LoadPoller::millis);
   }
 
   /** Takes a poll if one is due, and otherwise waits for up to half a second. */
@@ -45,7 +48,8 @@ public final class LoadPoller {
     return Optional.of(poll.take(Slices.startOf(now / 1000)));
   }
 
-  private static long millis() {
+  /** On a clock that never goes back. */
+  static long millis() {
     return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
   }
 }

@@ -4,6 +4,7 @@ import com.mongodb.MongoException;
 import com.mongodb.MongoNamespace;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
+import com.mongodb.TaggableReadPreference;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
@@ -19,8 +20,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -33,7 +34,12 @@ import org.bson.BsonString;
 record MongoReads(MongoClient client) implements Reads {
   static final int MAX_SECONDS = 5;
   private static final int MAX_SAMPLE_SECONDS = 15;
-  private static final int MAX_SAMPLED_QUERIES = 5000;
+
+  /** A week's samples, some three million, have no index and must all be scanned. */
+  private static final int MAX_QUERY_SCAN_SECONDS = 300;
+
+  /** Of {@code config.changelog}. A migration logs about five. */
+  private static final int NEWEST_CHANGES = 50;
 
   /**
    * The query analyzer samples these aggregations too, and they would pass for the application's
@@ -52,41 +58,48 @@ record MongoReads(MongoClient client) implements Reads {
 
   @Override
   public Overview overview() {
-    if (hello().containsKey("setName")) {
-      return new Overview(false, client.listDatabaseNames().into(new ArrayList<>()), List.of());
+    BsonDocument hello = hello();
+    if (hello.containsKey("setName")) {
+      List<String> databases = client.listDatabaseNames().into(new ArrayList<>());
+      return new Overview(timeIn(hello), false, databases, List.of(), Map.of());
+    }
+    Map<String, Long> lastLogged = new HashMap<>();
+    for (BsonDocument change : ConfigLogs.newestOf(this, "changelog", List.of(), NEWEST_CHANGES)) {
+      lastLogged.putIfAbsent(
+          change.getString("ns", new BsonString("")).getValue(),
+          change.getDateTime("time").getValue());
     }
     return new Overview(
+        timeIn(hello),
         true,
         config("databases", "_id").stream().map(ConfigFields::id).toList(),
-        config("collections", "uuid", "key", "unsplittable"));
+        config("collections", "uuid", "key", "unsplittable", "timeseriesFields"),
+        lastLogged);
   }
 
   @Override
-  public Map<String, UUID> collectionsIn(String database) {
-    Map<String, UUID> found = new HashMap<>();
-    for (BsonDocument listed :
-        list(database, new BsonDocument("type", new BsonString("collection")))) {
-      found.put(
-          database + '.' + listed.getString("name").getValue(),
-          ConfigFields.uuid(listed.getDocument("info")));
-    }
-    return found;
+  public ClusterTime now() {
+    return timeIn(hello());
+  }
+
+  @Override
+  public List<Listed> collectionsIn(String database) {
+    return database(database)
+        .listCollections(BsonDocument.class)
+        .maxTime(MAX_SECONDS, TimeUnit.SECONDS)
+        .into(new ArrayList<>())
+        .stream()
+        .flatMap(listed -> Listed.of(database, listed).stream())
+        .toList();
   }
 
   @Override
   public Definition definition(Watched collection) {
-    var name = new MongoNamespace(collection.namespace());
-    List<BsonDocument> listed =
-        list(
-            name.getDatabaseName(),
-            new BsonDocument("name", new BsonString(name.getCollectionName())));
-    if (listed.isEmpty()) {
+    List<BsonDocument> indexes = indexesOf(collection);
+    if (indexes.isEmpty()) {
       throw new MongoException("the collection has just been dropped or renamed");
     }
-    return Definition.of(
-        listed.get(0).getDocument("options", new BsonDocument()),
-        indexesOf(collection),
-        collection.trackedFields());
+    return Definition.of(indexes, collection.trackedFields());
   }
 
   @Override
@@ -111,20 +124,30 @@ record MongoReads(MongoClient client) implements Reads {
   }
 
   @Override
-  public List<Query> queries(Watched collection) {
-    List<BsonDocument> pipeline =
-        List.of(
-            new BsonDocument(
-                "$listSampledQueries",
-                new BsonDocument("namespace", new BsonString(collection.namespace()))),
-            BsonDocument.parse("{$match: {'cmd.let.shardwatch': {$exists: false}}}"),
-            new BsonDocument("$limit", new BsonInt32(MAX_SAMPLED_QUERIES)));
-    try (var samples =
+  public List<Analyzer> analyzers() {
+    return config("queryAnalyzers", "mode", "startTime", "stopTime").stream()
+        .map(
+            analyzer ->
+                new Analyzer(
+                    ConfigFields.id(analyzer),
+                    !analyzer.getString("mode").getValue().equals("off"),
+                    Stream.of("startTime", "stopTime")
+                        .filter(analyzer::isDateTime)
+                        .mapToLong(time -> analyzer.getDateTime(time).getValue() / 1000)
+                        .max()
+                        .orElse(0)))
+        .toList();
+  }
+
+  @Override
+  public Map<String, List<Query>> queries(List<Watched> collections) {
+    try (var rows =
         database("admin")
-            .aggregate(pipeline, BsonDocument.class)
-            .maxTime(MAX_SECONDS, TimeUnit.SECONDS)
+            .withReadPreference(secondaries())
+            .withTimeout(MAX_QUERY_SCAN_SECONDS, TimeUnit.SECONDS)
+            .aggregate(QueryPipeline.of(collections), BsonDocument.class)
             .cursor()) {
-      return SampledQueries.of(samples, collection.trackedFields());
+      return QueryPipeline.queriesIn(rows, collections);
     }
   }
 
@@ -158,12 +181,27 @@ record MongoReads(MongoClient client) implements Reads {
 
   /** A secondary's other read concern, "available", would include orphans. */
   MongoCollection<BsonDocument> onASecondary(Watched collection) {
-    return documentsOf(collection).withReadPreference(ReadPreference.secondaryPreferred());
+    return documentsOf(collection).withReadPreference(secondaries());
   }
 
-  /** By the server's clock. */
-  ClusterTime now() {
-    return ClusterTime.of(hello().getDateTime("localTime").getValue() / 1000, 0);
+  ReadPreference secondaries() {
+    return secondariesOf(client.getReadPreference());
+  }
+
+  /** Keeps the URI's tags and its bound on staleness, which may name members set aside for this. */
+  static ReadPreference secondariesOf(ReadPreference inTheUri) {
+    if (!(inTheUri instanceof TaggableReadPreference given)) {
+      return ReadPreference.secondaryPreferred();
+    }
+    return given.getName().equals("secondary")
+        ? given
+        : ReadPreference.secondaryPreferred(given.getTagSetList())
+            .withMaxStalenessMS(
+                given.getMaxStaleness(TimeUnit.MILLISECONDS), TimeUnit.MILLISECONDS);
+  }
+
+  private static ClusterTime timeIn(BsonDocument hello) {
+    return ClusterTime.of(hello.getDateTime("localTime").getValue() / 1000, 0);
   }
 
   List<BsonDocument> indexesOf(Watched collection) {
@@ -183,14 +221,6 @@ record MongoReads(MongoClient client) implements Reads {
         .getCollection(collection, BsonDocument.class)
         .find()
         .projection(Projections.include(fields))
-        .maxTime(MAX_SECONDS, TimeUnit.SECONDS)
-        .into(new ArrayList<>());
-  }
-
-  private List<BsonDocument> list(String database, BsonDocument filter) {
-    return database(database)
-        .listCollections(BsonDocument.class)
-        .filter(filter)
         .maxTime(MAX_SECONDS, TimeUnit.SECONDS)
         .into(new ArrayList<>());
   }

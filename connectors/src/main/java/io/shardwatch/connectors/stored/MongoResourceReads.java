@@ -105,7 +105,8 @@ record MongoResourceReads(MongoClient client, Scope scope) implements ResourceRe
         ConfigLogs.newestOf(
             new MongoReads(client),
             "changelog",
-            List.of("from", "counts.clonedBytes", "newState", "reshardingUUID"));
+            List.of("from", "counts.clonedBytes", "newState", "reshardingUUID"),
+            ConfigLogs.MAX_ENTRIES);
     return PastCopies.in(newestFirst, scope, now, this::bytesOnTheFullestShard);
   }
 

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.mongodb.MongoNamespace;
 import com.mongodb.ReadConcern;
-import com.mongodb.ReadPreference;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.model.Collation;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import io.shardwatch.connectors.StreamTime;
+import io.shardwatch.connectors.stored.ValueReads.Extent;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
@@ -125,7 +125,7 @@ record MongoValueReads(MongoReads server, Watched collection, KeyPattern key)
     BsonDocument reply =
         server
             .database(new MongoNamespace(collection.namespace()).getDatabaseName())
-            .runCommand(command, ReadPreference.secondaryPreferred(), BsonDocument.class);
+            .runCommand(command, server.secondaries(), BsonDocument.class);
     return new Extent(
         reply.getNumber("numObjects").longValue(), reply.getNumber("size").longValue());
   }

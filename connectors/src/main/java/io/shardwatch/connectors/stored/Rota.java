@@ -36,7 +36,7 @@ final class Rota {
           .thenComparing(LONGEST_DUE.reversed());
 
   private final Map<String, Slot> slots = new TreeMap<>();
-  private final Budget budget = new Budget(BURST, 1);
+  private final Budget budget = new Budget(BURST);
   private long turns;
 
   /**
@@ -60,9 +60,10 @@ final class Rota {
   Optional<Turn> next(long now) {
     List<Map.Entry<String, Slot>> due =
         slots.entrySet().stream().filter(entry -> entry.getValue().dueAt() <= now).toList();
-    if (due.isEmpty() || !budget.spend(now)) {
+    if (due.isEmpty() || budget.isSpent(now)) {
       return Optional.empty();
     }
+    budget.charge(now, 1);
     Map.Entry<String, Slot> first = Collections.min(due, CHANGED_FIRST);
     if (turns++ % 2 == 1 || !first.getValue().changed()) {
       first = Collections.min(due, LONGEST_DUE);

@@ -1,7 +1,6 @@
 package io.shardwatch.connectors.stored;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.mongodb.client.MongoClient;
 import io.shardwatch.model.event.Scope;
@@ -20,11 +19,14 @@ public final class StoredReader {
 
   private final Reads reads;
   private final Map<String, Watched> collections;
+  private final QueryPoll queries;
 
-  /** Lists the collections in scope. */
+  /** Lists the collections in scope, and reads their sampled queries. */
   public StoredReader(MongoClient client, Scope scope) {
     reads = new MongoReads(client);
     collections = new Inventory(reads, scope).listAll();
+    queries = new QueryPoll(reads, LoadPoller::millis);
+    queries.advance(collections);
   }
 
   /** Those with a shard key or a candidate come first, in case time runs out. */
@@ -45,28 +47,19 @@ public final class StoredReader {
    */
   public StoredCollection read(String namespace, int documents) {
     Watched collection = requireNonNull(collections.get(namespace));
-    List<ShardSize> shards = Reading.of(() -> reads.sizes(collection)).value();
-    Definition defined = Reading.of(() -> reads.definition(collection)).value();
-    CollectionDetails details =
-        Definition.detailsOf(
-            defined,
-            shards == null ? null : ShardSize.total(shards),
-            Reading.of(() -> reads.queries(collection)).value());
+    Visit visit = Visit.to(collection, reads, queries.of(namespace));
+    List<ShardSize> shards = visit.sizes().value();
+    CollectionDetails details = visit.details();
     if (shards == null
         || !(collection.hasKey()
             || ShardSize.total(shards).dataBytes() >= Storage.DEFAULT_CHUNK_BYTES)) {
       return new StoredCollection(namespace, details, null);
     }
     SampleSize size = SampleSize.of(shards, documents);
-    List<String> hashed =
-        SampleLimits.hashedFields(
-            requireNonNullElse(details.indexes(), List.of()),
-            requireNonNullElse(details.queries(), List.of()),
-            collection.trackedFields());
     StoredSample sample =
         size.equals(SampleSize.NONE)
             ? null
-            : Reading.of(() -> reads.sample(collection, hashed, size)).value();
+            : Reading.of(() -> reads.sample(collection, visit.fieldsToHash(), size)).value();
     return new StoredCollection(
         namespace,
         details,

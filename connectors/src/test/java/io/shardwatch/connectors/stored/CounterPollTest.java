@@ -16,17 +16,18 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CounterPollTest implements CounterReads {
+  private static final Scope SCOPE =
+      new Scope(List.of(), List.of(NamespaceGlob.parse("db.secret*")), Map.of());
+
   private final FakeReads cluster = new FakeReads();
   private final Map<String, Long> readsPerSecond = new TreeMap<>();
   private final List<String> asked = new ArrayList<>();
   private final CounterPoll poll =
-      new CounterPoll(
-          this,
-          cluster,
-          new Scope(List.of(), List.of(NamespaceGlob.parse("db.secret*")), Map.of()),
-          this::epochMillis);
+      new CounterPoll(this, new Inventory(cluster, SCOPE), SCOPE, this::epochMillis);
   private MongoException ofAllFails;
   private MongoException ofOneFails;
   private long second;
@@ -42,6 +43,18 @@ class CounterPollTest implements CounterReads {
 
     assertThat(readsIn(next())).isEqualTo(Map.of("db.c", 50L, "db.ts", 50L));
     assertThat(asked).containsExactly("all", "all");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTimeSeriesCollectionIsKnownWithoutBuckets(boolean inOneCall) {
+    create("db.readings", 5);
+    cluster.timeSeries.add("db.readings");
+    ofAllFails = inOneCall ? null : FakeReads.NO_ROLE;
+    next();
+    LoadPoll polled = next();
+    assertThat(readsIn(polled)).isEqualTo(Map.of("db.readings", 50L));
+    assertThat(polled.timeSeries()).containsExactly("db.readings");
   }
 
   @Test

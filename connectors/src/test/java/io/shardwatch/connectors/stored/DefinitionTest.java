@@ -27,10 +27,24 @@ class DefinitionTest {
           {key: {_id: 1}, unique: true, clustered: true} | false | true
           """)
   void anIndexBlocksOrSupportsAKey(String spec, boolean unique, boolean supportsAKey) {
-    assertThat(
-            Definition.of(new BsonDocument(), List.of(BsonDocument.parse(spec)), List.of())
-                .indexes())
+    assertThat(Definition.of(List.of(BsonDocument.parse(spec)), List.of()).indexes())
         .extracting(Index::unique, Index::supportsAKey)
         .containsExactly(tuple(unique, supportsAKey));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          {name: '_id_', key: {_id: 1}, collation: {locale: 'fr'}}               | true
+          {name: 'c', key: {_id: 1}, clustered: true, collation: {locale: 'fr'}} | true
+          {name: '_id_', key: {_id: 1}, collation: {locale: 'simple'}}           | false
+          {name: 'k', key: {k: 1}, collation: {locale: 'fr'}}                    | false
+          """)
+  void theIndexOnTheIdShowsTheDefaultCollation(String spec, boolean collated) {
+    assertThat(Definition.of(List.of(BsonDocument.parse(spec)), List.of()).collated())
+        .isEqualTo(collated);
   }
 }

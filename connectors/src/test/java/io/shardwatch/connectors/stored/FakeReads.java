@@ -2,18 +2,24 @@ package io.shardwatch.connectors.stored;
 
 import com.mongodb.MongoException;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.KeyValue;
+import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.CollectionDetails.Index;
 import io.shardwatch.model.routing.CollectionDetails.Query;
 import io.shardwatch.model.routing.StoredSample;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.bson.BsonBinary;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
@@ -39,6 +45,32 @@ class FakeReads implements Reads {
   final FakeValueReads values = new FakeValueReads();
   List<Index> indexes = List.of(UNIQUE_EMAIL);
   List<Query> queries = List.of();
+  final Map<String, Long> lastLogged = new HashMap<>();
+  final Set<String> timeSeries = new HashSet<>();
+
+  /** Of every collection; null if sampling was never turned on. */
+  Boolean sampling = true;
+
+  long samplingChangedAt;
+
+  /** The time, which each read moves on by what it takes. */
+  long millis;
+
+  final Map<String, Long> millisOf = new HashMap<>();
+
+  /** Lets the survey work for that long. */
+  void run(Survey survey, int seconds) {
+    for (long end = millis + 1000L * seconds; millis < end; ) {
+      if (!survey.advance()) {
+        millis += 1000;
+      }
+    }
+  }
+
+  Survey survey(Scope scope, BiConsumer<String, CollectionDetails> details, Sampler sampler) {
+    return new Survey(
+        this, new Inventory(this, scope), new DetailsLog(details), sampler, () -> millis);
+  }
 
   UUID create(String namespace) {
     UUID uuid = UUID.randomUUID();
@@ -59,6 +91,7 @@ class FakeReads implements Reads {
   public Overview overview() {
     called("overview", "");
     return new Overview(
+        now(),
         true,
         collections.keySet().stream().map(name -> name.split("\\.", 2)[0]).distinct().toList(),
         keys.keySet().stream()
@@ -67,15 +100,33 @@ class FakeReads implements Reads {
                     new BsonDocument("_id", new BsonString(name))
                         .append("uuid", new BsonBinary(collections.get(name)))
                         .append("key", BsonDocument.parse(keys.get(name))))
-            .toList());
+            .toList(),
+        Map.copyOf(lastLogged));
   }
 
   @Override
-  public Map<String, UUID> collectionsIn(String database) {
+  public ClusterTime now() {
+    return ClusterTime.of(millis / 1000, 0);
+  }
+
+  @Override
+  public List<Listed> collectionsIn(String database) {
     called("list", database);
-    Map<String, UUID> found = new HashMap<>(collections);
-    found.keySet().removeIf(name -> !name.startsWith(database + '.'));
-    return found;
+    return collections.keySet().stream()
+        .filter(name -> name.startsWith(database + '.'))
+        .flatMap(
+            name ->
+                Listed.of(
+                    database,
+                    new BsonDocument("name", new BsonString(name.substring(database.length() + 1)))
+                        .append(
+                            "type",
+                            new BsonString(timeSeries.contains(name) ? "timeseries" : "collection"))
+                        .append(
+                            "info",
+                            new BsonDocument("uuid", new BsonBinary(collections.get(name)))))
+                    .stream())
+        .toList();
   }
 
   @Override
@@ -92,9 +143,19 @@ class FakeReads implements Reads {
   }
 
   @Override
-  public List<Query> queries(Watched collection) {
-    called("queries", collection.namespace());
-    return queries;
+  public List<Analyzer> analyzers() {
+    called("analyzers", "");
+    return sampling == null
+        ? List.of()
+        : collections.keySet().stream()
+            .map(name -> new Analyzer(name, sampling, samplingChangedAt))
+            .toList();
+  }
+
+  @Override
+  public Map<String, List<Query>> queries(List<Watched> sampled) {
+    called(sampled.isEmpty() ? "probe" : "queries", "");
+    return sampled.stream().collect(Collectors.toMap(Watched::namespace, any -> queries));
   }
 
   @Override
@@ -117,6 +178,7 @@ class FakeReads implements Reads {
 
   private void called(String read, String subject) {
     calls.add(read + ' ' + subject);
+    millis += millisOf.getOrDefault(read, 0L);
     if (failures.containsKey(read)) {
       throw failures.get(read);
     }

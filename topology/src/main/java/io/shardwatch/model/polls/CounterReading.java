@@ -45,6 +45,11 @@ public record CounterReading(
       return new Row(shard, host, namespace, reads, writes, ownReads + more, own);
     }
 
+    public Row asBuckets() {
+      String buckets = namespace.replaceFirst("\\.", BUCKETS);
+      return new Row(shard, host, buckets, reads, writes, ownReads, own);
+    }
+
     boolean isBelow(Row earlier) {
       return reads.isBelow(earlier.reads) || writes.isBelow(earlier.writes);
     }

@@ -8,7 +8,6 @@ import io.shardwatch.model.routing.CollectionDetails.Query;
 import io.shardwatch.model.routing.CollectionDetails.WriteKind;
 import io.shardwatch.model.routing.StoredSample;
 import io.shardwatch.model.store.RecordFormat;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SamplePollTest {
+class SamplerTest {
   private static final String ORDERS = "shop.orders";
 
   private final FakeReads cluster = new FakeReads();
@@ -28,10 +27,9 @@ class SamplePollTest {
   /** The samples topic, once compacted. */
   private final Map<String, StoredSample> topic = new HashMap<>();
 
-  private SamplePoll poll = new SamplePoll(cluster, Scope.ALL, Set.of());
-  private long now;
+  private Survey survey = restart(Scope.ALL);
 
-  SamplePollTest() {
+  SamplerTest() {
     cluster.shard(ORDERS, "{tenant: 1}");
   }
 
@@ -41,7 +39,7 @@ class SamplePollTest {
     assertThat(topic.get(ORDERS).fields()).containsExactly("_id", "tenant");
     assertThat(topic.get(ORDERS).hashedFields()).containsExactly("email");
     cluster.documents = 12_000;
-    run(3600);
+    run(3660);
     assertThat(cluster.count("sample")).isEqualTo(3);
   }
 
@@ -101,7 +99,7 @@ class SamplePollTest {
   void aTimeOutAfterARestartWithdrawsNothing(String read) {
     cluster.create("shop.users");
     run(1);
-    poll = new SamplePoll(cluster, Scope.ALL, poll.published());
+    survey = restart(Scope.ALL);
     cluster.failures.put(read, FakeReads.TIME_OUT);
     run(600);
     assertThat(topic).containsOnlyKeys(ORDERS, "shop.users");
@@ -129,7 +127,7 @@ class SamplePollTest {
     assertThat(topic).hasSize(4);
     cluster.collections.keySet().removeAll(Set.of("shop.dropped", "gone.all"));
     var scope = new Scope(List.of(), List.of(NamespaceGlob.parse("*.secret")), Map.of());
-    poll = new SamplePoll(cluster, scope, poll.published());
+    survey = restart(scope);
     run(1);
     assertThat(topic).containsOnlyKeys(ORDERS);
   }
@@ -142,24 +140,24 @@ class SamplePollTest {
     run(300);
     assertThat(cluster.count("sample")).isLessThanOrEqualTo(Rota.BURST + 300 / 5);
     run(1500);
-    assertThat(topic).hasSize(SamplePoll.MAX_COLLECTIONS).containsKey("zoo.large");
+    assertThat(topic).hasSize(Sampler.MAX_COLLECTIONS).containsKey("zoo.large");
+  }
+
+  private Survey restart(Scope scope) {
+    return cluster.survey(
+        scope, (namespace, details) -> {}, new Sampler(cluster, topic.keySet(), this::compact));
+  }
+
+  private void compact(SampleChange change) {
+    topic.compute(
+        change.namespace(),
+        (namespace, old) ->
+            change.value() == null
+                ? null
+                : RecordFormat.FIRST.read(change.value(), StoredSample.class));
   }
 
   private void run(int seconds) {
-    for (long end = now + seconds; now < end; now++) {
-      List<SamplePoll.Change> changes = new ArrayList<>();
-      boolean busy = true;
-      while (busy) {
-        busy = poll.advance(now, changes);
-      }
-      for (SamplePoll.Change change : changes) {
-        topic.compute(
-            change.namespace(),
-            (namespace, old) ->
-                change.value() == null
-                    ? null
-                    : RecordFormat.FIRST.read(change.value(), StoredSample.class));
-      }
-    }
+    cluster.run(survey, seconds);
   }
 }

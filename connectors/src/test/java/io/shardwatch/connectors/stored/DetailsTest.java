@@ -8,22 +8,23 @@ import io.shardwatch.model.routing.CollectionDetails;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DetailsPollTest {
+class DetailsTest {
   private static final String ORDERS = "shop.orders";
 
   private final FakeReads cluster = new FakeReads();
-  private final UUID orders = cluster.shard(ORDERS, "{tenant: 1}");
-  private final Map<UUID, String> chunks = new HashMap<>();
   private final Map<String, CollectionDetails> sent = new HashMap<>();
-  private DetailsPoll poll = new DetailsPoll(cluster, Scope.ALL, sent::put);
-  private long now;
+  private Survey survey = cluster.survey(Scope.ALL, sent::put, null);
+
+  DetailsTest() {
+    cluster.shard(ORDERS, "{tenant: 1}");
+  }
 
   @Test
   void aTimeOutKeepsThatPartWhileTheOthersMoveOn() {
@@ -43,7 +44,7 @@ class DetailsPollTest {
     run(300);
     assertThat(sent).isEmpty();
     cluster.failures.clear();
-    run(11);
+    run(part.equals("queries") ? 61 : 11);
     assertThat(sent).containsKey(ORDERS);
   }
 
@@ -88,7 +89,7 @@ class DetailsPollTest {
   @Test
   void aMigrationIsFollowedAtOnceAndAgainWhenItsOrphansAreCounted() {
     run(20);
-    chunks.put(orders, "moved");
+    cluster.lastLogged.put(ORDERS, cluster.millis);
     cluster.documents = 5;
     run(1);
     assertThat(sent.get(ORDERS).sizes().dataBytes()).isEqualTo(500);
@@ -111,10 +112,10 @@ class DetailsPollTest {
 
   @Test
   void collectionsThatKeepChangingStarveNoOther() {
-    List<UUID> busy =
-        IntStream.range(0, 20).mapToObj(i -> cluster.shard("busy.c" + i, "{k: 1}")).toList();
+    List<String> busy = IntStream.range(0, 20).mapToObj(i -> "busy.c" + i).toList();
+    busy.forEach(namespace -> cluster.shard(namespace, "{k: 1}"));
     for (int second = 0; second < 600; second++) {
-      busy.forEach(uuid -> chunks.put(uuid, "version " + now));
+      busy.forEach(namespace -> cluster.lastLogged.put(namespace, cluster.millis));
       run(1);
     }
     assertThat(cluster.count("sizes " + ORDERS)).isGreaterThanOrEqualTo(6);
@@ -128,18 +129,38 @@ class DetailsPollTest {
             List.of(NamespaceGlob.parse("shop")),
             List.of(NamespaceGlob.parse("*.secret")),
             Map.of());
-    poll = new DetailsPoll(cluster, scope, sent::put);
+    survey = cluster.survey(scope, sent::put, null);
     run(5);
     assertThat(sent).containsOnlyKeys(ORDERS, "shop.users");
     assertThat(cluster.calls).noneMatch(call -> call.matches(".*(crm|secret|system).*"));
   }
 
+  @Test
+  void oneVisitServesTheDetailsAndTheSample() {
+    survey = cluster.survey(Scope.ALL, sent::put, new Sampler(cluster, Set.of(), change -> {}));
+    run(1);
+    assertThat(sent).containsKey(ORDERS);
+    assertThat(Stream.of("list", "sizes", "definition", "queries", "sample").map(cluster::count))
+        .containsOnly(1L);
+  }
+
+  @Test
+  void aSlowServerSpendsAFifthOfItsTimeOnVisits() {
+    IntStream.range(0, 1000).forEach(i -> cluster.shard("many.c" + i, "{k: 1}"));
+    cluster.millisOf.put("sizes", 4000L);
+    run(3600);
+    assertThat(4 * cluster.count("sizes")).isBetween(720L, 760L);
+  }
+
+  @Test
+  void aTimeSeriesCollectionThatIsStoredUnderItsOwnNameIsNotVisited() {
+    cluster.create("shop.readings");
+    cluster.timeSeries.add("shop.readings");
+    run(5);
+    assertThat(sent).containsOnlyKeys(ORDERS);
+  }
+
   private void run(int seconds) {
-    for (long end = now + seconds; now < end; now++) {
-      boolean busy = true;
-      while (busy) {
-        busy = poll.advance(chunks, now);
-      }
-    }
+    cluster.run(survey, seconds);
   }
 }

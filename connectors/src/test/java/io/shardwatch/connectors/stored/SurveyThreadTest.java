@@ -4,23 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.CatalogEntry;
-import io.shardwatch.model.routing.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import org.bson.BsonDocument;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-class DetailsThreadTest {
-  private static final Snapshot ROUTING =
-      Snapshot.parse(
-          BsonDocument.parse(
-              "{at: Timestamp(1, 0), shards: [], databases: [], collections: [], chunks: []}"));
-
+class SurveyThreadTest {
   @Test
   @Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-  void aRoutingPollDoesNotWaitForAStalledRead() throws InterruptedException {
+  void aPollDoesNotWaitForAStalledRead() throws InterruptedException {
     var stalled = new Semaphore(0);
     var released = new Semaphore(0);
     var cluster =
@@ -33,15 +26,14 @@ class DetailsThreadTest {
           }
         };
     cluster.create("shop.orders");
-    try (var details =
-        DetailsThread.start(cluster, new FakeResourceReads(), Scope.ALL, released::release)) {
+    try (var details = new SurveyThread(cluster, new FakeResourceReads(), Scope.ALL, null)) {
       stalled.acquire();
-      List<CatalogEntry> entries = new ArrayList<>(details.exchange(ROUTING));
+      List<CatalogEntry> entries = new ArrayList<>(details.takeEntries());
       assertThat(entries).isEmpty();
       released.release();
       while (entries.size() < 2) {
         Thread.sleep(10);
-        entries.addAll(details.exchange(ROUTING));
+        entries.addAll(details.takeEntries());
       }
       assertThat(entries)
           .extracting(CatalogEntry::key)

@@ -1,0 +1,87 @@
+package io.shardwatch.connectors.stored;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Visits the collections in turn, for their details and their samples, and slows with the server.
+ */
+final class Survey {
+  private static final long ROUND_SECONDS = 60;
+
+  /** For a first read that failed, and after a change: orphans are counted a moment later. */
+  private static final long RECHECK_SECONDS = 10;
+
+  /** Visits take one second in this many at most, so a server that answers slowly gets fewer. */
+  private static final int SECONDS_PER_BUSY_SECOND = 5;
+
+  private static final int BURST_BUSY_SECONDS = 30;
+
+  private final Reads reads;
+  private final Inventory inventory;
+  private final LongSupplier clock;
+  private final QueryPoll queries;
+  private final DetailsLog details;
+  private final @Nullable Sampler sampler;
+  private final CollectionRota rota = new CollectionRota();
+  private final Budget busyTime = new Budget(BURST_BUSY_SECONDS * SECONDS_PER_BUSY_SECOND);
+
+  /**
+   * @param sampler null where no samples are wanted
+   * @param clock in milliseconds; it never goes back
+   */
+  Survey(
+      Reads reads,
+      Inventory inventory,
+      DetailsLog details,
+      @Nullable Sampler sampler,
+      LongSupplier clock) {
+    this.reads = reads;
+    this.inventory = inventory;
+    this.details = details;
+    this.sampler = sampler;
+    this.clock = clock;
+    queries = new QueryPoll(reads, clock);
+  }
+
+  /** Makes the next visits, and says whether any was due. */
+  boolean advance() {
+    Map<String, Watched> collections = inventory.refresh(now());
+    queries.advance(collections);
+    details.keepOnly(collections.keySet());
+    if (sampler != null) {
+      sampler.withdrawAll(inventory::isGone);
+    }
+    // Small collections fill quickly, so they are looked at as often as their number allows.
+    long quickRound = Math.min(ROUND_SECONDS, Math.max(Rota.SOON_SECONDS, collections.size()));
+    return !busyTime.isSpent(now())
+        && rota.advance(
+            collections,
+            this::versionOf,
+            now(),
+            (collection, changed) -> visit(collection, changed, quickRound));
+  }
+
+  /** A migration changes the bytes on each shard, and new queries can call for another sample. */
+  private Object versionOf(Watched collection) {
+    String namespace = collection.namespace();
+    return List.of(collection, inventory.lastLogged(namespace), queries.of(namespace));
+  }
+
+  /** Returns the seconds until the next visit. */
+  private long visit(Watched collection, boolean changed, long quickRound) {
+    long start = clock.getAsLong();
+    long now = now();
+    Visit visit = Visit.to(collection, reads, queries.of(collection.namespace()));
+    long pause = details.add(visit, now) && !changed ? ROUND_SECONDS : RECHECK_SECONDS;
+    boolean settled = sampler == null || sampler.consider(visit, inventory.isSharded(), now);
+    busyTime.charge(now, SECONDS_PER_BUSY_SECOND * (clock.getAsLong() - start) / 1000.0);
+    return settled ? pause : Math.min(pause, quickRound);
+  }
+
+  private long now() {
+    return Math.floorDiv(clock.getAsLong(), 1000);
+  }
+}
