@@ -2,6 +2,7 @@ package io.shardwatch.connectors.stored;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.mongodb.MongoException;
 import com.mongodb.MongoNamespace;
 import com.mongodb.ReadConcern;
 import com.mongodb.client.FindIterable;
@@ -37,6 +38,7 @@ record MongoValueReads(MongoReads server, Watched collection, KeyPattern key)
   private static final long IDLE_SHARD_SECONDS = 12;
 
   private static final long AWAIT_MILLIS = 200;
+  private static final Collation SIMPLE = Collation.builder().locale("simple").build();
   private static final List<BsonDocument> KEYS_OF_WRITES =
       List.of(
           BsonDocument.parse("{$match: {operationType: {$in: ['insert', 'update', 'replace']}}}"),
@@ -113,6 +115,35 @@ record MongoValueReads(MongoReads server, Watched collection, KeyPattern key)
     return dataSize(range, limit, new BsonDocument("estimate", BsonBoolean.TRUE)).documents();
   }
 
+  @Override
+  public long countOwned(KeyValue value, long limit) {
+    var filter = new BsonDocument();
+    key.label(value).forEach((field, equal) -> filter.put(field, new BsonDocument("$eq", equal)));
+    List<BsonDocument> pipeline =
+        List.of(
+            new BsonDocument("$match", filter),
+            new BsonDocument("$limit", new BsonInt64(limit)),
+            BsonDocument.parse("{$count: 'documents'}"));
+    BsonDocument index =
+        Definition.supporting(key, server.indexesOf(collection))
+            .orElseThrow(() -> new MongoException("no index supports the shard key"));
+    return OwnReads.timed(
+        collection,
+        () ->
+            server
+                .onASecondary(collection)
+                .aggregate(pipeline)
+                .hint(index)
+                .collation(SIMPLE)
+                .let(MongoReads.OWN_READ)
+                .maxTime(MongoReads.MAX_SECONDS, TimeUnit.SECONDS)
+                .map(row -> MongoReads.count(row, "documents"))
+                .into(new ArrayList<Long>())
+                .stream()
+                .findFirst()
+                .orElse(0L));
+  }
+
   private Extent dataSize(KeyRange range, long maxDocuments, BsonDocument options) {
     var command =
         new BsonDocument("dataSize", new BsonString(collection.namespace()))
@@ -138,7 +169,7 @@ record MongoValueReads(MongoReads server, Watched collection, KeyPattern key)
                 .onASecondary(collection)
                 .find()
                 .hint(index)
-                .collation(Collation.builder().locale("simple").build())
+                .collation(SIMPLE)
                 .min(indexed.label(indexed.padded(range.min())))
                 .max(indexed.label(indexed.padded(range.max())))
                 .projection(Projections.include(key.fields()))

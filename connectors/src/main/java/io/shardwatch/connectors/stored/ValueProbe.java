@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * Measures the key values that may be too large to move: those that flagged chunks start with, the
  * sample's largest, and where the sample is too coarse, the most written.
  */
-record ValueProbe(ValueReads reads, KeyPattern key, StoredSample sample, double dataBytes) {
+record ValueProbe(
+    ValueReads reads, KeyPattern key, StoredSample sample, double dataBytes, boolean hasOrphans) {
   static final int FLAGGED_CHUNKS = 5;
   static final int VALUES_OF_A_KIND = 3;
   static final Extent READ_LIMIT = new Extent(50_000, 16L << 20);
@@ -84,10 +85,18 @@ record ValueProbe(ValueReads reads, KeyPattern key, StoredSample sample, double 
 
   private Measured measure(KeyValue value, KeyRange range) {
     Extent read = reads.read(range, READ_LIMIT);
+    double mean = (double) read.bytes() / Math.max(1, read.documents());
     if (read.documents() < READ_LIMIT.documents() && read.bytes() < READ_LIMIT.bytes()) {
-      return new Measured(value, read.bytes(), 0, false);
+      // Whatever the sizes say, since a shard counts its orphans only a moment after a migration.
+      long owned = reads.countOwned(value, READ_LIMIT.documents());
+      return new Measured(value, Math.round(owned * mean), 0, false);
     }
-    long count = Math.max(read.documents(), reads.count(range, COUNT_LIMIT));
+    // Under a hashed key the owned count reads each document, so it is made only where it must be.
+    long count =
+        hasOrphans
+            ? reads.countOwned(value, COUNT_LIMIT)
+            : Math.max(read.documents(), reads.count(range, COUNT_LIMIT));
+    long seen = Math.min(count, read.documents());
     List<StoredSample.Document> sampled =
         sample.documents().stream()
             .filter(one -> key.valueIn(sample.fieldsOf(one)).equals(value))
@@ -103,15 +112,15 @@ record ValueProbe(ValueReads reads, KeyPattern key, StoredSample sample, double 
               .sum();
       return new Measured(
           value,
-          Math.max(read.bytes(), Math.round(count * sampledMean)),
+          Math.round(Math.max(seen * mean, count * sampledMean)),
           Math.round(count * StoredValues.STANDARD_ERRORS * Math.sqrt(squares) / weight),
           count >= COUNT_LIMIT);
     }
-    double mean = (double) read.bytes() / read.documents();
+
     return new Measured(
         value,
         Math.round(count * mean),
-        Math.round((count - read.documents()) * UNREAD_ALLOWANCE * mean),
+        Math.round((count - seen) * UNREAD_ALLOWANCE * mean),
         count >= COUNT_LIMIT);
   }
 
@@ -140,10 +149,11 @@ record ValueProbe(ValueReads reads, KeyPattern key, StoredSample sample, double 
         drawn.calibratedTo(
             bytes / Math.max(1, shards.stream().mapToLong(ShardSize::ownedDocuments).sum()));
     KeyPattern key = collection.key();
+    boolean orphans = shards.stream().anyMatch(shard -> shard.orphans() > 0);
     return key == null
         ? sample
         : sample.with(
             sample.documents(),
-            new ValueProbe(reads.valuesOf(collection, key), key, sample, bytes).run());
+            new ValueProbe(reads.valuesOf(collection, key), key, sample, bytes, orphans).run());
   }
 }

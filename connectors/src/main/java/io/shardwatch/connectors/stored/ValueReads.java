@@ -20,6 +20,12 @@ interface ValueReads {
   /** Reads a range's documents, and stops just past either limit. */
   Extent read(KeyRange range, Extent limit);
 
+  /**
+   * Counts a value's documents on the shard that owns it, up to the limit. The other two add up all
+   * shards, with the orphans that a migration has left.
+   */
+  long countOwned(KeyValue value, long limit);
+
   /** Counts a range's index entries, and stops just past the limit. */
   long count(KeyRange range, long limit);
 }

@@ -1,6 +1,7 @@
 package io.shardwatch.connectors.stored;
 
 import com.mongodb.MongoException;
+import io.shardwatch.connectors.stored.ValueReads.Extent;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.routing.KeyRange;
 import io.shardwatch.model.routing.Storage;
@@ -19,6 +20,10 @@ final class FakeValueReads implements ValueReads {
   List<Integer> flagged = List.of();
   List<Integer> written = List.of();
   int streamsOpened;
+
+  /** How many shards have each document: 2 after a migration. */
+  int copies = 1;
+
   MongoException streamFailure;
 
   @Override
@@ -55,6 +60,11 @@ final class FakeValueReads implements ValueReads {
     return Math.min(within(range).documents(), limit + 1);
   }
 
+  @Override
+  public long countOwned(KeyValue value, long limit) {
+    return Math.min(within(KeyRange.only(value).orElseThrow()).documents() / copies, limit);
+  }
+
   static KeyValue key(int value) {
     return KeyValue.of(new BsonInt32(value));
   }
@@ -62,7 +72,10 @@ final class FakeValueReads implements ValueReads {
   private Extent within(KeyRange range) {
     return stored.entrySet().stream()
         .filter(value -> range.contains(key(value.getKey())))
-        .map(Map.Entry::getValue)
+        .map(
+            value ->
+                new Extent(
+                    copies * value.getValue().documents(), copies * value.getValue().bytes()))
         .findFirst()
         .orElse(new Extent(1, 1000));
   }

@@ -33,6 +33,18 @@ class ValueProbeTest {
   }
 
   @Test
+  void theOrphansOfAValueThatHasJustMovedAreNotCounted() {
+    cluster.copies = 2;
+    cluster.flagged = List.of(-1, -2, -3);
+    cluster.stored.put(-1, new Extent(1500, 1_500_000));
+    cluster.stored.put(-2, new Extent(10_000, 10_000_000));
+    cluster.stored.put(-3, new Extent(300_000, 300_000_000));
+    assertThat(probe(TERABYTE, 0))
+        .extracting(Measured::bytes)
+        .containsExactly(1_500_000L, 10_000_000L, 300_000_000L);
+  }
+
+  @Test
   void aSampleThatSeesEveryNotableValueCostsNoChangeStream() {
     cluster.stored.put(0, new Extent(200_000, 200_000_000));
 
@@ -83,7 +95,8 @@ class ValueProbeTest {
             IntStream.rangeClosed(1, 2000)
                 .mapToObj(i -> new StoredSample.Document(key(i <= zeros ? 0 : i), 1000))
                 .toList());
-    StoredSample.Probes probes = new ValueProbe(cluster, KEY, sample, dataBytes).run();
+    StoredSample.Probes probes =
+        new ValueProbe(cluster, KEY, sample, dataBytes, cluster.copies > 1).run();
     return probes == null ? List.of() : probes.values();
   }
 }
