@@ -46,7 +46,7 @@ class UpgradeIT {
   @TempDir Path directory;
 
   static Stream<String> releases() throws IOException {
-    return Pattern.compile("(?m)^## (\\S+)")
+    return Pattern.compile("(?m)^## (\\S+)$")
         .matcher(Files.readString(Cli.ROOT.resolve("CHANGELOG.md")))
         .results()
         .map(heading -> heading.group(1));
