@@ -10,12 +10,16 @@ import java.time.Duration;
  * @param openedAt an epoch second
  * @param leastLag the closest that it has come to the present, in seconds. A backlog, or a cluster
  *     whose clock is set wrongly, is in this too, and so ends no stint
+ * @param patience how many seconds it may lose on the present
  */
-record StreamStint(long openedAt, long leastLag) {
+record StreamStint(long openedAt, long leastLag, long patience) {
   private static final long LONGEST_SECONDS = Duration.ofMinutes(15).toSeconds();
 
   /** By then MongoDB, which looks at members every 10 s, passes over one that has stood still. */
-  private static final long MAX_LOST_SECONDS = Members.MAX_STALENESS_SECONDS + 30;
+  private static final long USUAL_PATIENCE = Members.MAX_STALENESS_SECONDS + 30;
+
+  /** An idle shard alone holds a stream back by up to 10 s. */
+  private static final long CAUGHT_UP_SECONDS = 30;
 
   enum Verdict {
     GOES_ON,
@@ -27,17 +31,32 @@ record StreamStint(long openedAt, long leastLag) {
    * @param reached the second up to which the stream has been read
    */
   static StreamStint opened(long now, long reached) {
-    return new StreamStint(now, now - reached);
+    return new StreamStint(now, now - reached, USUAL_PATIENCE);
+  }
+
+  /**
+   * A stream also stands still while it scans a backlog that holds few matching events, and a new
+   * one starts that scan again. So each that falls behind leaves the next twice the time.
+   */
+  StreamStint reopened(long now, long reached) {
+    boolean fellBehind = verdict(now, reached) == Verdict.FELL_BEHIND;
+    return new StreamStint(now, now - reached, fellBehind ? 2 * patience : patience);
   }
 
   StreamStint at(long now, long reached) {
-    return new StreamStint(openedAt, Math.min(leastLag, now - reached));
+    long lag = now - reached;
+    return new StreamStint(
+        openedAt, Math.min(leastLag, lag), lag <= CAUGHT_UP_SECONDS ? USUAL_PATIENCE : patience);
   }
 
   Verdict verdict(long now, long reached) {
-    if (now - reached - leastLag > MAX_LOST_SECONDS) {
+    long lost = now - reached - leastLag;
+    if (lost > patience) {
       return Verdict.FELL_BEHIND;
     }
-    return now - openedAt > LONGEST_SECONDS ? Verdict.LASTED_ITS_TIME : Verdict.GOES_ON;
+    // Only a stream that has just moved is renewed, so that no scan is thrown away.
+    return now - openedAt > LONGEST_SECONDS && lost <= CAUGHT_UP_SECONDS
+        ? Verdict.LASTED_ITS_TIME
+        : Verdict.GOES_ON;
   }
 }

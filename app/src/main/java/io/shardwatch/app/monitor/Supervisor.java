@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +46,7 @@ public final class Supervisor implements AutoCloseable {
     Map<Feed, Members> members = resumer.prepare(data);
     connect.start(resumer.plan().catalogConnector());
     for (Map.Entry<Feed, Members> feed : members.entrySet()) {
-      start(feed.getKey(), feed.getValue());
+      start(feed.getKey(), feed.getValue(), null);
     }
     repeater = new Repeater("connectors", EVERY, this::lookAfterAll, () -> {});
   }
@@ -81,10 +82,10 @@ public final class Supervisor implements AutoCloseable {
   }
 
   private void reopen(Feed feed) {
-    stints.remove(feed);
+    StreamStint last = stints.remove(feed);
     try {
       connect.stop(feed.topic());
-      start(feed, resumer.resume(feed));
+      start(feed, resumer.resume(feed), last);
     } catch (Failure stillDown) {
       report(feed.topic(), String.valueOf(stillDown.getMessage()));
     } catch (InterruptedException e) {
@@ -92,9 +93,12 @@ public final class Supervisor implements AutoCloseable {
     }
   }
 
-  private void start(Feed feed, Members members) throws InterruptedException {
+  private void start(Feed feed, Members members, @Nullable StreamStint last)
+      throws InterruptedException {
     connect.start(resumer.plan().connectorOf(feed, members));
-    stints.put(feed, StreamStint.opened(Instant.now().getEpochSecond(), reachedBy(feed)));
+    long now = Instant.now().getEpochSecond();
+    long reached = reachedBy(feed);
+    stints.put(feed, last == null ? StreamStint.opened(now, reached) : last.reopened(now, reached));
   }
 
   /** A feed has an offset from before its connector starts. */

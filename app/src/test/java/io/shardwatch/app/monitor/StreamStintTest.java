@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamStintTest {
   private static final long START = 1_800_000_000;
@@ -34,6 +35,26 @@ class StreamStintTest {
     StreamStint caughtUp = StreamStint.opened(START, START - 3600).at(START + 300, START + 295);
 
     assertThat(caughtUp.verdict(START + 430, START + 295))
+        .isEqualTo(StreamStint.Verdict.FELL_BEHIND);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {150, 600, 3000, 20_000})
+  void aScanThatMatchesLittleEndsWithinThreeTimesItsLength(long scanSeconds) {
+    long reached = START - 86_400;
+    StreamStint stint = StreamStint.opened(START, reached);
+    long now = START;
+    for (; now - stint.openedAt() < scanSeconds && now < START + 4 * scanSeconds; now += 2) {
+      stint = stint.at(now, reached);
+      if (stint.verdict(now, reached) != StreamStint.Verdict.GOES_ON) {
+        stint = stint.reopened(now, reached);
+      }
+    }
+    assertThat(now - START).isLessThan(3 * scanSeconds);
+
+    StreamStint caughtUp = stint.at(now, now - 5);
+    assertThat(caughtUp.verdict(now + 130, now - 5))
+        .as("a lagging secondary is left as soon as before")
         .isEqualTo(StreamStint.Verdict.FELL_BEHIND);
   }
 }
