@@ -31,8 +31,10 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
 
   private static final long DRAIN_WHEN_STUCK_MILLIS = 15_000;
 
-  /** Leaves room under a broker's default limit of 1 MB for a record. */
+  /** Of its key and of its value. With the reason, they fit a broker's default limit of 1 MB. */
   private static final int MAX_DEAD_LETTER_BYTES = 400_000;
+
+  private static final int MAX_REASON_BYTES = 10_000;
 
   private final MonitorConfig config;
   private final Catalog catalog;
@@ -109,19 +111,22 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
             partition,
             "offset",
             Long.toString(offset))
-        .forEach((name, value) -> headers.add("shardwatch." + name, value.getBytes(UTF_8)));
+        .forEach(
+            (name, value) ->
+                headers.add("shardwatch." + name, cut(value.getBytes(UTF_8), MAX_REASON_BYTES)));
     context()
         .forward(
             new Record<>(
-                cut(record.key()), cut(record.value()), context().currentSystemTimeMs(), headers),
+                cut(record.key(), MAX_DEAD_LETTER_BYTES),
+                cut(record.value(), MAX_DEAD_LETTER_BYTES),
+                context().currentSystemTimeMs(),
+                headers),
             MonitorTopology.DEAD_LETTERS_SINK);
     listener.rejected(partition, offset, reason);
   }
 
-  private static byte @Nullable [] cut(byte @Nullable [] bytes) {
-    return bytes == null
-        ? null
-        : Arrays.copyOf(bytes, Math.min(bytes.length, MAX_DEAD_LETTER_BYTES));
+  private static byte @Nullable [] cut(byte @Nullable [] bytes, int most) {
+    return bytes == null ? null : Arrays.copyOf(bytes, Math.min(bytes.length, most));
   }
 
   private Lane lane(String name) {

@@ -3,6 +3,7 @@ package io.shardwatch.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.explain.ReviewJson;
+import io.shardwatch.explain.Shortened;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.engine.Chronicle;
 import io.shardwatch.model.engine.Frontiers;
@@ -156,7 +157,8 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     }
     long start = System.nanoTime();
     try {
-      if (!judge.saveNextReview(brief -> ReviewJson.of(Reviewer.review(brief)).toString())) {
+      if (!judge.saveNextReview(
+          brief -> Shortened.review(ReviewJson.of(Reviewer.review(brief))).toString())) {
         return;
       }
     } catch (KafkaException storeFailed) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.Json;
 import io.shardwatch.explain.KeyValues;
+import io.shardwatch.explain.Shortened;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.store.PublishedAlertUpgrade;
 import java.io.UncheckedIOException;
@@ -30,8 +31,8 @@ public record PublishedAlert(ObjectNode whole, ObjectNode discreet) {
 
   public static PublishedAlert of(Alert alert, String cluster, Links links) {
     return new PublishedAlert(
-        links.addTo(AlertJson.of(alert, cluster, KeyValues.shown())),
-        links.addTo(AlertJson.of(alert, cluster, KeyValues.hidden())));
+        Shortened.alert(links.addTo(AlertJson.of(alert, cluster, KeyValues.shown()))),
+        Shortened.alert(links.addTo(AlertJson.of(alert, cluster, KeyValues.hidden()))));
   }
 
   /** Empty for a record that is no alert, which someone else must have put on the topic. */

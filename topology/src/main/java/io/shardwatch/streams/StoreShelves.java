@@ -1,20 +1,24 @@
 package io.shardwatch.streams;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.store.RecordFormat;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** The model's shelves, as key ranges of one Streams store. */
-record StoreShelves(ReadOnlyKeyValueStore<String, byte[]> store) implements Shelves {
+final class StoreShelves implements Shelves {
+  private final SplitStore store;
+
+  StoreShelves(ReadOnlyKeyValueStore<String, byte[]> store) {
+    this.store = new SplitStore(store);
+  }
+
   @Override
   public <V> Shelf<V> open(String name, Class<V> type) {
     return new StoreShelf<>(store, name + '/', RecordFormat.ofShelf(name), type);
@@ -23,16 +27,13 @@ record StoreShelves(ReadOnlyKeyValueStore<String, byte[]> store) implements Shel
   /** A shelf's records as they are stored, by their keys. */
   Map<String, byte[]> bytesOn(String name) {
     Map<String, byte[]> records = new HashMap<>();
-    try (KeyValueIterator<String, byte[]> scan =
-        store.prefixScan(name + '/', new StringSerializer())) {
-      scan.forEachRemaining(
-          record -> records.put(record.key.substring(name.length() + 1), record.value));
+    for (String key : store.keys(name + '/', Integer.MAX_VALUE)) {
+      records.put(key.substring(name.length() + 1), requireNonNull(store.get(key)));
     }
     return records;
   }
 
-  private record StoreShelf<V>(
-      ReadOnlyKeyValueStore<String, byte[]> store, String name, RecordFormat format, Class<V> type)
+  private record StoreShelf<V>(SplitStore store, String name, RecordFormat format, Class<V> type)
       implements Shelf<V> {
     @Override
     public @Nullable V get(String key) {
@@ -42,29 +43,19 @@ record StoreShelves(ReadOnlyKeyValueStore<String, byte[]> store) implements Shel
 
     @Override
     public void put(String key, V value) {
-      writable().put(name + key, format.write(value));
+      store.put(name + key, format.write(value));
     }
 
     @Override
     public void delete(String key) {
-      // Unlike delete, this does not read the old value first.
-      writable().put(name + key, null);
+      store.put(name + key, null);
     }
 
     @Override
     public List<String> keys(String prefix, int limit) {
-      List<String> keys = new ArrayList<>();
-      try (KeyValueIterator<String, byte[]> scan =
-          store.prefixScan(name + prefix, new StringSerializer())) {
-        while (keys.size() < limit && scan.hasNext()) {
-          keys.add(scan.next().key.substring(name.length()));
-        }
-      }
-      return keys;
-    }
-
-    private KeyValueStore<String, byte[]> writable() {
-      return (KeyValueStore<String, byte[]>) store;
+      return store.keys(name + prefix, limit).stream()
+          .map(key -> key.substring(name.length()))
+          .toList();
     }
   }
 }

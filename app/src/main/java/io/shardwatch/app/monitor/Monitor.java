@@ -28,8 +28,10 @@ import io.shardwatch.streams.Topics;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +44,16 @@ public final class Monitor implements View, AutoCloseable {
 
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final int TICKS_PER_STATUS_LINE = 10;
+
+  /**
+   * A producer limits a record before it is compressed, and a broker after. Reviews shrink well.
+   */
+  private static final Map<String, String> LARGE_RECORD =
+      Map.of(
+          ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+          Integer.toString(8 << 20),
+          ProducerConfig.COMPRESSION_TYPE_CONFIG,
+          "zstd");
 
   private final Topics topics;
   private final Scope scope;
@@ -134,7 +146,7 @@ public final class Monitor implements View, AutoCloseable {
     if (kafka == null) {
       throw new Failure(STARTING);
     }
-    kafka.sendNow(topics.summaries(), RecordFormat.SUMMARY.write(review));
+    kafka.with(LARGE_RECORD).sendNow(topics.summaries(), RecordFormat.SUMMARY.write(review));
   }
 
   @Override

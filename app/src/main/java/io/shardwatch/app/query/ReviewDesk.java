@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.shardwatch.app.support.Failure;
+import io.shardwatch.explain.Shortened;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.fold.Summary;
 import io.shardwatch.model.review.Brief;
@@ -82,7 +83,7 @@ public final class ReviewDesk {
   /** Stores the review that a page shows, and returns its id once this instance can show it. */
   public String save(String namespace, List<String> keys) {
     Study study = study(namespace, keys);
-    String json = study.review().toString();
+    String json = Shortened.review(study.review()).toString();
     String id = new Reviews.Saved(null, study.at(), json).id();
     view.send(new Summary.Review(namespace, study.at(), json));
     for (long looks = SAVED_WITHIN.dividedBy(LOOK_EVERY); looks > 0; looks--) {
