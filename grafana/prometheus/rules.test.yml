@@ -272,6 +272,20 @@ tests:
       - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchWritesLate", alertstate="firing"})
         eval_time: 12m
         exp_samples: []
+  - name: an alert that the webhook will not take
+    interval: 1m
+    input_series:
+      - series: 'shardwatch_webhook_attempts_total{cluster="a", monitor_url="http://m", outcome="set_aside"}'
+        values: 0 0 1x30
+    promql_expr_test:
+      - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchWebhookFailing", alertstate="firing"})
+        eval_time: 9m
+        exp_samples:
+          - {labels: '{cluster="a", severity="warning"}', value: 1}
+      - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchWebhookFailing", alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+
   - name: a webhook that keeps failing
     interval: 1m
     input_series:

@@ -365,6 +365,7 @@ groups:
               expr: |-
                 max by (cluster, monitor_url) (shardwatch_webhook_waiting_alerts) > 0
                 and on (cluster) increase(shardwatch_webhook_attempts_total{outcome="failed"}[3m]) > 0
+                or max by (cluster, monitor_url) (increase(shardwatch_webhook_attempts_total{outcome="set_aside"}[15m])) > 0
           - refId: B
             datasourceUid: __expr__
             relativeTimeRange: {from: 0, to: 0}

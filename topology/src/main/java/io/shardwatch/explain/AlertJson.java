@@ -75,7 +75,7 @@ public final class AlertJson {
     return json.set("keyValues", Json.texts(values.listed()));
   }
 
-  static ObjectNode head(
+  public static ObjectNode head(
       String cluster, String kind, String subject, Alert.Change change, Severity severity) {
     return Json.object()
         .put("formatVersion", FORMAT_VERSION)

@@ -117,7 +117,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     if (status == null) {
       status = judge.status();
     }
-    listener.judged(status, catalog.completeAsOf());
+    listener.judged(status, catalog.completeAsOf(), catalog.silentShards());
   }
 
   /** The judge does this, since only it knows that no backlog still needs an entry. */

@@ -69,7 +69,7 @@ final class DrivenTopology implements MonitorListener, AutoCloseable {
   }
 
   @Override
-  public void judged(Status latest, ClusterTime catalogCompleteAsOf) {
+  public void judged(Status latest, ClusterTime catalogCompleteAsOf, List<String> silentShards) {
     status = latest;
   }
 

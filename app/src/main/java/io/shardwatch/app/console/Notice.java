@@ -41,6 +41,7 @@ public record Notice(Badge.Tone tone, String title, String text, String runbook)
 
   private static @Nullable Notice ofState(Health health, String last) {
     boolean started = requireNonNull(health.status()).time() > 0;
+    String silence = Health.describeSilence(health.silentShards());
     return switch (health.state()) {
       case "feed_stale" ->
           new Notice(
@@ -49,7 +50,8 @@ public record Notice(Badge.Tone tone, String title, String text, String runbook)
                   ? "The change feed has been silent since " + last
                   : "No change has ever arrived",
               "The cluster is unwatched. No figure here is newer, and no alert can fire or"
-                  + " resolve.",
+                  + " resolve."
+                  + (silence.isEmpty() ? "" : ' ' + silence),
               "feed_stale");
       case "catalog_stale" ->
           new Notice(

@@ -11,6 +11,7 @@ import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.IncidentJson;
 import io.shardwatch.explain.SeriesJson;
 import io.shardwatch.model.engine.Status;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 
@@ -37,7 +38,8 @@ record Api(View view) {
         health,
         status ->
             StatusJson.of(status, view.cluster(), view.scope().isPartial())
-                .put("state", health.state()));
+                .put("state", health.state())
+                .set("firing", StatusJson.alerts(health.firing(), view.cluster())));
   }
 
   Reply alerts() {
@@ -84,14 +86,21 @@ record Api(View view) {
   }
 
   private static JsonNode describe(Health health) {
-    return JsonNodeFactory.instance
-        .objectNode()
-        .put("alive", true)
-        .put("ready", health.isReady())
-        .put("state", health.state())
-        .put("feedStale", health.feedStale())
-        .put("catalogStale", health.catalogStale())
-        .put("lagSeconds", health.lagSeconds());
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("alive", true)
+            .put("ready", health.isReady())
+            .put("state", health.state())
+            .put("feedStale", health.feedStale())
+            .put("catalogStale", health.catalogStale())
+            .put("lagSeconds", health.lagSeconds());
+    Status status = health.status();
+    if (status != null && status.time() > 0) {
+      json.put("judgedUntil", Instant.ofEpochSecond(status.time()).toString());
+    }
+    health.silentShards().forEach(json.putArray("silentShards")::add);
+    return json;
   }
 
   private static Reply fromJudge(Health health, Function<Status, JsonNode> body) {

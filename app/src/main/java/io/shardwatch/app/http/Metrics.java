@@ -66,6 +66,13 @@ public final class Metrics implements AutoCloseable {
         "1 when event time has stood still for a minute.",
         health.feedStale(),
         link);
+    for (String shard : health.silentShards()) {
+      series.gauge(
+          "shardwatch_shard_silent",
+          "1 while mongos reaches no primary of the shard.",
+          1,
+          with(link, "shard", shard));
+    }
     series.flag(
         "shardwatch_catalog_stale",
         "1 when the catalog has not advanced for 30 s.",
@@ -120,7 +127,13 @@ public final class Metrics implements AutoCloseable {
   }
 
   private void addWebhook(Deliveries deliveries, String... link) {
-    Map.of("delivered", deliveries.delivered(), "failed", deliveries.failed())
+    Map.of(
+            "delivered",
+            deliveries.delivered(),
+            "failed",
+            deliveries.failed(),
+            "set_aside",
+            deliveries.setAside())
         .forEach(
             (outcome, count) ->
                 series.counter(

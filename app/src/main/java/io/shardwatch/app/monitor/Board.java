@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class Board implements MonitorListener {
   private boolean running;
   private boolean feedSeen;
   private ClusterTime catalogTime = ClusterTime.BEGINNING;
+  private List<String> silentShards = List.of();
   private Instant feedMoved = Instant.EPOCH;
   private Instant catalogMoved = Instant.EPOCH;
 
@@ -45,7 +47,8 @@ public final class Board implements MonitorListener {
   }
 
   @Override
-  public synchronized void judged(Status latest, ClusterTime catalogCompleteAsOf) {
+  public synchronized void judged(
+      Status latest, ClusterTime catalogCompleteAsOf, List<String> silent) {
     if (status == null) {
       onTakeOver.accept(latest);
     }
@@ -58,6 +61,7 @@ public final class Board implements MonitorListener {
     }
     status = latest;
     catalogTime = catalogCompleteAsOf;
+    silentShards = silent;
   }
 
   @Override
@@ -87,12 +91,15 @@ public final class Board implements MonitorListener {
         status == null || status.time() == 0
             ? 0
             : Math.max(0, now.getEpochSecond() - status.time());
+    boolean catalogStale = judging && now.isAfter(catalogMoved.plus(CATALOG_STALE_AFTER));
     return new Health(
         status,
         running,
         feedSeen,
         judging && now.isAfter(feedMoved.plus(FEED_STALE_AFTER)),
-        judging && now.isAfter(catalogMoved.plus(CATALOG_STALE_AFTER)),
-        lag);
+        catalogStale,
+        lag,
+        // They come with the catalog, so they are as old as that.
+        judging && !catalogStale ? silentShards : List.of());
   }
 }

@@ -70,7 +70,7 @@ final class Follower {
         known = stored.status();
         readAt = Instant.now();
       }
-      copied.judged(known, stored.catalog().completeAsOf());
+      copied.judged(known, stored.catalog().completeAsOf(), stored.catalog().silentShards());
     } catch (InvalidStateStoreException moving) {
       copied.judgeClosed();
     }

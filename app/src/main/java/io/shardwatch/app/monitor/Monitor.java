@@ -94,7 +94,8 @@ public final class Monitor implements View, AutoCloseable {
         var topology =
             new RunningTopology(kafka, config, data.resolve(DataDirectory.STREAMS), board);
         var streamsMetrics = metrics.follow(topology.streams());
-        var sender = webhook == null ? null : new Notifier(webhook, kafka, topics, board::health)) {
+        var sender =
+            webhook == null ? null : new Notifier(webhook, kafka, topics, links(), board::health)) {
       alerts = feed;
       brokers = kafka;
       notifier = sender;

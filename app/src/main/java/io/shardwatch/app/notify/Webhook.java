@@ -12,7 +12,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -51,8 +50,7 @@ public record Webhook(URI url, Map<String, String> headers, boolean withKeyValue
         .toString();
   }
 
-  /** Empty on success, and otherwise why it failed. */
-  Optional<String> deliver(ObjectNode alert) throws InterruptedException {
+  Answer deliver(ObjectNode alert) throws InterruptedException {
     String id = deliveryId(alert);
     ObjectNode body = alert.deepCopy().put("deliveryId", id);
     HttpRequest.Builder request =
@@ -65,12 +63,12 @@ public record Webhook(URI url, Map<String, String> headers, boolean withKeyValue
     CompletableFuture<HttpResponse<Void>> response =
         HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.discarding());
     try {
-      int status = response.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS).statusCode();
-      return status / 100 == 2 ? Optional.empty() : Optional.of("it answered " + status);
+      return Answer.of(response.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS).statusCode());
     } catch (TimeoutException e) {
-      return Optional.of("no answer in " + TIMEOUT.toSeconds() + " s");
+      return new Answer(Answer.Kind.UNAVAILABLE, "no answer in " + TIMEOUT.toSeconds() + " s");
     } catch (ExecutionException e) {
-      return Optional.of(requireNonNullElse(e.getCause(), e).getClass().getSimpleName());
+      return new Answer(
+          Answer.Kind.UNAVAILABLE, requireNonNullElse(e.getCause(), e).getClass().getSimpleName());
     } finally {
       response.cancel(true);
     }

@@ -63,6 +63,9 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean showKeyValues, 
   public void status(Health health) {
     Status status = health.status();
     List<String> parts = new ArrayList<>(List.of(health.state().replace('_', ' ')));
+    if (!health.silentShards().isEmpty()) {
+      parts.add("no primary on " + String.join(", ", health.silentShards()));
+    }
     if (status != null && status.time() > 0) {
       parts.add(rates(status.shards()));
       parts.add(LoadText.busiest(status.load()));

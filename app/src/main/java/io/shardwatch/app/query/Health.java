@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status null while starting, and on an instance that does not run the judge
  * @param lagSeconds from the last judged slice to the wall clock
+ * @param silentShards those of which mongos reaches no primary
  */
 public record Health(
     @Nullable Status status,
@@ -19,7 +20,8 @@ public record Health(
     boolean feedSeen,
     boolean feedStale,
     boolean catalogStale,
-    long lagSeconds) {
+    long lagSeconds,
+    List<String> silentShards) {
   private static final long BEHIND_SECONDS = 120;
 
   /** The worst thing that is true. Only {@code watching} means that all rules are in force. */
@@ -48,12 +50,20 @@ public record Health(
     return status == null ? List.of() : status.firing().stream().map(this::shown).toList();
   }
 
-  /** While the feed stands still, no alert counts down to a time that has passed. */
+  /** While the feed stands still, no alert claims to hold, or counts down to a time gone by. */
   public Alert shown(Alert alert) {
     Expectation expected = alert.finding().symptom().expectation();
     boolean overdue =
         status != null && expected != null && expected.at() <= status.time() + lagSeconds;
-    return overdue && !isCurrent() && alert.finding().lapse() == null ? alert.unconfirmed() : alert;
+    boolean unknown = feedStale || (overdue && !isCurrent() && alert.finding().lapse() == null);
+    return unknown ? alert.unconfirmed() : alert;
+  }
+
+  /** A sentence; empty without such shards. */
+  public static String describeSilence(List<String> shards) {
+    return shards.isEmpty()
+        ? ""
+        : "mongos reaches no primary of " + String.join(", ", shards) + '.';
   }
 
   /** Whether the status comes from a feed that is moving. */

@@ -77,6 +77,6 @@ class LoadPanelTest {
             CALM.shards(),
             CALM.keys(),
             List.of(alerts));
-    return new Health(status, true, true, false, false, 0);
+    return new Health(status, true, true, false, false, 0, List.of());
   }
 }

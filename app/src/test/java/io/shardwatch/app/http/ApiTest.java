@@ -15,6 +15,7 @@ import io.shardwatch.model.forecast.Forecast;
 import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,9 +30,8 @@ class ApiTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false,600,holds", "true,90,holds", "true,600,unknown"})
-  void aForecastStopsCountingDownOnceItsTimePassesWithTheFeedStale(
-      boolean stale, long lag, String condition) {
+  @CsvSource({"false,600,holds", "true,90,unknown", "true,600,unknown"})
+  void anAlertIsNotKnownToHoldWhileTheFeedIsStale(boolean stale, long lag, String condition) {
     Status status =
         Statuses.of(
             "{shards: 2, duration: 70s, collections: [{name: a.c, writes: [{rate: 1}]}]}", 6000);
@@ -55,7 +55,8 @@ class ApiTest {
             "i");
 
     JsonNode shown =
-        AlertJson.of(new Health(status, true, true, stale, false, lag).shown(alert), "c");
+        AlertJson.of(
+            new Health(status, true, true, stale, false, lag, List.of()).shown(alert), "c");
 
     assertThat(shown.path("condition").asText()).isEqualTo(condition);
     assertThat(shown.path("summary").asText().contains("in about 5 min"))

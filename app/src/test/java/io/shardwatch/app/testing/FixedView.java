@@ -49,7 +49,7 @@ public class FixedView implements View {
 
   @Override
   public Health health() {
-    return new Health(status, true, true, false, false, 0);
+    return new Health(status, true, true, false, false, 0, List.of());
   }
 
   @Override

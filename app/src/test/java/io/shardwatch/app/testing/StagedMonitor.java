@@ -95,7 +95,8 @@ public final class StagedMonitor extends FixedView implements AutoCloseable {
   @Override
   public synchronized Health health() {
     Status status = super.health().status();
-    return new Health(status, true, true, silentSeconds > 0, false, Math.max(4, silentSeconds));
+    return new Health(
+        status, true, true, silentSeconds > 0, false, Math.max(4, silentSeconds), List.of());
   }
 
   @Override

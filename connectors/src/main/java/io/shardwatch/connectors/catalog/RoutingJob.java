@@ -9,6 +9,7 @@ import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.LoggedMove;
 import io.shardwatch.model.routing.Snapshot;
 import io.shardwatch.model.store.RecordFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
@@ -30,6 +31,7 @@ final class RoutingJob implements Job {
   private final MongoClient client;
   private final CatalogReader reader;
   private final MoveLog moves;
+  private final SilenceProbe silence;
 
   private final String topic;
   private final long pauseMillis;
@@ -51,6 +53,7 @@ final class RoutingJob implements Job {
     client = MongoClients.create(mongo);
     reader = new CatalogReader(client);
     moves = new MoveLog(client);
+    silence = new SilenceProbe(client);
   }
 
   @Override
@@ -78,7 +81,8 @@ final class RoutingJob implements Job {
     // All reads come first, since a failure after the diff would lose what it has handed over.
     List<LoggedMove> unseen =
         lastSecond > 0 && now - lastSecond >= OUTAGE_SECONDS ? moves.since(lastSecond) : List.of();
-    List<CatalogEntry> changes = diff.next(snapshot, unseen);
+    List<CatalogEntry> changes = new ArrayList<>(silence.news().stream().toList());
+    changes.addAll(diff.next(snapshot, unseen));
     long before = lastSecond;
     lastSecond = now;
     // The offset only moves with the last record, so a poll that is cut short counts as not made.

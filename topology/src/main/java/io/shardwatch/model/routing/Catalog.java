@@ -164,6 +164,14 @@ public final class Catalog {
         : Resources.UNKNOWN;
   }
 
+  /** Those of which mongos reaches no primary, where that is known. */
+  public List<String> silentShards() {
+    return entries.get(Fingerprints.of(CatalogEntry.SilentShards.KEY))
+            instanceof CatalogEntry.SilentShards known
+        ? known.shards()
+        : List.of();
+  }
+
   /** The latest sample of a collection's stored documents, if there is one. */
   public @Nullable StoredSample sampleOf(String namespace) {
     HeldSample held = samples.get(namespace);

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = CatalogEntry.Ownership.class, name = "ownership"),
   @JsonSubTypes.Type(value = CatalogEntry.Progress.class, name = "progress"),
   @JsonSubTypes.Type(value = CatalogEntry.Details.class, name = "details"),
-  @JsonSubTypes.Type(value = CatalogEntry.ClusterResources.class, name = "resources")
+  @JsonSubTypes.Type(value = CatalogEntry.ClusterResources.class, name = "resources"),
+  @JsonSubTypes.Type(value = CatalogEntry.SilentShards.class, name = "silent-shards")
 })
 public sealed interface CatalogEntry {
 
@@ -136,6 +137,16 @@ public sealed interface CatalogEntry {
   /** The cluster's disks, oplog window and past migrations, as last read. */
   record ClusterResources(Resources resources) implements CatalogEntry {
     static final String KEY = "resources";
+
+    @Override
+    public String key() {
+      return KEY;
+    }
+  }
+
+  /** The shards of which mongos reaches no primary, as last read. */
+  record SilentShards(List<String> shards) implements CatalogEntry {
+    static final String KEY = "silent-shards";
 
     @Override
     public String key() {
