@@ -14,6 +14,9 @@ public final class Limits {
   /** A token spells out the key in hex, and may escape each byte. */
   public static final int TOKEN_LENGTH = 5 * KEY_BYTES;
 
+  /** Of the value of a Kafka record. It leaves room for a key under a broker's default limit. */
+  public static final int RECORD_BYTES = 900_000;
+
   /** That are known by name. Writes to further ones count under {@link #OTHER_COLLECTIONS}. */
   public static final int COLLECTIONS = 50_000;
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
+import io.shardwatch.model.store.CatalogParts;
 import io.shardwatch.model.store.RecordFormat;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,7 +26,11 @@ final class CatalogStore extends HeapStore {
   void restore(byte @Nullable [] key, byte @Nullable [] value) {
     if (value != null) {
       try {
-        catalog.apply(RecordFormat.FIRST.read(value, CatalogEntry.class));
+        CatalogEntry entry = RecordFormat.FIRST.read(value, CatalogEntry.class);
+        catalog.apply(entry);
+        if (entry instanceof CatalogEntry.Part part) {
+          CatalogParts.completedBy(part, catalog).ifPresent(catalog::apply);
+        }
       } catch (BadInputException e) {
         LOG.warn("Skipped a record of the catalog topic: {}", e.getMessage());
       }

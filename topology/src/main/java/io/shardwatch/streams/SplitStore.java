@@ -1,10 +1,11 @@
 package io.shardwatch.streams;
 
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.key.Fingerprints;
+import io.shardwatch.model.store.RecordFormat;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * is stored as parts, and its own key holds a zero, their number and their checksum.
  */
 final class SplitStore {
-  /** Leaves room for a key under a broker's default limit. */
-  static final int MAX_BYTES = 900_000;
-
   /** No shelf has this name. */
   private static final String PARTS = "part/";
 
@@ -69,7 +67,9 @@ final class SplitStore {
       old.forEach(part -> write(part, null));
       old.clear();
     }
-    write(key, value == null || value.length <= MAX_BYTES ? value : split(key, value, partKeys));
+    write(
+        key,
+        value == null || value.length <= Limits.RECORD_BYTES ? value : split(key, value, partKeys));
   }
 
   /** The first keys that start with the prefix, in order. */
@@ -88,9 +88,9 @@ final class SplitStore {
     var checksum = new CRC32();
     checksum.update(value);
     int parts = 0;
-    for (int from = 0; from < value.length; from += MAX_BYTES) {
+    for (byte[] piece : RecordFormat.inPieces(value)) {
       String part = partKey(key, checksum.getValue(), parts++);
-      write(part, Arrays.copyOfRange(value, from, Math.min(value.length, from + MAX_BYTES)));
+      write(part, piece);
       written.add(part);
     }
     return ByteBuffer.allocate(1 + Integer.BYTES + Long.BYTES)

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.explain.Json;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.event.FeedRecord;
 import io.shardwatch.model.event.Operation;
@@ -14,10 +15,12 @@ import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.Snapshot;
 import io.shardwatch.model.state.Shelf;
+import io.shardwatch.model.store.CatalogParts;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.UUID;
@@ -92,6 +95,25 @@ class RecordSizeTest {
     }
   }
 
+  @Test
+  void aLayoutWithLongBoundsCrossesTheCatalogTopicInPartsThatExpireWithIt() {
+    List<String> bounds = Stream.generate(() -> text(60_000)).limit(21).sorted().toList();
+    ClusterTime time = ClusterTime.of(START, 0);
+    CatalogEntry.Layout layout = catalogWith(bounds, true).layoutAt(NAMESPACE, time);
+    Map<String, byte[]> records = CatalogParts.recordsOf(layout, time);
+    assertThat(records.values()).hasSize(3).allMatch(value -> value.length < KAFKA_LIMIT);
+
+    var catalog = new Catalog();
+    var store = new CatalogStore(catalog);
+    records.forEach((key, value) -> store.restore(key.getBytes(UTF_8), value));
+    assertThat(catalog.layoutAt(NAMESPACE, time)).isEqualTo(layout);
+
+    ClusterTime later = ClusterTime.of(START + 1, 0);
+    assertThat(catalog.expired(later)).isEmpty();
+    catalog.remove(layout.key());
+    assertThat(catalog.expired(later)).containsExactlyInAnyOrderElementsOf(records.keySet());
+  }
+
   /** Just under the length at which a sketch cuts a value, and far over it. */
   @ParameterizedTest
   @ValueSource(ints = {150, 10_000})
@@ -122,7 +144,7 @@ class RecordSizeTest {
         Shelf<String> shelf = new StoreShelves(store).open("texts", String.class);
         assertThat(shelf.values("")).containsExactly(value);
         assertThat(new SplitStore(store).keys("part/", 10))
-            .hasSize(length == 10 ? 0 : length / SplitStore.MAX_BYTES + 1);
+            .hasSize(length == 10 ? 0 : length / Limits.RECORD_BYTES + 1);
       }
       new StoreShelves(store).open("texts", String.class).delete("k");
       assertThat(List.of("texts/", "part/"))

@@ -8,7 +8,7 @@ import io.shardwatch.model.routing.CatalogDiff;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.LoggedMove;
 import io.shardwatch.model.routing.Snapshot;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.store.CatalogParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -86,21 +86,25 @@ final class RoutingJob implements Job {
     long before = lastSecond;
     lastSecond = now;
     // The offset only moves with the last record, so a poll that is cut short counts as not made.
-    return changes.stream()
-        .map(entry -> toRecord(entry, entry instanceof CatalogEntry.Progress ? now : before))
-        .toList();
+    List<SourceRecord> records = new ArrayList<>();
+    for (CatalogEntry entry : changes) {
+      long completeUntil = entry instanceof CatalogEntry.Progress ? now : before;
+      CatalogParts.recordsOf(entry, snapshot.at())
+          .forEach((key, value) -> records.add(toRecord(key, value, completeUntil)));
+    }
+    return records;
   }
 
-  private SourceRecord toRecord(CatalogEntry entry, long completeUntil) {
+  private SourceRecord toRecord(String key, byte[] value, long completeUntil) {
     return new SourceRecord(
         partition(),
         Map.of(OFFSET, completeUntil),
         topic,
         0,
         Schema.STRING_SCHEMA,
-        entry.key(),
+        key,
         Schema.BYTES_SCHEMA,
-        RecordFormat.FIRST.write(entry));
+        value);
   }
 
   private Map<String, String> partition() {

@@ -1,5 +1,6 @@
 package io.shardwatch.model.routing;
 
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
@@ -172,6 +173,13 @@ public final class Catalog {
         : List.of();
   }
 
+  public CatalogEntry.@Nullable Part partOf(String key, int index) {
+    return entries.get(Fingerprints.of(CatalogEntry.Part.keyOf(key, index)))
+            instanceof CatalogEntry.Part known
+        ? known
+        : null;
+  }
+
   /** The latest sample of a collection's stored documents, if there is one. */
   public @Nullable StoredSample sampleOf(String namespace) {
     HeldSample held = samples.get(namespace);
@@ -217,6 +225,9 @@ public final class Catalog {
     }
     if (entry instanceof CatalogEntry.ClusterResources known) {
       return cutoff.seconds() > known.resources().readAt();
+    }
+    if (entry instanceof CatalogEntry.Part part) {
+      return cutoff.isAfter(part.sentAt()) && !entries.containsKey(Fingerprints.of(part.whole()));
     }
     if (entry instanceof Primary primary) {
       ClusterTime goneAt = primary.goneAt();

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = CatalogEntry.Progress.class, name = "progress"),
   @JsonSubTypes.Type(value = CatalogEntry.Details.class, name = "details"),
   @JsonSubTypes.Type(value = CatalogEntry.ClusterResources.class, name = "resources"),
-  @JsonSubTypes.Type(value = CatalogEntry.SilentShards.class, name = "silent-shards")
+  @JsonSubTypes.Type(value = CatalogEntry.SilentShards.class, name = "silent-shards"),
+  @JsonSubTypes.Type(value = CatalogEntry.Part.class, name = "part")
 })
 public sealed interface CatalogEntry {
 
@@ -151,6 +152,24 @@ public sealed interface CatalogEntry {
     @Override
     public String key() {
       return KEY;
+    }
+  }
+
+  /**
+   * Some of the bytes of an entry that is too large for one record. Its parts are sent in order.
+   *
+   * @param whole the key of that entry
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Part(String whole, int index, int count, byte[] bytes, ClusterTime sentAt)
+      implements CatalogEntry {
+    static String keyOf(String whole, int index) {
+      return "part/" + index + '/' + whole;
+    }
+
+    @Override
+    public String key() {
+      return keyOf(whole, index);
     }
   }
 }

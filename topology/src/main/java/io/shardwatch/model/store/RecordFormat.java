@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.smile.SmileGenerator;
 import com.fasterxml.jackson.dataformat.smile.databind.SmileMapper;
 import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.diagnosis.Schedule;
 import io.shardwatch.model.forecast.Forecast;
@@ -17,9 +18,11 @@ import io.shardwatch.model.rules.Symptom;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -64,6 +67,15 @@ public record RecordFormat(List<UnaryOperator<ObjectNode>> upgraders) {
 
   public static RecordFormat ofShelf(String name) {
     return BY_SHELF.getOrDefault(name, FIRST);
+  }
+
+  /** Each fits a record. */
+  public static List<byte[]> inPieces(byte[] bytes) {
+    return IntStream.iterate(0, from -> from < bytes.length, from -> from + Limits.RECORD_BYTES)
+        .mapToObj(
+            from ->
+                Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + Limits.RECORD_BYTES)))
+        .toList();
   }
 
   public int version() {
