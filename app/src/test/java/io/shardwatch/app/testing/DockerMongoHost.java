@@ -70,7 +70,12 @@ final class DockerMongoHost implements MongoHost {
 
   @Override
   public void kill(int port) throws Exception {
-    run(List.of("sh", "-c", "kill -9 $(cat /data/" + port + ".pid)"));
+    signal(port, "KILL");
+  }
+
+  @Override
+  public void signal(int port, String name) throws Exception {
+    run(List.of("sh", "-c", "kill -" + name + " $(cat /data/" + port + ".pid)"));
   }
 
   private void run(List<String> command) throws Exception {

@@ -101,6 +101,12 @@ public final class Launched implements AutoCloseable {
         .toList();
   }
 
+  /** Such as {@code STOP}. */
+  public void signal(String name) throws IOException {
+    assertThat(process.isAlive()).as("running:\n" + err()).isTrue();
+    Program.run(Program.command("sh", "-c", "kill -" + name + ' ' + process.pid()));
+  }
+
   /** Sends SIGTERM. */
   public Cli stop() throws InterruptedException {
     process.destroy();

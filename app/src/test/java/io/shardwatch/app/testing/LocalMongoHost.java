@@ -62,4 +62,9 @@ final class LocalMongoHost implements MongoHost {
   public void kill(int port) {
     servers.remove(port).destroyForcibly().onExit().join();
   }
+
+  @Override
+  public void signal(int port, String name) throws IOException {
+    Program.run(Program.command("sh", "-c", "kill -" + name + ' ' + servers.get(port).pid()));
+  }
 }

@@ -28,4 +28,7 @@ interface MongoHost {
   void start(int port, String program, List<String> args) throws Exception;
 
   void kill(int port) throws Exception;
+
+  /** Such as {@code STOP}. */
+  void signal(int port, String name) throws Exception;
 }

@@ -266,6 +266,12 @@ public final class RealCluster {
     host.kill(ports.get(server));
   }
 
+  /** Stops a server where it is, with its connections open, until the result is closed. */
+  public AutoCloseable freeze(String server) throws Exception {
+    host.signal(ports.get(server), "STOP");
+    return () -> host.signal(ports.get(server), "CONT");
+  }
+
   public void restart(String server) throws Exception {
     starters.get(server).call();
     patiently(() -> adminOn(server, "{ping: 1}"));
@@ -306,7 +312,7 @@ public final class RealCluster {
         () -> admin("{addShard: '%s/127.0.0.1:%d', name: '%s'}", shard, ports.get(shard), shard));
   }
 
-  BsonDocument adminOn(String server, String command) {
+  public BsonDocument adminOn(String server, String command) {
     return client(server)
         .getDatabase("admin")
         .runCommand(BsonDocument.parse(command), BsonDocument.class);

@@ -48,20 +48,18 @@ final class ConnectorCeiling {
         watch.eventually(120, () -> watch.json("/api/status"));
         List<Callable<Double>> trials = List.of(() -> rateOf(watch), () -> rateOf(driver));
         bench.note("Warming up");
-        Rounds.medians(bench, 1, trials);
+        Rounds.run(bench, 1, trials);
         latestCount = 0;
-        List<Double> rates = Rounds.medians(bench, rounds, trials);
+        List<Rounds> rates = Rounds.run(bench, rounds, trials);
         return List.of(
-            new Figure(
-                "One connector in `watch` on a stand-in, against a bare driver",
-                Figure.share(rates.get(0), rates.get(1)),
-                Figure.text("at least %,d/s", TARGET),
-                rates.get(0) >= TARGET),
-            new Figure(
-                "There, from the last event until all are counted",
-                Figure.text("%.1f s", latestCount),
-                "at most 20 s",
-                latestCount <= 20));
+            Figure.of("One connector in `watch` on a stand-in", rates.get(0), "%,.0f/s")
+                .atLeast(TARGET),
+            Figure.share("The same, against a bare driver", rates.get(0), rates.get(1), "/s"),
+            Figure.of(
+                    "There, from the last event until all are counted",
+                    Rounds.once(latestCount),
+                    "%.1f s")
+                .atMost(20));
       }
     }
   }

@@ -28,11 +28,8 @@ final class IdleMemory {
         most = Math.max(most, residentMegabytes(watch));
       }
       return List.of(
-          new Figure(
-              "Resident memory of an idle `watch`",
-              Figure.text("%.0f MB", most),
-              "at most " + MAX_MEGABYTES + " MB",
-              most <= MAX_MEGABYTES));
+          Figure.of("Resident memory of an idle `watch`", Rounds.once(most), "%.0f MB")
+              .atMost(MAX_MEGABYTES));
     }
   }
 

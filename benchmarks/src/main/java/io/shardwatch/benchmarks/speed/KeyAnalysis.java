@@ -64,11 +64,11 @@ final class KeyAnalysis {
             .max()
             .orElseThrow();
     return List.of(
-        new Figure(
-            "Review against `analyzeShardKey`: largest difference in a top share",
-            Figure.text("%.1f points", points),
-            "at most 2",
-            points <= MAX_POINTS),
+        Figure.of(
+                "Review against `analyzeShardKey`: largest difference in a top share",
+                Rounds.once(points),
+                "%.1f points")
+            .atMost(MAX_POINTS),
         growth(
             "Review, ten times the data: entries read",
             once.review.read,
@@ -99,10 +99,8 @@ final class KeyAnalysis {
   }
 
   private static Figure growth(String name, double once, double tenTimes, boolean ours) {
-    String measured = Figure.text("%.2f× (%,.0f against %,.0f)", tenTimes / once, tenTimes, once);
-    return ours
-        ? new Figure(name, measured, "at most 1.2×", tenTimes <= SAME_COST * once)
-        : Figure.withoutTarget(name, measured);
+    Figure figure = Figure.ratio(name, Rounds.once(tenTimes), Rounds.once(once), "");
+    return ours ? figure.atMost(SAME_COST) : figure;
   }
 
   /**
@@ -123,8 +121,8 @@ final class KeyAnalysis {
     bench.note(reviews + " against " + analysis);
     return new Pair(
         new Run(
-            Figure.median(reviews.stream().map(Run::seconds).toList()),
-            Figure.median(reviews.stream().map(Run::read).toList()),
+            Rounds.of(reviews, Run::seconds).median(),
+            Rounds.of(reviews, Run::read).median(),
             reviews.stream()
                 .map(Run::topShares)
                 .max(

@@ -2,13 +2,14 @@ package io.shardwatch.benchmarks.speed;
 
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Slices;
 import io.shardwatch.model.routing.CatalogDiff;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.Chunk;
 import io.shardwatch.streams.Topics;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -20,43 +21,42 @@ final class LargeCluster {
   /** Long enough to fill the key window, and for the review's eras to start doubling. */
   private static final long SECONDS = 340;
 
-  private static final Duration POLL = Duration.ofSeconds(10);
+  /** Often enough to time a run to the second. The health check, unlike a scrape, costs nothing. */
+  private static final Duration POLL = Duration.ofMillis(250);
+
+  private static final Duration HEAP_EVERY = Duration.ofSeconds(30);
+  private static final int TIMES_REAL_TIME = 5;
 
   private LargeCluster() {}
 
-  /** One {@code run} through the whole input. The heap is in MiB. */
-  private record Drain(double timesRealTime, double heap) {
-    Figure figure(String name) {
-      return new Figure(
-          name, Figure.text("%.1f×", timesRealTime), "at least 5×", timesRealTime >= 5);
-    }
-  }
-
-  static List<Figure> measure(Bench bench) throws Exception {
+  static List<Figure> measure(Bench bench, int rounds) throws Exception {
     Bench.Input input = bench.fill("large", WORKLOAD, SECONDS * WORKLOAD.rate());
+    List<Rounds> paces =
+        Rounds.run(
+            bench, rounds, List.of(() -> pace(bench, input, 1), () -> pace(bench, input, 2)));
     List<Figure> figures = new ArrayList<>();
+    // A run of its own, since each sample stops the process for a full collection.
     try (Launched run = start(bench, input, 1)) {
-      Drain drain = drain(bench, input, run);
+      double heap = Collections.max(LiveHeap.whileCounting(run, input.events(), HEAP_EVERY));
       figures.add(
-          new Figure(
+          Figure.of(
               "1,000 active collections, 50 shards, 500,000 chunks: live heap under `-Xmx1g`",
-              Figure.text("%.0f MiB", drain.heap),
-              "fits",
-              Scraped.counted(run) == input.events()));
-      figures.add(drain.figure("There, a backlog of 20,000 events/s, against real time"));
+              Rounds.once(heap),
+              "%.0f MiB"));
       figures.addAll(PageCosts.measure(run));
     }
-    try (Launched run = start(bench, input, 2)) {
-      figures.add(
-          2, drain(bench, input, run).figure("The same with the judge on a thread of its own"));
-    }
-    int republished = republishedByAMigration();
     figures.add(
-        new Figure(
-            "There, chunks republished for one migration",
-            Integer.toString(republished),
-            "only its own",
-            republished == 1));
+        Figure.of("There, a backlog of 20,000 events/s, against real time", paces.get(0), "%.1f×")
+            .atLeast(TIMES_REAL_TIME));
+    figures.add(
+        Figure.of("The same with the judge on a thread of its own", paces.get(1), "%.1f×")
+            .atLeast(TIMES_REAL_TIME));
+    figures.add(
+        Figure.of(
+                "There, chunks republished for one migration",
+                Rounds.once(republishedByAMigration()),
+                "%.0f")
+            .atMost(1));
     return figures;
   }
 
@@ -66,23 +66,17 @@ final class LargeCluster {
     return bench.run(monitor, input, "1g", threads);
   }
 
-  private static Drain drain(Bench bench, Bench.Input input, Launched run) throws IOException {
-    run.url();
-    Bench.when(Duration.ofSeconds(1), () -> !run.get("/health").contains("starting"));
-    double started = Bench.now();
-    double heap = 0;
-    double paused = 0;
-    // Each sample stops the process for a full collection, so there are few.
-    for (int quarter = 1; quarter <= 4; quarter++) {
-      long events = input.events() * quarter / 4;
-      double reached = Bench.when(POLL, () -> Scraped.counted(run) >= events);
-      heap = Math.max(heap, LiveHeap.of(run));
-      paused += Bench.now() - reached;
-      bench.note(
-          Figure.text(
-              "Counted %,d after %.0f s, with up to %.0f MiB", events, reached - started, heap));
+  /** As a multiple of real time. Fails unless the run ends with every event. */
+  private static double pace(Bench bench, Bench.Input input, int threads) throws Exception {
+    try (Launched run = start(bench, input, threads)) {
+      run.url();
+      double started = Bench.when(POLL, () -> !run.get("/health").contains("starting"));
+      // The last slice never closes, since no later event comes.
+      long judged = SECONDS - Slices.SECONDS;
+      double ended = Bench.when(POLL, () -> Scraped.judgedUntil(run) >= Bench.START + judged);
+      Bench.when(Duration.ofSeconds(1), () -> Scraped.counted(run) == input.events());
+      return judged / (ended - started);
     }
-    return new Drain(SECONDS / (Bench.now() - started - paused), heap);
   }
 
   private static int republishedByAMigration() {

@@ -16,11 +16,11 @@ final class LiveHeap {
   private LiveHeap() {}
 
   /** From the first counted event to the last. Also scrapes the metrics, as Prometheus would. */
-  static List<Double> whileCounting(Launched run, long events) {
+  static List<Double> whileCounting(Launched run, long events, Duration every) {
     List<Double> heaps = new ArrayList<>();
     run.url();
     Bench.when(
-        Duration.ofMillis(500),
+        every,
         () -> {
           long counted = Scraped.counted(run);
           if (counted > 0) {

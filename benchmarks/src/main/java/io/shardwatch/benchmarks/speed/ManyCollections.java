@@ -21,15 +21,15 @@ final class ManyCollections {
   static List<Figure> measure(Bench bench, int rounds) throws Exception {
     Path many = record(bench, 5000);
     Path few = record(bench, 10);
-    List<Double> seconds =
-        Rounds.medians(bench, rounds, List.of(() -> replay(bench, many), () -> replay(bench, few)));
-    double ratio = seconds.get(0) / seconds.get(1);
+    List<Rounds> seconds =
+        Rounds.run(bench, rounds, List.of(() -> replay(bench, many), () -> replay(bench, few)));
     return List.of(
-        new Figure(
-            "`replay` of the same writes over 5,000 collections, against 10: time",
-            Figure.text("%.2f× (%.1f against %.1f s)", ratio, seconds.get(0), seconds.get(1)),
-            "at most " + MAX_RATIO + '×',
-            ratio <= MAX_RATIO));
+        Figure.ratio(
+                "`replay` of the same writes over 5,000 collections, against 10: time",
+                seconds.get(0),
+                seconds.get(1),
+                " s")
+            .atMost(MAX_RATIO));
   }
 
   private static Path record(Bench bench, int collections) throws IOException {

@@ -23,11 +23,12 @@ final class PageCosts {
   }
 
   private static Figure beside(String name, double millis, double made) {
-    return new Figure(
-        name + ", against a new review: processor time",
-        Figure.text("%.0f%% (%.0f against %.0f ms)", 100 * millis / made, millis, made),
-        "at most 10%",
-        10 * millis <= made);
+    return Figure.share(
+            name + ", against a new review: processor time",
+            Rounds.once(millis),
+            Rounds.once(made),
+            " ms")
+        .atMost(10);
   }
 
   /** The mean, after as many requests to warm up. */

@@ -29,8 +29,8 @@ final class PrimaryCost {
   List<Figure> measure(int rounds) throws Exception {
     bench.note("Warming up");
     costOfAnInsert();
-    List<Double> costs =
-        Rounds.medians(
+    List<Rounds> costs =
+        Rounds.run(
             bench,
             rounds,
             List.of(
@@ -38,18 +38,14 @@ final class PrimaryCost {
                 () -> watched(""),
                 () -> watched("/?readPreference=primary")));
     return List.of(
-        new Figure(
-            "A primary's processor time for an insert, watched against unwatched, on shards with"
-                + " secondaries",
-            against(costs.get(1), costs.get(0)),
-            "at most " + MAX_RATIO + '×',
-            costs.get(1) <= MAX_RATIO * costs.get(0)),
-        Figure.withoutTarget(
-            "The same with `readPreference=primary`", against(costs.get(2), costs.get(0))));
-  }
-
-  private static String against(double watched, double unwatched) {
-    return Figure.text("%.2f× (%,.0f against %,.0f µs)", watched / unwatched, watched, unwatched);
+        Figure.ratio(
+                "A primary's processor time for an insert, watched against unwatched, on shards"
+                    + " with secondaries",
+                costs.get(1),
+                costs.get(0),
+                " µs")
+            .atMost(MAX_RATIO),
+        Figure.ratio("The same with `readPreference=primary`", costs.get(2), costs.get(0), " µs"));
   }
 
   private double watched(String options) throws Exception {

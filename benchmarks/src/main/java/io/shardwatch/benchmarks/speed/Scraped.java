@@ -2,6 +2,7 @@ package io.shardwatch.benchmarks.speed;
 
 import io.shardwatch.app.testing.Launched;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,5 +16,11 @@ final class Scraped {
   static long counted(Launched monitor) throws IOException, InterruptedException {
     Matcher series = COUNTED.matcher(monitor.get("/metrics"));
     return series.find() ? (long) Double.parseDouble(series.group(1)) : 0;
+  }
+
+  /** An epoch second; 0 before the first slice. */
+  static long judgedUntil(Launched monitor) throws IOException, InterruptedException {
+    String time = monitor.json("/health").path("judgedUntil").asText(Instant.EPOCH.toString());
+    return Instant.parse(time).getEpochSecond();
   }
 }

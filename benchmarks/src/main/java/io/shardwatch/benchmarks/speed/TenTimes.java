@@ -1,7 +1,7 @@
 package io.shardwatch.benchmarks.speed;
 
 import io.shardwatch.app.testing.Launched;
-import java.util.Collections;
+import java.time.Duration;
 import java.util.List;
 
 /** Time and heap for ten times the events, each with a key of its own. */
@@ -21,35 +21,27 @@ final class TenTimes {
     var many = new Race(bench, bench.fill("many", workload, 10 * EVENTS));
     bench.note("Warming up");
     many.monitor();
-    List<Double> rates = Rounds.medians(bench, rounds, List.of(few::monitor, many::monitor));
-    double times = 10 * rates.get(0) / rates.get(1);
-    List<Double> fewHeaps = heaps(bench, few.input());
-    List<Double> manyHeaps = heaps(bench, many.input());
+    List<Rounds> rates = Rounds.run(bench, rounds, List.of(few::monitor, many::monitor));
     // Not the peaks, since ten times the samples catch more buffers in flight.
-    double fewHeap = Figure.median(fewHeaps);
-    double manyHeap = Figure.median(manyHeaps);
+    Rounds fewHeap = Rounds.once(new Rounds(heaps(bench, few.input())).median());
+    Rounds manyHeap = Rounds.once(new Rounds(heaps(bench, many.input())).median());
     return List.of(
-        new Figure(
-            "Ten times the events and distinct keys: time",
-            Figure.text("%.1f×", times),
-            "at most 11×",
-            times <= 11),
-        new Figure(
-            "Ten times the events and distinct keys: median live heap",
-            Figure.text(
-                "%.2f× (%.0f against %.0f MiB; peaks %.0f and %.0f)",
-                manyHeap / fewHeap,
+        Figure.of(
+                "Ten times the events and distinct keys: time",
+                rates.get(0).over(rates.get(1)).times(10),
+                "%.1f×")
+            .atMost(11),
+        Figure.ratio(
+                "Ten times the events and distinct keys: median live heap",
                 manyHeap,
                 fewHeap,
-                Collections.max(manyHeaps),
-                Collections.max(fewHeaps)),
-            "the same, within a fifth",
-            manyHeap <= SAME_HEAP * fewHeap));
+                " MiB")
+            .atMost(SAME_HEAP));
   }
 
   private static List<Double> heaps(Bench bench, Bench.Input input) throws Exception {
     try (Launched run = bench.run(bench.newMonitor(input.workload()), input, HEAP, 1)) {
-      return LiveHeap.whileCounting(run, input.events());
+      return LiveHeap.whileCounting(run, input.events(), Duration.ofMillis(500));
     }
   }
 }

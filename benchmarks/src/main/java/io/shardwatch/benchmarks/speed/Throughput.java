@@ -17,21 +17,23 @@ final class Throughput {
     new Race(bench, bench.fill("warm-up", even.input().workload(), EVENTS / 10)).groupBy();
     even.empty();
     even.monitor();
-    List<Double> rates =
-        Rounds.medians(
+    List<Rounds> rates =
+        Rounds.run(
             bench,
             rounds,
             List.of(even::monitor, even::empty, hot::monitor, distinct::monitor, even::groupBy));
-    double ours = rates.get(0);
+    Rounds ours = rates.get(0);
     return List.of(
-        new Figure(
-            "Events/s on one thread, against `groupBy` with a windowed RocksDB count",
-            Figure.text("%.1f× (%,.0f against %,.0f/s)", ours / rates.get(4), ours, rates.get(4)),
-            "at least 10×",
-            ours >= 10 * rates.get(4)),
-        Figure.atLeast("Against an empty topology", ours, rates.get(1), 45),
-        Figure.atLeast("90% of writes on one key, against even load", rates.get(2), ours, 80),
-        Figure.atLeast("All keys distinct, against even load", rates.get(3), ours, 80));
+        Figure.ratio(
+                "Events/s on one thread, against `groupBy` with a windowed RocksDB count",
+                ours,
+                rates.get(4),
+                "/s")
+            .atLeast(10),
+        Figure.share("Against an empty topology", ours, rates.get(1), "/s").atLeast(45),
+        Figure.share("90% of writes on one key, against even load", rates.get(2), ours, "/s")
+            .atLeast(80),
+        Figure.share("All keys distinct, against even load", rates.get(3), ours, "/s").atLeast(80));
   }
 
   private static Race race(Bench bench, Workload.Keys keys) throws Exception {

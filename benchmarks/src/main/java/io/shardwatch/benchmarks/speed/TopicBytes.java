@@ -56,17 +56,18 @@ final class TopicBytes {
               .filter(topic -> topic.getKey().startsWith(topics.applicationId()))
               .mapToLong(Map.Entry::getValue)
               .sum();
+      double perKilobyteSecond = 1000.0 * MEASURED_SECONDS;
       return List.of(
-          new Figure(
-              "Bytes to summaries and changelogs, against input, at 50,000 events/s over 10"
-                  + " collections",
-              Figure.text(
-                  "%.2f%% (%,.0f against %,.0f kB/s)",
-                  100 * own / input,
-                  own / MEASURED_SECONDS / 1000,
-                  input / MEASURED_SECONDS / 1000),
-              "at most 2%",
-              own <= 0.02 * input));
+          Figure.of(
+                  "Bytes to summaries and changelogs, against input, at 50,000 events/s over 10"
+                      + " collections",
+                  Rounds.once(100 * own / input),
+                  "%.2f%%")
+              .against(
+                  Rounds.once(own / perKilobyteSecond),
+                  Rounds.once(input / perKilobyteSecond),
+                  " kB/s")
+              .atMost(2));
     }
   }
 

@@ -1,7 +1,6 @@
 package io.shardwatch.benchmarks.speed;
 
 import io.shardwatch.app.testing.Launched;
-import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import org.bson.BsonTimestamp;
 import org.bson.RawBsonDocument;
 
@@ -46,30 +44,25 @@ final class Watching {
   List<Figure> measure(int rounds) throws Exception {
     try (Launched watch = bench.launch("", "watch", cluster.uri(), "--port=0")) {
       Figure latency = latency(watch);
-      List<Round> all = new ArrayList<>();
-      for (int i = 0; i < rounds; i++) {
-        all.add(round(watch));
-        bench.note(all.get(i).toString());
-      }
+      List<Round> all = Rounds.<Round>inTurn(bench, rounds, List.of(() -> round(watch))).get(0);
       return List.of(
-          Figure.atLeast(
-              "`watch` draining a backlog, against a bare driver change stream",
-              median(all, Round::drain),
-              median(all, Round::bareDrain),
-              80),
+          Figure.share(
+                  "`watch` draining a backlog, against a bare driver change stream",
+                  Rounds.of(all, Round::drain),
+                  Rounds.of(all, Round::bareDrain),
+                  "/s")
+              .atLeast(80),
           latency,
-          Figure.withoutTarget(
+          Figure.share(
               "Most inserts/s while watched, against unwatched, all on the same cores",
-              Figure.share(
-                  median(all, round -> round.watched.rate),
-                  median(all, round -> round.unwatched.rate))),
-          Figure.withoutTarget(
+              Rounds.of(all, round -> round.watched.rate),
+              Rounds.of(all, round -> round.unwatched.rate),
+              "/s"),
+          Figure.of(
               "All servers' processor time for an insert, watched against unwatched, without"
                   + " secondaries",
-              Figure.text(
-                  "%.1f×",
-                  median(
-                      all, round -> round.watched.serverSeconds / round.unwatched.serverSeconds))));
+              Rounds.of(all, round -> round.watched.serverSeconds / round.unwatched.serverSeconds),
+              "%.1f×"));
     }
   }
 
@@ -94,11 +87,9 @@ final class Watching {
         });
     Collections.sort(delays);
     double worst = delays.get(delays.size() * 99 / 100);
-    return new Figure(
-        "Write to visible metric, 99th percentile",
-        Figure.text("%.1f s (median %.1f s)", worst, Figure.median(delays)),
-        "at most 20 s",
-        worst <= 20);
+    return Figure.of("Write to visible metric, 99th percentile", Rounds.once(worst), "%.1f s")
+        .with(Figure.text("median %.1f s", new Rounds(delays).median()))
+        .atMost(20);
   }
 
   /** The monitor is frozen for the unwatched writes, which so become its backlog. */
@@ -108,13 +99,13 @@ final class Watching {
     awaitCounted(watch);
     var watched = new Cost(watchedRate, (serverSeconds(watch) - before) / WATCHED_WRITES);
 
-    signal(watch, "STOP");
+    watch.signal("STOP");
     Thread.sleep(READS_END_WITHIN.toMillis());
     BsonTimestamp from = cluster.now();
     before = serverSeconds(watch);
     var unwatched = new Cost(orders.write(BACKLOG), (serverSeconds(watch) - before) / BACKLOG);
     double bareDrain = bareStream(from);
-    signal(watch, "CONT");
+    watch.signal("CONT");
     double thawed = Bench.now();
     return new Round(watched, unwatched, bareDrain, BACKLOG / (awaitCounted(watch) - thawed));
   }
@@ -139,13 +130,6 @@ final class Watching {
     return Bench.when(Duration.ofMillis(500), () -> Scraped.counted(watch) == orders.written());
   }
 
-  private static void signal(Launched watch, String signal) throws IOException {
-    if (!watch.handle().isAlive()) {
-      throw new IllegalStateException("watch has ended:\n" + watch.err());
-    }
-    Program.run(Program.command("sh", "-c", "kill -" + signal + ' ' + watch.handle().pid()));
-  }
-
   /** The servers are this process's other children. */
   private static double serverSeconds(Launched watch) {
     return ProcessHandle.current()
@@ -155,9 +139,5 @@ final class Watching {
             .mapToLong(Duration::toMillis)
             .sum()
         / 1000.0;
-  }
-
-  private static double median(List<Round> rounds, ToDoubleFunction<Round> figure) {
-    return Figure.median(rounds.stream().map(figure::applyAsDouble).toList());
   }
 }
