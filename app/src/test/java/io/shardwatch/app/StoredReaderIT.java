@@ -1,0 +1,140 @@
+package io.shardwatch.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import io.shardwatch.app.testing.Load;
+import io.shardwatch.app.testing.OldSamples;
+import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.connectors.stored.StoredReader;
+import io.shardwatch.model.event.NamespaceGlob;
+import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.routing.CollectionDetails.Query;
+import io.shardwatch.model.routing.CollectionDetails.WriteKind;
+import io.shardwatch.model.routing.StoredCollection;
+import io.shardwatch.model.routing.StoredSample;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.bson.BsonDocument;
+import org.bson.Document;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+
+/** What is read of a collection is true on a cluster that has old samples and orphans. */
+@Order(5)
+class StoredReaderIT {
+  private static final Scope SCOPE =
+      new Scope(List.of(NamespaceGlob.parse("untidy")), List.of(), Map.of());
+  private static RealCluster cluster;
+
+  @BeforeAll
+  static void create() throws Exception {
+    cluster = RealCluster.get();
+    cluster.admin("{enableSharding: 'untidy', primaryShard: 'shard0'}");
+  }
+
+  @AfterAll
+  static void drop() {
+    cluster.client().getDatabase("untidy").drop();
+  }
+
+  @Test
+  void theNewestReadsAndEveryShapeOfWriteAreFoundAmongOldSamples() {
+    assumeTrue(RealCluster.isAtLeast(7));
+    String orders = "untidy.orders";
+    cluster.admin("{shardCollection: '%s', key: {k: 1}}", orders);
+    var samples = new OldSamples(cluster, orders);
+    samples.add(
+        "shard0",
+        1,
+        Duration.ofDays(6),
+        "update",
+        i -> "{updates: [{q: {k: 1, rare: 2}, u: {$set: {a: 1}}, multi: true, upsert: true}]}");
+    samples.add("shard0", 6000, Duration.ofDays(5), "find", i -> "{filter: {k: 'old'}}");
+    samples.add("shard1", 1000, Duration.ofHours(1), "find", i -> "{filter: {k: 'new'}}");
+    samples.add(
+        "shard1",
+        500,
+        Duration.ofHours(1),
+        "update",
+        i -> "{updates: [{q: {k: %d}, u: {k: 1, b: 'private'}, upsert: true}]}".formatted(i));
+    samples.add(
+        "shard1",
+        2,
+        Duration.ofHours(1),
+        "findAndModify",
+        i -> "{query: {k: 1, c: 2}, update: [{$set: {d: 1}}]}");
+    samples.add(
+        "shard2",
+        3,
+        Duration.ofHours(1),
+        "delete",
+        i ->
+            "{deletes: [{q: {k: {$in: %s}}, limit: 0}]}"
+                .formatted(IntStream.range(0, 9000).boxed().toList()));
+
+    List<Query> queries = read(orders).details().queries();
+
+    assertThat(queries)
+        .filteredOn(query -> !query.write())
+        .extracting(Query::parsed, Query::count)
+        .containsExactly(tuple(BsonDocument.parse("{k: 'new'}"), 7000.0));
+    Map<WriteKind, Double> writes =
+        queries.stream()
+            .filter(Query::write)
+            .collect(Collectors.groupingBy(Query::kind, Collectors.summingDouble(Query::count)));
+    writes.replaceAll((kind, count) -> Math.rint(count));
+    assertThat(writes)
+        .isEqualTo(
+            Map.of(
+                WriteKind.UPSERT_MANY,
+                1.0,
+                WriteKind.UPSERT_ONE,
+                500.0,
+                WriteKind.FIND_AND_MODIFY,
+                2.0,
+                WriteKind.MANY,
+                3.0));
+  }
+
+  @Test
+  void aValueThatHasJustMovedIsMeasuredWithoutItsOrphans() {
+    String files = "untidy.files";
+    cluster.admin("{shardCollection: '%s', key: {k: 1}}", files);
+    cluster.admin("{configureCollectionBalancing: '%s', chunkSize: 1}", files);
+    cluster
+        .collection(files)
+        .insertMany(
+            Load.documents(
+                400, i -> new Document("k", i < 300 ? 7 : -i).append("fill", new byte[5000])));
+    cluster.hold("shard0", "suspendRangeDeletion", true);
+    try {
+      cluster.admin("{moveRange: '%s', min: {k: 7}, max: {k: MaxKey}, toShard: 'shard1'}", files);
+      long withOrphans =
+          cluster
+              .admin("{dataSize: '%s', keyPattern: {k: 1}, min: {k: 7}, max: {k: 8}}", files)
+              .getNumber("size")
+              .longValue();
+      assertThat(withOrphans).isGreaterThan(3_000_000);
+      assertThat(read(files).sample().probes().values())
+          .extracting(StoredSample.Measured::bytes)
+          .containsExactly(withOrphans / 2);
+    } finally {
+      cluster.hold("shard0", "suspendRangeDeletion", false);
+    }
+  }
+
+  private static StoredCollection read(String namespace) {
+    try (MongoClient monitor = MongoClients.create(cluster.uri())) {
+      return new StoredReader(monitor, SCOPE).read(namespace, StoredReader.USUAL_DOCUMENTS);
+    }
+  }
+}
