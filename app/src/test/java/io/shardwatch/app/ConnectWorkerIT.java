@@ -23,10 +23,12 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.connect.source.SourceConnector;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Compose's worker and scripts, with a stand-in for both connectors. */
+@Tag("full")
 class ConnectWorkerIT {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 

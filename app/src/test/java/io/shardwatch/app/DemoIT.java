@@ -3,9 +3,11 @@ package io.shardwatch.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.shardwatch.app.testing.Alerting;
 import io.shardwatch.app.testing.BesideTheCluster;
 import io.shardwatch.app.testing.Browser;
 import io.shardwatch.app.testing.Launched;
+import io.shardwatch.app.testing.Tools;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,7 +19,9 @@ class DemoIT {
 
   @Test
   void anOverviewThatIsLeftOpenFollowsTheDemoToAnOutcomeAndTheNextForecast() throws Exception {
-    try (var demo = new Launched(directory, "demo", "--port=0");
+    int port = Tools.freePort();
+    try (var alerting = new Alerting(directory, port);
+        var demo = new Launched(directory, "demo", "--port=" + port);
         var browser = new Browser(directory)) {
       browser.open(demo.url());
 
@@ -46,7 +50,23 @@ class DemoIT {
       assertThat(browser.follow("#past a", "Hot shard: shard2").text("#outcome"))
           .contains("Before", "Predicted", "Measured");
       assertThat(demo.out()).contains(browser.url());
+      assertReachesThoseOnCall(demo, alerting);
       assertThat(demo.stop().status()).isZero();
     }
+  }
+
+  private static void assertReachesThoseOnCall(Launched demo, Alerting alerting) {
+    demo.eventually(
+        60,
+        () -> {
+          assertThat(alerting.notified())
+              .contains("demo ShardwatchMonotonicKey", "demo ShardwatchLowCardinality");
+          assertThat(alerting.firingInGrafana("demo"))
+              .contains("ShardwatchMonotonicKey", "ShardwatchLowCardinality");
+          assertThat(alerting.seriesByPanel("demo", "shop.orders"))
+              .containsEntry("cluster: Monitor", 1)
+              .containsEntry("cluster: Share of the hot line", 4)
+              .containsEntry("collection: Shard shares", 4);
+        });
   }
 }

@@ -8,10 +8,12 @@ import io.shardwatch.app.testing.Launched;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A monitor with its embedded broker, on a small file system that only it sees. */
+@Tag("full")
 class FullDiskIT {
   private static final String SCRIPT =
       """

@@ -6,10 +6,12 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
+import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.Mongosh;
 import io.shardwatch.app.testing.RealCluster;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Date;
@@ -19,22 +21,27 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.bson.BsonDocument;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each kind of heat on a real cluster whose shards take the same number of writes. */
-@EnabledIfSystemProperty(named = "heat", matches = "all", disabledReason = "It takes half an hour")
+/**
+ * Each kind of heat on a real cluster whose shards take the same number of writes. Those that raise
+ * an alert leave a recording in {@code target/heat}, of the sort that {@link HeatReplayTest}
+ * replays.
+ */
+@Tag("full")
 class HeatIT {
 
   private static final int WITHIN_SECONDS = 240;
 
   /** Since the servers share a few cores. */
-  private static final String[] LOWER_FLOORS = {"--min-read-rate=6", "--min-write-bytes=100KB"};
+  static final String[] LOWER_FLOORS = {"--min-read-rate=6", "--min-write-bytes=100KB"};
 
   private static final Random RANDOM = new Random(1);
 
@@ -52,9 +59,11 @@ class HeatIT {
   @Test
   void aReadHotSpotIsSampledAndItsPlanResolvesIt() throws Exception {
     try (var watch = watch("reading", LOWER_FLOORS);
+        var record = record();
         var even = new Load(this::evenLoad);
         var reads = new Load(() -> read(orders, () -> Filters.eq("k", any(1000, 1600))))) {
       awaitHot(watch, "shard1 reads reading.orders hot_range");
+      assertThat(record.stop().status()).isZero();
       paste(watch, "sample_reads");
       assertThat(paste(watch, "move_ranges")).contains("Done: " + orders);
       awaitHot(watch);
@@ -73,40 +82,54 @@ class HeatIT {
   @Test
   void unindexedScansUnderTheDefaultFloors() throws Exception {
     try (var watch = watch("scanning");
+        var record = record();
         var even = new Load(this::evenLoad);
         var scans = new Load(this::scan)) {
       awaitHot(watch, "shard2 busy_time scanning.notes slow_operations");
+      assertThat(record.stop().status()).isZero();
     }
   }
 
   @Test
-  void aTimeSeriesCollection() throws Exception {
-    try (var watch = watch("series", LOWER_FLOORS);
-        var even = new Load(this::evenLoad)) {
+  void aTimeSeriesCollectionAndLargeDocumentsEachHeatTheirShard() throws Exception {
+    try (var watch = watch("bulky", LOWER_FLOORS)) {
+      String readings = database + ".readings";
       cluster
           .client()
           .getDatabase(database)
           .runCommand(
               BsonDocument.parse(
                   "{create: 'readings', timeseries: {timeField: 'at', metaField: 'm'}}"));
-      cluster
-          .collection("series.readings")
-          .insertOne(new Document("at", new Date()).append("m", 1));
-      try (var series = new Load(() -> read("series.readings", () -> Filters.eq("m", 1)))) {
-        awaitHot(watch, "shard0 reads series.readings time_series");
+      cluster.collection(readings).insertOne(new Document("at", new Date()).append("m", 1));
+      try (var record = record();
+          var even = new Load(this::evenLoad);
+          var series = new Load(() -> read(readings, () -> Filters.eq("m", 1)));
+          var large = new Load(this::writeALargeField)) {
+        awaitHot(
+            watch,
+            "shard0 reads bulky.readings time_series",
+            "shard1 write_bytes bulky.orders large_documents");
+        assertThat(record.stop().status()).isZero();
       }
     }
   }
 
   @Test
-  void anElectionAndTheBalancerRaiseNothingButLargeDocumentsDo() throws Exception {
+  void anElectionAndTheBalancerRaiseNothing() throws Exception {
     try (var watch = watch("growing", LOWER_FLOORS);
         var even = new Load(this::evenLoad)) {
       staysQuietThroughAnElectionAndBalancing(watch);
-      try (var large = new Load(this::writeALargeField)) {
-        awaitHot(watch, "shard2 write_bytes growing.notes large_documents");
-      }
     }
+  }
+
+  /** Returns once it is recording. */
+  private Launched record() throws IOException {
+    Path out = Cli.ROOT.resolve("app/target/heat").resolve(database);
+    FileUtils.deleteDirectory(out.toFile());
+    var record =
+        new Launched(directory, "record", cluster.uri(), "--include=" + database, "--out=" + out);
+    record.eventually(60, () -> assertThat(record.err()).contains("Recording to"));
+    return record;
   }
 
   private Launched watch(String name, String... floors) throws Exception {
@@ -171,18 +194,18 @@ class HeatIT {
     watch.eventually(
         WITHIN_SECONDS,
         () ->
-            assertThat(hotShards(watch))
-                .map(
-                    alert ->
-                        Stream.of("shard", "metric", "namespace", "cause")
-                            .map(field -> alert.path(field).asText())
-                            .collect(Collectors.joining(" ")))
-                .containsExactlyInAnyOrder(expected));
+            assertThat(hotShards(watch)).map(HeatIT::describe).containsExactlyInAnyOrder(expected));
     System.out.println(
         List.of(expected)
             + " after "
             + Duration.ofNanos(System.nanoTime() - start).toSeconds()
             + " s");
+  }
+
+  static String describe(JsonNode alert) {
+    return Stream.of("shard", "metric", "namespace", "cause")
+        .map(field -> alert.path(field).asText())
+        .collect(Collectors.joining(" "));
   }
 
   private String paste(Launched watch, String cure) throws Exception {
@@ -235,9 +258,9 @@ class HeatIT {
 
   private void writeALargeField() {
     cluster
-        .collection(notes)
+        .collection(orders)
         .updateOne(
-            Filters.eq("k", 3 * any(667, 717)),
+            Filters.eq("k", 3 * any(334, 384)),
             Updates.set("content", ("" + any(100_000, 999_999)).repeat(80_000)));
   }
 

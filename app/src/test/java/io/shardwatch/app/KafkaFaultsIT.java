@@ -28,10 +28,12 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Instances of {@code run} and their broker are killed while events flow and connectors replay. */
+@Tag("full")
 class KafkaFaultsIT {
   /** The last one stays empty, and must hold nobody back. */
   private static final int PARTITIONS = 4;

@@ -16,12 +16,14 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.bson.BsonTimestamp;
 import org.bson.Document;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Changes the routing in every way while writing, under {@code watch} and {@code record} at once.
  */
+@Order(6)
 class LiveRoutingIT {
   @TempDir Path directory;
   private final Random random = new Random(2);

@@ -29,10 +29,12 @@ import org.bson.BsonTimestamp;
 import org.bson.Document;
 import org.bson.types.Binary;
 import org.bson.types.ObjectId;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code run} on topics that the official connector fills under other settings than ours. */
+@Tag("full")
 class OwnTopicsIT {
   private static final String FORMATTERS = "com.mongodb.kafka.connect.source.json.formatter.";
   private static final String STRING = "org.apache.kafka.connect.storage.StringConverter";

@@ -39,8 +39,8 @@ import org.bson.Document;
 import org.bson.types.ObjectId;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -72,6 +72,7 @@ class PlanIT {
   }
 
   @Test
+  @Tag("full")
   void twoHotShardsWithAnInterruptedPasteAndAHotTenantUnderADefaultCollation() throws Exception {
     use("pair");
     cluster.shardInThousands("pair.orders", "k");
@@ -107,10 +108,6 @@ class PlanIT {
   }
 
   @Test
-  @EnabledIfSystemProperty(
-      named = "plans",
-      matches = "all",
-      disabledReason = "It takes 5 minutes, and needs the machine to itself.")
   void aHotTenantUnderAUniqueIndexARisingKeyUnderZonesAndAnUnshardedCollection() throws Exception {
     use("mixed");
     cluster.shardInThousands("mixed.orders", "tenant");

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import org.bson.Document;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,7 @@ class RefusalsIT {
   }
 
   @Test
+  @Tag("full")
   void aReplicaSetIsAcceptedAndItsDataDirectoryServesNoOtherProcessOrCluster() throws Exception {
     cluster.startOutsider("plain", true);
     try (var watch =

@@ -9,9 +9,11 @@ import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.Resources;
 import java.util.stream.IntStream;
 import org.bson.Document;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** What a change plan is checked against can be read with the documented roles. */
+@Order(7)
 class ResourcesIT {
   private static final String MOVED = "resources.moved";
 

@@ -17,10 +17,12 @@ import org.apache.commons.io.file.PathUtils;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code watch} goes on from what its topic holds, whatever else has changed or been lost. */
+@Tag("full")
 class ResumeIT {
   @TempDir Path directory;
   private RealCluster cluster;

@@ -22,10 +22,12 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.bson.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A live review on a real cluster. {@link PlanIT} carries such plans out. */
+@Tag("full")
 class ReviewIT {
   private static final String PRIVATE = "must-stay-in-mongodb";
 

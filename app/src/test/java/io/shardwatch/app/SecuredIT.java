@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bson.BsonTimestamp;
 import org.bson.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code watch} from the archive, with TLS, a narrow user, SASL, ACLs, secrets in files and a
  * webhook.
  */
+@Tag("full")
 class SecuredIT {
   @TempDir Path directory;
 

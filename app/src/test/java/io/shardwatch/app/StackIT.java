@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.kafka.EmbeddedBroker;
 import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.testing.Alerting;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.Kafkas;
@@ -13,25 +14,22 @@ import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Mongosh;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
-import io.shardwatch.app.testing.Receiver;
 import io.shardwatch.app.testing.Shipped;
 import io.shardwatch.app.testing.Tools;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,11 +37,13 @@ import org.junit.jupiter.api.io.TempDir;
  * The compose stack without Docker, from the files that it mounts and the archives that its images
  * hold. A {@code demo} beside it is a second cluster in the same Prometheus.
  */
+@Tag("full")
 class StackIT {
+  private static final String ORDERS = "demoshop.orders";
+
   @TempDir Path directory;
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
-  private String prometheus;
-  private String alertmanager;
+  private Alerting alerting;
   private String connect;
 
   @AfterEach
@@ -57,11 +57,11 @@ class StackIT {
   void aHotShardReachesTheReceiverAndSoDoesADeadFeed() throws Exception {
     RealCluster cluster = RealCluster.get();
     Path launcher = Tools.unpack("dist", directory).resolve("shardwatch/bin/shardwatch");
-    Receiver receiver = keep(new Receiver(0));
+
     KafkaAccess kafka = keep(new EmbeddedBroker(directory.resolve("kafka"))).access();
     int port = Tools.freePort();
     int demoPort = Tools.freePort();
-    startPrometheus(receiver, port, demoPort);
+    alerting = keep(new Alerting(directory, port, demoPort));
     startConnect(kafka, cluster.uri());
     Path settings =
         Shipped.adapted(
@@ -102,15 +102,13 @@ class StackIT {
     run.eventually(
         240,
         () ->
-            assertThat(notified(receiver))
+            assertThat(alerting.notified())
                 .contains("default ShardwatchHotShard", "default ShardwatchMonotonicKey"));
     run.eventually(
         60,
         () ->
-            assertThat(
-                    Cli.parse(Http.get(alertmanager + "/api/v2/alerts?active=false"))
-                        .findValues("labels"))
-                .anyMatch(labels -> describe(labels).equals("default ShardwatchHotKey")));
+            assertThat(alerting.fromAlertmanager("alerts?active=false").findValues("labels"))
+                .anyMatch(labels -> Alerting.describe(labels).equals("default ShardwatchHotKey")));
     checkGrouping(run);
     assertThat(Http.send("GET", run.url() + "/api/alerts").statusCode()).isEqualTo(401);
     assertThat(Http.get(run.url() + "/api/alerts", "Authorization", "Bearer t0ken"))
@@ -124,14 +122,14 @@ class StackIT {
             .redirectInput(Files.writeString(directory.resolve("metrics"), metrics).toFile()));
     run.get("/health/ready");
     checkDashboards();
-    assertThat(firingInGrafana("default"))
+    assertThat(alerting.firingInGrafana("default"))
         .containsExactlyInAnyOrder("ShardwatchHotShard", "ShardwatchMonotonicKey");
 
-    checkADeadFeed(run, kafka, receiver);
+    checkADeadFeed(run, kafka);
   }
 
   private void checkGrouping(Launched run) throws Exception {
-    assertThat(Cli.parse(Http.get(alertmanager + "/api/v2/alerts/groups")).valueStream())
+    assertThat(alerting.fromAlertmanager("alerts/groups").valueStream())
         .map(group -> group.at("/labels/incident").asText())
         .containsAnyElementsOf(
             Cli.parse(Http.get(run.url() + "/api/incidents", "Authorization", "Bearer t0ken"))
@@ -140,7 +138,7 @@ class StackIT {
                 .toList());
   }
 
-  private void checkADeadFeed(Launched run, KafkaAccess kafka, Receiver receiver) throws Exception {
+  private void checkADeadFeed(Launched run, KafkaAccess kafka) throws Exception {
     try (var producer = kafka.writer()) {
       producer.send(new ProducerRecord<>("shardwatch.default.changes", "no event".getBytes(UTF_8)));
     }
@@ -153,21 +151,21 @@ class StackIT {
     run.eventually(
         180,
         () ->
-            assertThat(notified(receiver))
+            assertThat(alerting.notified())
                 .contains("default ShardwatchFeedStale", "demo ShardwatchDown"));
     assertThat(Http.send("GET", run.url() + "/health/ready").statusCode()).isEqualTo(503);
     run.get("/health/live");
-    assertThat(query("shardwatch_shard_write_rate", ""))
+    assertThat(alerting.query("shardwatch_shard_write_rate", ""))
         .as("a dead feed is a hole in the graph")
         .isEmpty();
-    assertThat(firingInGrafana("default"))
+    assertThat(alerting.firingInGrafana("default"))
         .containsExactlyInAnyOrder(
             "ShardwatchHotShard",
             "ShardwatchMonotonicKey",
             "ShardwatchFeedStale",
             "ShardwatchCatalogStale",
             "ShardwatchWritesMissing");
-    assertThat(firingInGrafana("demo"))
+    assertThat(alerting.firingInGrafana("demo"))
         .containsExactlyInAnyOrder(
             "ShardwatchDown",
             "ShardwatchHotShard",
@@ -182,24 +180,18 @@ class StackIT {
   }
 
   private void checkDashboards() throws Exception {
-    Map<String, Integer> seriesByPanel = new TreeMap<>();
+    Map<String, Integer> seriesByPanel = alerting.seriesByPanel("default", ORDERS);
     for (String name : List.of("cluster", "collection")) {
       JsonNode dashboard = Shipped.dashboard(name);
-      for (JsonNode panel : dashboard.path("panels")) {
-        for (JsonNode target : panel.path("targets")) {
-          seriesByPanel.merge(
-              name + ": " + panel.path("title").asText(),
-              query(filledIn(target.path("expr").asText(), "default"), "").size(),
-              Integer::sum);
-        }
-      }
       for (JsonNode variable : dashboard.at("/templating/list").findParents("refresh")) {
         Matcher values =
             Pattern.compile("label_values\\((.*), (\\w+)\\)")
                 .matcher(variable.path("query").asText());
         assertThat(values.matches()).isTrue();
         assertThat(
-                query(filledIn(values.group(1), "default"), "").findValuesAsText(values.group(2)))
+                alerting
+                    .query(filledIn(values.group(1), "default"), "")
+                    .findValuesAsText(values.group(2)))
             .as(values.group())
             .isNotEmpty();
       }
@@ -248,7 +240,8 @@ class StackIT {
   private void checkTheForecast() throws Exception {
     // Only the demo had a forecast, so ask about the moment at which it was first scraped.
     String then =
-        query(
+        alerting
+            .query(
                 "min_over_time(timestamp(shardwatch_shard_hot_expected_timestamp_seconds)[1h:1s])",
                 "")
             .at("/0/value/1")
@@ -262,99 +255,16 @@ class StackIT {
                 .at("/data/0/model/expr")
                 .asText())) {
       assertThat(
-              query(forecast, Double.toString(Double.parseDouble(then) + 0.1))
+              alerting
+                  .query(forecast, Double.toString(Double.parseDouble(then) + 0.1))
                   .findValuesAsText("shard"))
           .as(forecast)
           .containsExactly("shard2");
     }
   }
 
-  /** The Grafana rules whose query passes their threshold of zero. */
-  private List<String> firingInGrafana(String cluster) throws Exception {
-    List<String> firing = new ArrayList<>();
-    for (var rule : Shipped.grafanaRules().entrySet()) {
-      query(rule.getValue().at("/data/0/model/expr").asText(), "")
-          .valueStream()
-          .filter(
-              series ->
-                  series.at("/metric/cluster").asText().equals(cluster)
-                      && series.at("/value/1").asDouble() > 0)
-          .forEach(series -> firing.add(rule.getKey()));
-    }
-    return firing;
-  }
-
   private static String filledIn(String query, String cluster) {
-    return query
-        .replace("$cluster", cluster)
-        .replace("$shard", ".*")
-        .replace("$namespace", "demoshop.orders")
-        .replace("$__rate_interval", "1m");
-  }
-
-  private JsonNode query(String query, String time) throws Exception {
-    return Cli.parse(
-            Http.get(
-                prometheus
-                    + "/api/v1/query?time="
-                    + time
-                    + "&query="
-                    + URLEncoder.encode(query, UTF_8)))
-        .at("/data/result");
-  }
-
-  private static List<String> notified(Receiver receiver) {
-    return receiver.requests().stream()
-        .flatMap(request -> request.body().path("alerts").valueStream())
-        .map(alert -> describe(alert.path("labels")))
-        .toList();
-  }
-
-  private static String describe(JsonNode labels) {
-    return labels.path("cluster").asText() + " " + labels.path("alertname").asText();
-  }
-
-  private void startPrometheus(Receiver receiver, int port, int demoPort) throws IOException {
-    String manager = "127.0.0.1:" + Tools.freePort();
-    String server = "127.0.0.1:" + Tools.freePort();
-    alertmanager = "http://" + manager;
-    prometheus = "http://" + server;
-    Path routes =
-        Shipped.adapted(
-            "grafana/alertmanager/alertmanager.yml",
-            directory,
-            "http://host.docker.internal:8080/alerts",
-            receiver.url(),
-            "group_wait: 30s",
-            "group_wait: 2s",
-            "group_interval: 5m",
-            "group_interval: 2s");
-    keep(
-        new Program(
-            Program.command(
-                Tools.fromDebian("prometheus-alertmanager", "prometheus-alertmanager"),
-                "--config.file=" + routes,
-                "--storage.path=" + directory.resolve("alertmanager"),
-                "--web.listen-address=" + manager,
-                "--cluster.listen-address=")));
-    Shipped.adapted("grafana/prometheus/rules.yml", directory);
-    Path config =
-        Shipped.adapted(
-            "grafana/prometheus/prometheus.yml",
-            directory,
-            "alertmanager:9093",
-            manager,
-            "shardwatch:9464",
-            "127.0.0.1:" + port + "\", \"127.0.0.1:" + demoPort,
-            "10s",
-            "2s");
-    keep(
-        new Program(
-            Program.command(
-                Tools.fromDebian("prometheus", "prometheus"),
-                "--config.file=" + config,
-                "--storage.tsdb.path=" + directory.resolve("prometheus"),
-                "--web.listen-address=" + server)));
+    return Alerting.filledIn(query, cluster, ORDERS);
   }
 
   private void startConnect(KafkaAccess kafka, String uri) throws IOException {

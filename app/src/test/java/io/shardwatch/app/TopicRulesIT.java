@@ -25,12 +25,14 @@ import org.apache.kafka.server.policy.CreateTopicPolicy;
 import org.bson.BsonDocument;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Topics on brokers that have rules for new ones, and topics that someone else has made. */
+@Tag("full")
 class TopicRulesIT {
   private static final String NO_COLLECTIONS =
       "{at: Timestamp(1, 0), shards: [{_id: 'a'}], databases: [], collections: [], chunks: []}";

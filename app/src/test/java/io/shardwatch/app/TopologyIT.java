@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.kafka.EmbeddedBroker;
 import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.testing.BesideTheCluster;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.ReplayedShop;
 import io.shardwatch.streams.Topics;
@@ -14,17 +15,27 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The topology on a real broker, against {@code replay} of the same events. */
+@BesideTheCluster
 class TopologyIT {
   @TempDir Path directory;
 
-  @ParameterizedTest(name = "{0} partitions")
-  @ValueSource(ints = {1, 4})
-  void aBacklogGivesTheAlertsOfReplay(int partitions) throws Exception {
+  @Test
+  void aBacklogOnFourPartitionsGivesTheAlertsOfReplay() throws Exception {
+    assertAlertsAsInReplay(4);
+  }
+
+  @Test
+  @Tag("full")
+  void soDoesOneOnASinglePartition() throws Exception {
+    assertAlertsAsInReplay(1);
+  }
+
+  private void assertAlertsAsInReplay(int partitions) throws Exception {
     ReplayedShop shop = ReplayedShop.get(directory);
     try (var broker = new EmbeddedBroker(directory.resolve("kafka"))) {
       KafkaAccess kafka = broker.access();

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.kafka.EmbeddedBroker;
 import io.shardwatch.app.kafka.EmbeddedConnect;
 import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.testing.BesideTheCluster;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Kafkas;
 import io.shardwatch.app.testing.Launched;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each release's data directory, as {@code watch} left it, opens whole. */
+@BesideTheCluster
 class UpgradeIT {
   static final Path FIXTURES = Cli.ROOT.resolve("testdata/state");
   static final List<String> SETTINGS =

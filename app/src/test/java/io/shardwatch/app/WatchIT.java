@@ -54,7 +54,7 @@ class WatchIT {
   }
 
   @Test
-  void watchCountsExactlyRaisesAlertsKeepsThemOverARestartAndResolvesThem() throws Exception {
+  void watchCountsExactlyRaisesAlertsKeepsThemOverAKillAndResolvesThem() throws Exception {
     cluster.admin("{enableSharding: 'shop', primaryShard: 'shard0'}");
     cluster.shardInThousands("shop.orders", "tenant");
     cluster.admin("{shardCollection: 'shop.clicks', key: {_id: 1}}");
@@ -81,7 +81,7 @@ class WatchIT {
         String reviewUrl = browser.follow("button", "Save it").url();
         String review = browser.text(".document, .keys");
         String incidentUrl = browser.open(first.json("/api/alerts").at("/0/url").asText()).url();
-        assertThat(first.stop().status()).isZero();
+        first.close();
         browser
             .refresh()
             .eventually(() -> assertThat(browser.text("#unreachable")).contains("no news"));
@@ -195,7 +195,8 @@ class WatchIT {
   }
 
   private Launched watch(boolean logKeyValues) throws IOException {
-    // Only the times are shortened; the limits are the defaults.
+    // Only the times are shortened; the limits are the
+    // defaults.
     return new Launched(
         directory,
         "watch",
@@ -203,7 +204,7 @@ class WatchIT {
         "--port=" + port,
         "--log-key-values=" + logKeyValues,
         "--shard-window=20s",
-        "--key-window=60s",
+        "--key-window=40s",
         "--fire-after=20s",
         "--resolve-after=20s");
   }

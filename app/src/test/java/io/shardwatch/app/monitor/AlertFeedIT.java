@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.kafka.EmbeddedBroker;
+import io.shardwatch.app.testing.BesideTheCluster;
 import io.shardwatch.app.testing.Kafkas;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BesideTheCluster
 class AlertFeedIT {
   private static final String ALERT =
       "{\"id\": \"c/hot_shard/%s\", \"since\": \"2026-01-01T00:00:00Z\", \"at\":"
