@@ -58,6 +58,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    StopSignal.listen();
     var out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
     var err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
     StopSignal.exit(run(List.of(args), System.getenv(), out, err));
@@ -86,7 +87,7 @@ public final class Main {
           WRONG_USAGE);
     } catch (CommandLine.ExecutionException e) {
       return report(err, requireNonNullElse(e.getCause(), e));
-    } catch (BadInputException e) {
+    } catch (BadInputException | Error e) {
       return report(err, e);
     } finally {
       out.flush();

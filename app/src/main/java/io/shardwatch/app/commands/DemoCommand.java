@@ -9,18 +9,17 @@ import io.shardwatch.app.settings.CommonOptions;
 import io.shardwatch.app.settings.OutputOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.app.support.Halt;
+import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
 import io.shardwatch.streams.Feeds;
 import io.shardwatch.streams.Topics;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,6 +39,7 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    StopSignal.haltAtOnce();
     Terminal terminal = Terminal.of(command, true);
     try (var monitor =
         new Monitor(
@@ -50,8 +50,7 @@ public final class DemoCommand implements Callable<Integer> {
               .formatted(
                   Figures.plural(shop.scenario().shards(), "shard"),
                   Durations.describe(shop.scenario().duration().toSeconds())));
-      Path directory = Files.createTempDirectory("shardwatch-demo");
-      try (var data = DataDirectory.open(directory);
+      try (var data = DataDirectory.open(Halt.temporaryDirectory("shardwatch-demo"));
           var broker = new EmbeddedBroker(data.resolve("kafka"))) {
         TopicSetup.ensure(broker.access(), TOPICS, List.of(TOPICS.changes()));
         var feed =
@@ -65,8 +64,6 @@ public final class DemoCommand implements Callable<Integer> {
         try (var playing = new Repeater("demo-feed", DemoFeed.PAUSE, feed::playOn, feed::close)) {
           monitor.run(broker.access(), Feeds.of(TOPICS), Duration.ofDays(1), data);
         }
-      } finally {
-        PathUtils.deleteDirectory(directory);
       }
     }
     return 0;

@@ -12,6 +12,7 @@ import io.shardwatch.app.settings.OutputOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
 import io.shardwatch.streams.Feeds;
@@ -52,6 +53,7 @@ public final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    StopSignal.haltAtOnce();
     KafkaAccess kafka =
         kafkaOptions
             .access()

@@ -20,6 +20,7 @@ import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.settings.SplitOptions;
 import io.shardwatch.app.settings.UriOptions;
 import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.streams.Feeds;
 import io.shardwatch.streams.Topics;
@@ -47,6 +48,7 @@ public final class WatchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    StopSignal.haltAtOnce();
     MongoUri uri = uriOptions.required();
     Topics topics = cluster.topics();
     Terminal terminal = Terminal.ofAMonitor(command, output.logKeyValues());

@@ -3,6 +3,7 @@ package io.shardwatch.app.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.app.support.DiskSpace;
+import io.shardwatch.app.support.Halt;
 import io.shardwatch.model.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -104,7 +105,7 @@ public final class EmbeddedBroker implements AutoCloseable {
                           "the embedded broker cannot use its files in "
                               + directory
                               + "; check the disk, and see shardwatch.log beside them"));
-          Runtime.getRuntime().halt(1);
+          Halt.now(1);
         });
   }
 

@@ -9,27 +9,36 @@ import java.util.concurrent.TimeUnit;
  * Lets a long-running command close in order on Ctrl-C or SIGTERM, and exit with its own status.
  */
 public final class StopSignal {
-  private static final Duration MAX_CLOSING_TIME = Duration.ofSeconds(60);
+  private static final int MAX_CLOSING_SECONDS = 60;
   private static final CompletableFuture<Integer> EXIT_STATUS = new CompletableFuture<>();
+
+  private static volatile Runnable onShutdown = () -> {};
 
   private final CountDownLatch requested = new CountDownLatch(1);
 
   private StopSignal() {}
 
+  /** Until a command asks for more, a signal ends the process as it does any Java program. */
+  public static void listen() {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> onShutdown.run(), "stop-signal"));
+  }
+
+  /**
+   * For a start, which cannot be unwound: its steps block, and Kafka's classes fail to load once
+   * Java shuts down. Nothing has been counted yet, and the data directory outlives any kill.
+   */
+  public static void haltAtOnce() {
+    onShutdown = () -> Halt.now(EXIT_STATUS.getNow(0));
+  }
+
+  /** From now on, a signal waits for the command to notice it and to close. */
   public static StopSignal install() {
     var signal = new StopSignal();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  signal.requested.countDown();
-                  Runtime.getRuntime()
-                      .halt(
-                          EXIT_STATUS
-                              .completeOnTimeout(1, MAX_CLOSING_TIME.toSeconds(), TimeUnit.SECONDS)
-                              .join());
-                },
-                "stop-signal"));
+    onShutdown =
+        () -> {
+          signal.requested.countDown();
+          Halt.now(EXIT_STATUS.completeOnTimeout(1, MAX_CLOSING_SECONDS, TimeUnit.SECONDS).join());
+        };
     return signal;
   }
 
