@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.TopicTails;
 import io.shardwatch.app.output.Terminal;
-import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.store.RecordFormat;
 import io.shardwatch.streams.Topics;
@@ -26,8 +25,7 @@ final class CatalogWait {
 
   private CatalogWait() {}
 
-  /** False if the monitor was stopped meanwhile. */
-  static boolean untilCurrent(KafkaAccess kafka, Topics topics, Terminal terminal, StopSignal stop)
+  static void untilCurrent(KafkaAccess kafka, Topics topics, Terminal terminal)
       throws InterruptedException {
     var partition = new TopicPartition(topics.catalog(), 0);
     try (var tails = new TopicTails(kafka)) {
@@ -35,7 +33,7 @@ final class CatalogWait {
         long end = tails.ends(List.of(partition)).getOrDefault(partition, 0L);
         if ((end > 0 && tick >= MAX_TICKS)
             || tails.before(partition, end).stream().anyMatch(CatalogWait::endsARecentPoll)) {
-          return true;
+          return;
         }
         if (tick % TICKS_PER_NOTE == TICKS_PER_NOTE / 2) {
           terminal.note(
@@ -43,9 +41,7 @@ final class CatalogWait {
                   + topics.catalog()
                   + "; 'shardwatch connector-config' prints its configuration.");
         }
-        if (!stop.pause(TICK)) {
-          return false;
-        }
+        Thread.sleep(TICK.toMillis());
       }
     }
   }

@@ -59,7 +59,6 @@ public final class Monitor implements View, AutoCloseable {
   private final Scope scope;
   private final RuleSettings rules;
   private final Terminal terminal;
-  private final StopSignal stop;
   private final Board board = new Board(Clock.systemUTC(), this::showStillFiring);
   private final @Nullable Webhook webhook;
   private final Metrics metrics;
@@ -79,16 +78,13 @@ public final class Monitor implements View, AutoCloseable {
     webhook = outputs.webhook;
     metrics = new Metrics(this, outputs.address.keyValuesInMetrics());
     http = new HttpServer(outputs.address, this, metrics);
-    stop = StopSignal.install();
   }
 
   public void run(KafkaAccess kafka, Feeds feeds, Duration history, DataDirectory data)
       throws Exception {
     terminal.note(
         "Serving " + http.url() + "/ with /metrics, /health and /api/alerts. Ctrl-C stops.");
-    if (!CatalogWait.untilCurrent(kafka, topics, terminal, stop)) {
-      return;
-    }
+    CatalogWait.untilCurrent(kafka, topics, terminal);
     var config = new MonitorConfig(topics, feeds, scope, rules, links(), history);
     try (var feed = new AlertFeed(kafka, topics.alerts(), terminal::alert);
         var topology =
@@ -101,6 +97,7 @@ public final class Monitor implements View, AutoCloseable {
       notifier = sender;
       var copy = new Follower(topology.stored(), board);
       follower = copy;
+      StopSignal stop = StopSignal.install();
       for (int tick = 1; stop.pause(TICK); tick++) {
         data.requireRoom();
         topology.requireRunning();
