@@ -10,6 +10,7 @@ import io.shardwatch.app.settings.OutputOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.app.support.Halt;
+import io.shardwatch.app.support.NativeLibraries;
 import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
@@ -40,6 +41,7 @@ public final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     StopSignal.haltAtOnce();
+    NativeLibraries.load();
     Terminal terminal = Terminal.of(command, true);
     try (var monitor =
         new Monitor(

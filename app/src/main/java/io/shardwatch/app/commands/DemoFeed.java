@@ -136,8 +136,6 @@ final class DemoFeed {
     settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, Long.toString(Long.MAX_VALUE));
     settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.toString(Integer.MAX_VALUE));
     settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
-    // lz4 would leave its native library in the temporary directory.
-    settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "zstd");
     return Map.copyOf(settings);
   }
 }

@@ -10,6 +10,7 @@ import io.shardwatch.app.settings.CommonOptions;
 import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.settings.UriOptions;
 import io.shardwatch.app.support.Failure;
+import io.shardwatch.app.support.NativeLibraries;
 import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.key.ShellSyntax;
@@ -54,6 +55,7 @@ public final class RecordCommand implements Callable<Integer> {
   public Integer call() {
     MongoUri uri = uriOptions.required();
     Terminal terminal = Terminal.of(command, false);
+    NativeLibraries.load();
     Preflight checked = Preflight.check(uri, scope.get(), false);
     if (checked.databases().size() > 1) {
       throw new Failure(

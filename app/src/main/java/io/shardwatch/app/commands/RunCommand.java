@@ -12,6 +12,7 @@ import io.shardwatch.app.settings.OutputOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.app.support.NativeLibraries;
 import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
@@ -54,6 +55,7 @@ public final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     StopSignal.haltAtOnce();
+    NativeLibraries.load();
     KafkaAccess kafka =
         kafkaOptions
             .access()

@@ -20,6 +20,7 @@ import io.shardwatch.app.settings.ScopeOptions;
 import io.shardwatch.app.settings.SplitOptions;
 import io.shardwatch.app.settings.UriOptions;
 import io.shardwatch.app.support.DataDirectory;
+import io.shardwatch.app.support.NativeLibraries;
 import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.streams.Feeds;
@@ -49,6 +50,7 @@ public final class WatchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     StopSignal.haltAtOnce();
+    NativeLibraries.load();
     MongoUri uri = uriOptions.required();
     Topics topics = cluster.topics();
     Terminal terminal = Terminal.ofAMonitor(command, output.logKeyValues());

@@ -1,7 +1,5 @@
 package io.shardwatch.app.monitor;
 
-import static java.util.Objects.requireNonNull;
-
 import io.shardwatch.app.kafka.EndOffsetProbe;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.support.Failure;
@@ -9,7 +7,6 @@ import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.streams.MonitorConfig;
 import io.shardwatch.streams.MonitorTopology;
 import io.shardwatch.streams.StoredJudge;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -20,7 +17,6 @@ import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.NativeLibraryLoader;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +33,6 @@ public final class RunningTopology implements AutoCloseable {
     Map<String, Object> settings = new HashMap<>(MonitorTopology.streamsSettings(config.topics()));
     settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
     settings.putAll(kafka.settings());
-    unpackRocksDb(stateDir);
     var catalog = new Catalog();
     probe = new EndOffsetProbe(kafka, config.inputs());
     streams =
@@ -55,16 +50,6 @@ public final class RunningTopology implements AutoCloseable {
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
     streams.start();
-  }
-
-  /** Left to itself, it leaves another 14 MB in the temporary directory at every start. */
-  private static void unpackRocksDb(Path stateDir) {
-    try {
-      NativeLibraryLoader.getInstance()
-          .loadLibrary(requireNonNull(stateDir.getParent()).toString());
-    } catch (IOException | UnsatisfiedLinkError e) {
-      LOG.debug("RocksDB cannot be run from the data directory, so it will unpack itself", e);
-    }
   }
 
   StoredJudge stored() {
