@@ -53,7 +53,7 @@ public final class DemoCommand implements Callable<Integer> {
                   Figures.plural(shop.scenario().shards(), "shard"),
                   Durations.describe(shop.scenario().duration().toSeconds())));
       try (var data = DataDirectory.open(Halt.temporaryDirectory("shardwatch-demo"));
-          var broker = new EmbeddedBroker(data.resolve("kafka"))) {
+          var broker = EmbeddedBroker.withSecret(data.resolve("kafka"))) {
         TopicSetup.ensure(broker.access(), TOPICS, List.of(TOPICS.changes()));
         var feed =
             new DemoFeed(

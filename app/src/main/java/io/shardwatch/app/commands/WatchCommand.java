@@ -65,7 +65,8 @@ public final class WatchCommand implements Callable<Integer> {
           checked.identity(),
           "holds the state of another MongoDB cluster; name this one with --cluster");
       checked.watching(uri, scope.get()).forEach(terminal::note);
-      try (var broker = ownKafka.isPresent() ? null : new EmbeddedBroker(data.resolve("kafka"))) {
+      try (var broker =
+          ownKafka.isPresent() ? null : EmbeddedBroker.withSecret(data.resolve("kafka"))) {
         KafkaAccess kafka = broker == null ? ownKafka.orElseThrow() : broker.access();
         TopicSetup.ensure(kafka, topics, plan.inputs());
         try (var connect = new EmbeddedConnect(kafka, data.resolve("connect.offsets"));

@@ -33,6 +33,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   private final KafkaRaftServer server;
   private final KafkaAccess access;
 
+  /** Open to every user of the machine, as a stand-in for someone's own Kafka in a test. */
   public EmbeddedBroker(Path directory) throws Exception {
     this(directory, Map.of());
   }
@@ -41,6 +42,11 @@ public final class EmbeddedBroker implements AutoCloseable {
    * @param overrides broker settings in place of ours
    */
   public EmbeddedBroker(Path directory, Map<String, String> overrides) throws Exception {
+    this(directory, overrides, Map.of());
+  }
+
+  private EmbeddedBroker(Path directory, Map<String, String> overrides, Map<String, String> signIn)
+      throws Exception {
     String logs = directory.toAbsolutePath().toString();
     if (logs.contains(",")) {
       throw new BadInputException(
@@ -74,13 +80,19 @@ public final class EmbeddedBroker implements AutoCloseable {
     config.put("listeners", "PLAINTEXT://" + clients + ',' + CONTROLLER + "://" + controller);
     config.put("controller.listener.names", CONTROLLER);
     config.put("controller.quorum.voters", NODE_ID + "@" + controller);
-    if (ranBefore) {
-      StaleRegistration.remove(config, NODE_ID, controller);
-    }
     config.putAll(overrides);
+    if (ranBefore) {
+      StaleRegistration.remove(config, NODE_ID, signIn);
+    }
     server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
     server.startup();
-    access = new KafkaAccess(clients, Map.of());
+    access = new KafkaAccess(clients, signIn);
+  }
+
+  /** Serves only clients that are made from its {@link #access()}. */
+  public static EmbeddedBroker withSecret(Path directory) throws Exception {
+    var secret = new BrokerSecret();
+    return new EmbeddedBroker(directory, secret.ofTheBroker(), secret.ofAClient());
   }
 
   public KafkaAccess access() {

@@ -1,5 +1,6 @@
 package io.shardwatch.app.kafka;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
@@ -23,18 +24,20 @@ final class StaleRegistration {
 
   /**
    * @param node the settings of the broker and controller that are about to start
-   * @param controller the controller's address
+   * @param signIn what a client of the controller needs
    */
-  static void remove(Properties node, int nodeId, String controller)
+  static void remove(Properties node, int nodeId, Map<String, String> signIn)
       throws ExecutionException, InterruptedException {
+    String controller = node.getProperty("controller.quorum.voters").replace(nodeId + "@", "");
+    Map<String, Object> client = new HashMap<>(signIn);
+    client.put(AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG, controller);
     var alone = new Properties();
     alone.putAll(node);
     alone.put("process.roles", "controller");
     alone.put("listeners", node.getProperty("controller.listener.names") + "://" + controller);
     var server = new KafkaRaftServer(KafkaConfig.fromProps(alone, false), Time.SYSTEM);
     server.startup();
-    try (Admin admin =
-        Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG, controller))) {
+    try (Admin admin = Admin.create(client)) {
       admin.unregisterBroker(nodeId).all().get();
     } catch (ExecutionException e) {
       if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
