@@ -25,6 +25,7 @@ import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.streams.Feeds;
 import io.shardwatch.streams.Topics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -55,9 +56,10 @@ public final class WatchCommand implements Callable<Integer> {
     Topics topics = cluster.topics();
     Terminal terminal = Terminal.ofAMonitor(command, output.logKeyValues());
     RuleSettings settings = rules.settings(scope.overrides());
+    Optional<KafkaAccess> ownKafka = kafkaOptions.access();
+    Map<String, String> tuning = ownKafka.isPresent() ? Map.of() : kafkaOptions.withoutOwnBrokers();
     Preflight checked = Preflight.check(uri, scope.get(), !split.databases(scope.get()).isEmpty());
     var plan = new WatchPlan(uri, scope.get(), topics, checked.databases(), split.splits());
-    Optional<KafkaAccess> ownKafka = kafkaOptions.access();
     try (var monitor = new Monitor(topics, scope.get(), settings, output.outputs(), terminal);
         var data = DataDirectory.open(kafkaOptions.dataDir())) {
       data.bind(
@@ -67,7 +69,7 @@ public final class WatchCommand implements Callable<Integer> {
       checked.watching(uri, scope.get()).forEach(terminal::note);
       try (var broker =
           ownKafka.isPresent() ? null : EmbeddedBroker.withSecret(data.resolve("kafka"))) {
-        KafkaAccess kafka = broker == null ? ownKafka.orElseThrow() : broker.access();
+        KafkaAccess kafka = broker == null ? ownKafka.orElseThrow() : broker.access().with(tuning);
         TopicSetup.ensure(kafka, topics, plan.inputs());
         try (var connect = new EmbeddedConnect(kafka, data.resolve("connect.offsets"));
             var supervisor =

@@ -1,6 +1,7 @@
 package io.shardwatch.app.settings;
 
 import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.model.BadInputException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -12,6 +13,8 @@ import picocli.CommandLine.Option;
 
 /** The user's own brokers, and the state kept beside them. */
 public final class KafkaOptions {
+  private static final String THREADS = "num.stream.threads";
+
   @Option(
       names = "--kafka",
       paramLabel = "SERVERS",
@@ -21,7 +24,7 @@ public final class KafkaOptions {
   @Option(
       names = "--kafka-option",
       paramLabel = "KEY=VALUE",
-      description = "A Kafka client or Streams setting, passed through.",
+      description = "A Kafka client or Streams setting. Without --kafka, only " + THREADS + '.',
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   private Map<String, String> passed = new LinkedHashMap<>();
 
@@ -42,6 +45,21 @@ public final class KafkaOptions {
   public Optional<KafkaAccess> access() {
     return Optional.ofNullable(servers)
         .map(bootstrap -> new KafkaAccess(bootstrap, Map.copyOf(passed)));
+  }
+
+  /** Other settings could lock the clients out of the embedded broker, or make counts inexact. */
+  public Map<String, String> withoutOwnBrokers() {
+    for (String name : passed.keySet()) {
+      if (!name.equals(THREADS)) {
+        throw new BadInputException(
+            "--kafka-option %s needs --kafka; with the embedded broker, only %s can be set"
+                .formatted(name, THREADS));
+      }
+    }
+    if (!passed.getOrDefault(THREADS, "1").matches("[1-9]\\d?")) {
+      throw new BadInputException(THREADS + " must be a whole number from 1 to 99");
+    }
+    return Map.copyOf(passed);
   }
 
   public Path dataDir() {
