@@ -27,9 +27,15 @@ case ${1:-} in
     ;;
 esac
 
+# Libraries catch an OutOfMemoryError and limp on, so Java itself must end the process. Its option
+# to exit gives 3, which here means a finding. A crash without a core or a report gives 1.
+export HEAP_HINT='shardwatch: out of memory; give it a larger heap, as with JAVA_OPTS=-Xmx4g'
+out_of_heap='-XX:+CrashOnOutOfMemoryError -XX:-CreateCoredumpOnCrash -XX:+SuppressFatalErrorMessage'
+
 # Kafka uses sun.misc.Unsafe. Java 24 warns of that, and Java 17 lacks the option that allows it.
-# shellcheck disable=SC2086 # These are lists of words.
-exec "$java" --enable-native-access=ALL-UNNAMED -XX:+ExitOnOutOfMemoryError \
+# shellcheck disable=SC2086,SC2016 # These are lists of words, and Java runs the echo.
+exec "$java" --enable-native-access=ALL-UNNAMED $out_of_heap \
+  -XX:OnOutOfMemoryError='echo "$HEAP_HINT" >&2' -XX:+DisplayVMOutputToStderr \
   -XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow \
   -Dshardwatch.terminals="$terminals" $collector $memory ${JAVA_OPTS:-} \
   -cp "$jars" io.shardwatch.app.Main "$@"
