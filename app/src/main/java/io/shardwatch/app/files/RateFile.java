@@ -11,14 +11,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 
@@ -38,6 +37,7 @@ public final class RateFile {
 
   private final String file;
   private final RateTable table;
+  private final CellGrid grid;
   private final RateCells cells;
 
   /** The indexes of the table's rows of data. */
@@ -46,10 +46,10 @@ public final class RateFile {
   private RateFile(String file, RateTable table) {
     this.file = file;
     this.table = table;
+    grid = table.grid();
     filled =
-        IntStream.range(0, table.rows().size())
-            .filter(
-                row -> !table.rows().get(row).isEmpty() && !SUMMARY.matcher(cell(row, 0)).matches())
+        grid.rows()
+            .filter(row -> grid.widthOf(row) > 0 && !SUMMARY.matcher(grid.cell(row, 0)).matches())
             .toArray();
     cells =
         RateCells.of(
@@ -57,8 +57,7 @@ public final class RateFile {
                 .boxed()
                 .flatMap(
                     row ->
-                        rateColumns(table.rows().get(row).size())
-                            .mapToObj(column -> cell(row, column))),
+                        rateColumns(grid.widthOf(row)).mapToObj(column -> grid.cell(row, column))),
             table.delimiter(),
             file);
   }
@@ -79,8 +78,7 @@ public final class RateFile {
     } catch (IOException e) {
       throw TextFiles.unreadable(file, e);
     }
-    return new RateFile(
-            file.toString(), RateTable.of(text.toString().lines().toList(), file.toString()))
+    return new RateFile(file.toString(), RateTable.of(text.toString(), file.toString()))
         .series(note);
   }
 
@@ -91,38 +89,36 @@ public final class RateFile {
   private RateSeries series(Consumer<String> note) {
     long[] seconds =
         TimeCells.read(
-            Arrays.stream(filled).mapToObj(row -> cell(row, table.timeColumn())).toList(),
-            i -> placeOf(filled[i]));
-
-    Map<Long, List<Integer>> bySecond =
+            filled.length, i -> grid.cell(filled[i], table.timeColumn()), i -> placeOf(filled[i]));
+    int[] inOrder =
         IntStream.range(0, seconds.length)
             .boxed()
-            .collect(Collectors.groupingBy(i -> seconds[i], TreeMap::new, Collectors.toList()));
-    Map<String, double[]> columns = columns(2 * bySecond.size() > seconds.length, note);
-    List<RateSeries.Row> rows = new ArrayList<>();
+            .sorted(Comparator.comparingLong(i -> seconds[i]))
+            .mapToInt(i -> i)
+            .toArray();
     // Rows share a time where a spreadsheet has dropped the seconds, or where clocks went back.
-    bySecond.forEach(
-        (second, same) ->
-            rows.add(
-                new RateSeries.Row(
-                    second,
-                    columns.values().stream()
-                        .mapToDouble(column -> meanOf(column, same))
-                        .toArray())));
-    if (rows.size() < 2) {
+    int[] ends =
+        IntStream.rangeClosed(1, inOrder.length)
+            .filter(i -> i == inOrder.length || seconds[inOrder[i]] != seconds[inOrder[i - 1]])
+            .toArray();
+    Map<String, double[]> columns = columns(2 * ends.length > seconds.length, note);
+    if (ends.length < 2) {
       throw new BadInputException(file + " has only one time; export a range of times");
     }
-    long span = rows.get(rows.size() - 1).second() - rows.get(0).second();
-    if (span > MAX_SPAN.toSeconds()) {
+    Instant from = Instant.ofEpochSecond(seconds[inOrder[0]]);
+    Instant until = Instant.ofEpochSecond(seconds[inOrder[inOrder.length - 1]]);
+    if (until.isAfter(from.plus(MAX_SPAN))) {
       throw new BadInputException(
-          file
-              + " runs from "
-              + Instant.ofEpochSecond(rows.get(0).second())
-              + " to "
-              + Instant.ofEpochSecond(rows.get(0).second() + span)
-              + ", over the limit of "
-              + MAX_SPAN.toDays()
-              + " days");
+          "%s runs from %s to %s, over the limit of %d days"
+              .formatted(file, from, until, MAX_SPAN.toDays()));
+    }
+    // The cells are not used from here on, so the rows can take their memory.
+    List<RateSeries.Row> rows = new ArrayList<>(ends.length);
+    for (int i = 0; i < ends.length; i++) {
+      int[] same = Arrays.copyOfRange(inOrder, i == 0 ? 0 : ends[i - 1], ends[i]);
+      double[] rates =
+          columns.values().stream().mapToDouble(column -> meanOf(column, same)).toArray();
+      rows.add(new RateSeries.Row(seconds[same[0]], rates));
     }
     return new RateSeries(List.copyOf(columns.keySet()), rows);
   }
@@ -132,7 +128,7 @@ public final class RateFile {
    *     and must not be passed over
    */
   private Map<String, double[]> columns(boolean timesDiffer, Consumer<String> note) {
-    int width = table.rows().stream().mapToInt(List::size).max().orElse(0);
+    int width = grid.rows().map(grid::widthOf).max().orElse(0);
     if (width > MAX_SHARDS + 1) {
       throw new BadInputException(
           file + " has more columns than the limit of " + MAX_SHARDS + " shards");
@@ -173,7 +169,7 @@ public final class RateFile {
 
   private boolean hasNoNumber(int column) {
     return Arrays.stream(filled)
-        .mapToObj(row -> cell(row, column))
+        .mapToObj(row -> grid.cell(row, column))
         .noneMatch(RateCells::startsWithADigit);
   }
 
@@ -182,7 +178,7 @@ public final class RateFile {
         .mapToDouble(
             row ->
                 cells
-                    .read(cell(row, column))
+                    .read(grid.cell(row, column))
                     .orElseThrow(
                         () ->
                             new BadInputException(
@@ -190,7 +186,7 @@ public final class RateFile {
                                     + ", column "
                                     + (column + 1)
                                     + ": "
-                                    + quoted(cell(row, column))
+                                    + quoted(grid.cell(row, column))
                                     + " is not a number of writes a second; "
                                     + RateTable.ADVICE)))
         .toArray();
@@ -206,17 +202,12 @@ public final class RateFile {
     return label.matches() ? label.group(1) : name;
   }
 
-  private String cell(int row, int column) {
-    List<String> all = table.rows().get(row);
-    return column < all.size() ? all.get(column) : "";
-  }
-
   private String placeOf(int row) {
     return file + ", line " + (table.firstLine() + row);
   }
 
-  private static double meanOf(double[] column, List<Integer> rows) {
-    return rows.stream()
+  private static double meanOf(double[] column, int[] rows) {
+    return Arrays.stream(rows)
         .mapToDouble(row -> column[row])
         .filter(rate -> !Double.isNaN(rate))
         .average()

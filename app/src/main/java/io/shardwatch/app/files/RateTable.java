@@ -1,11 +1,13 @@
 package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
@@ -17,10 +19,10 @@ import org.apache.commons.csv.CSVRecord;
  *
  * @param header empty if it has none
  * @param firstLine the number of the line that the first row is on
- * @param rows one for each line from there on; a blank line gives an empty one
+ * @param grid a row for each line from there on; a blank line gives an empty one
  */
 record RateTable(
-    char delimiter, List<String> header, int timeColumn, int firstLine, List<List<String>> rows) {
+    char delimiter, List<String> header, int timeColumn, int firstLine, CellGrid grid) {
   static final String ADVICE =
       "give a CSV with a column of times, and a column of writes/s for each shard";
 
@@ -31,14 +33,15 @@ record RateTable(
 
   private static final Pattern ODD_SPACE = Pattern.compile("[\\u00a0\\u202f\\u2009]");
 
-  static RateTable of(List<String> lines, String file) {
-    for (int first = 0; first < Math.min(lines.size(), MAX_LINES_ABOVE); first++) {
+  static RateTable of(String text, String file) {
+    List<String> lines = text.lines().limit(MAX_LINES_ABOVE).toList();
+    for (int first = 0; first < lines.size(); first++) {
       // Beside another delimiter a comma may be a decimal mark, so it is tried last.
       for (char delimiter : new char[] {'\t', ';', '|', ','}) {
         int timeColumn = timeColumnOf(cellsOf(lines.get(first), delimiter));
         if (timeColumn >= 0) {
           return from(
-              lines, startOfData(lines, first, delimiter, timeColumn), delimiter, timeColumn, file);
+              text, startOfData(lines, first, delimiter, timeColumn), delimiter, timeColumn, file);
         }
       }
     }
@@ -76,9 +79,10 @@ record RateTable(
   }
 
   private static RateTable from(
-      List<String> lines, int first, char delimiter, int timeColumn, String file) {
+      String text, int first, char delimiter, int timeColumn, String file) {
     List<String> header =
-        lines.subList(0, first).stream()
+        text.lines()
+            .limit(first)
             .map(line -> cellsOf(line, delimiter))
             .filter(
                 cells ->
@@ -87,19 +91,22 @@ record RateTable(
                         .anyMatch(cell -> !cell.isEmpty() && !UNIT.matcher(cell).matches()))
             .reduce((above, below) -> below)
             .orElse(List.of());
-    List<List<String>> rows = new ArrayList<>();
-    String text = String.join("\n", lines.subList(first, lines.size()));
-    try (CSVParser parser = CSVParser.parse(text, format(delimiter))) {
-      parser.forEach(row -> rows.add(cellsOf(row)));
+    var rowsRead = new AtomicInteger();
+    try (var rest = new BufferedReader(new StringReader(text))) {
+      for (int line = 0; line < first; line++) {
+        rest.readLine();
+      }
+      var grid =
+          new CellGrid(
+              CSVParser.parse(rest, format(delimiter)).stream()
+                  .peek(row -> rowsRead.incrementAndGet())
+                  .map(RateTable::cellsOf));
+      return new RateTable(delimiter, header, timeColumn, first + 1, grid);
     } catch (IOException | UncheckedIOException e) {
+      int line = first + rowsRead.get() + 1;
       throw new BadInputException(
-          file
-              + ", line "
-              + (first + rows.size() + 1)
-              + ": a quote is not closed, or text follows it",
-          e);
+          file + ", line " + line + ": a quote is not closed, or text follows it", e);
     }
-    return new RateTable(delimiter, header, timeColumn, first + 1, rows);
   }
 
   /** None if the line is no CSV, as a title need not be. */

@@ -13,6 +13,7 @@ import java.util.LongSummaryStatistics;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Reads the times of a table, as dashboards and spreadsheets spell them. Without a zone, as UTC.
@@ -60,14 +61,16 @@ final class TimeCells {
    *
    * @param where names the place of a cell, by its index
    */
-  static long[] read(List<String> cells, IntFunction<String> where) {
-    long[] dayFirst = cells.stream().mapToLong(cell -> secondOf(cell, true)).toArray();
-    long[] monthFirst = cells.stream().mapToLong(cell -> secondOf(cell, false)).toArray();
+  static long[] read(int count, IntFunction<String> cells, IntFunction<String> where) {
+    long[] dayFirst =
+        IntStream.range(0, count).mapToLong(i -> secondOf(cells.apply(i), true)).toArray();
+    long[] monthFirst =
+        IntStream.range(0, count).mapToLong(i -> secondOf(cells.apply(i), false)).toArray();
     int dayValid = validPrefix(dayFirst);
     int monthValid = validPrefix(monthFirst);
     int valid = Math.max(dayValid, monthValid);
-    if (valid < cells.size()) {
-      throw new BadInputException(where.apply(valid) + ": " + whyNot(cells.get(valid)));
+    if (valid < count) {
+      throw new BadInputException(where.apply(valid) + ": " + whyNot(cells.apply(valid)));
     }
     if (dayValid != monthValid || Arrays.equals(dayFirst, monthFirst)) {
       return dayValid == valid ? dayFirst : monthFirst;
