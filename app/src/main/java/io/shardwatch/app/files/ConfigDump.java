@@ -55,7 +55,7 @@ final class ConfigDump {
 
   private static BsonArray documentsIn(Path file) {
     var documents = new BsonArray();
-    DocumentFile.read(file, documents::add);
+    DocumentFile.read(file, document -> documents.add(DocumentFile.compact(document)));
     return documents;
   }
 

@@ -1,6 +1,7 @@
 package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.key.BsonBytes;
 import io.shardwatch.model.key.BsonCursor;
 import io.shardwatch.model.key.ExtendedJson;
 import java.io.IOException;
@@ -10,7 +11,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.bson.BSONException;
+import org.bson.BsonArray;
 import org.bson.BsonDocument;
+import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the documents of a file: BSON, or Extended JSON one after another or in an array. */
@@ -65,23 +68,32 @@ public final class DocumentFile {
 
   private static Source ofJson(OpenFile input, Content content) throws IOException {
     var frames = new JsonFrames(input.text(), content.maxLength);
+    Supplier<String> malformed =
+        () ->
+            "not a complete Extended JSON document, or a typed value in it is malformed (it starts"
+                + " on line %d)".formatted(frames.firstLine());
     return () -> {
       try {
-        String json = frames.next();
-        return json == null
-            ? null
-            : parsed(
-                () -> ExtendedJson.parse(json).asDocument(),
-                () ->
-                    "not a complete Extended JSON document, or a typed value in it is malformed (it"
-                        + " starts on line "
-                        + frames.firstLine()
-                        + ")");
+        var chunks = new BsonArray();
+        Consumer<String> addChunk =
+            chunk -> chunks.add(parsed(() -> compact(documentOf(chunk)), malformed));
+        String json = frames.next(content == Content.ROUTING ? addChunk : null);
+        BsonDocument document = json == null ? null : parsed(() -> documentOf(json), malformed);
+        return document == null || chunks.isEmpty() ? document : document.append("chunks", chunks);
       } catch (BadInputException e) {
         Optional<String> form = input.diagnosis(content);
         throw form.isPresent() ? new BadInputException(form.get(), e) : e;
       }
     };
+  }
+
+  /** As bytes, a chunk takes a fraction of the memory. */
+  static BsonDocument compact(BsonDocument document) {
+    return new RawBsonDocument(BsonBytes.of(document));
+  }
+
+  private static BsonDocument documentOf(String json) {
+    return ExtendedJson.parse(json).asDocument();
   }
 
   /** The parsers throw many types, and their messages quote the input, which may be private. */

@@ -4,11 +4,16 @@ import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Limits;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into JSON documents, which follow one another or are in arrays. */
 final class JsonFrames {
   private static final int END = -1;
+
+  private static final Pattern CHUNKS_START =
+      Pattern.compile("[{,]\\s*[\"']?chunks[\"']?\\s*:\\s*\\[$");
 
   private final Reader text;
   private final int maxLength;
@@ -16,6 +21,7 @@ final class JsonFrames {
   private int position;
   private int filled;
   private int openArrays;
+  private int length;
   private long line = 1;
   private long firstLine = 1;
 
@@ -24,18 +30,23 @@ final class JsonFrames {
     this.maxLength = maxLength;
   }
 
-  /** Null at the end. Only braces and quotes are looked at, so the text may not be valid. */
-  @Nullable String next() throws IOException {
+  /**
+   * Null at the end. Only braces and quotes are looked at, so the text may not be valid.
+   *
+   * @param chunks if given, takes each element of the array {@code chunks}, which is left empty
+   */
+  @Nullable String next(@Nullable Consumer<String> chunks) throws IOException {
     for (int c = read(); c != END; c = read()) {
       firstLine = line;
       if (c == '{') {
-        return document();
+        length = 1;
+        return document(chunks);
       } else if (c == '[') {
         openArrays++;
       } else if (c == ']' && openArrays > 0) {
         openArrays--;
-      } else if (c != ',' && !Character.isWhitespace(c)) {
-        throw new BadInputException("line " + line + " has text that is no JSON document");
+      } else {
+        requireSeparator(c);
       }
     }
     if (openArrays > 0) {
@@ -49,18 +60,41 @@ final class JsonFrames {
     return firstLine;
   }
 
-  private String document() throws IOException {
+  private String document(@Nullable Consumer<String> chunks) throws IOException {
     var document = new StringBuilder("{");
     for (int depth = 1, c; depth > 0 && (c = copyTo(document)) != END; ) {
       if (c == '{') {
         depth++;
       } else if (c == '}') {
         depth--;
+      } else if (c == '[' && depth == 1 && chunks != null && opensChunks(document)) {
+        handOverElements(chunks);
+        document.append(']');
       } else if ((c == '"' || c == '\'' || c == '/') && !copyUntil(c, document)) {
         break;
       }
     }
     return document.toString();
+  }
+
+  private static boolean opensChunks(StringBuilder document) {
+    return CHUNKS_START.matcher(document.substring(Math.max(0, document.length() - 100))).find();
+  }
+
+  private void handOverElements(Consumer<String> each) throws IOException {
+    for (int c = read(); c != ']' && c != END; c = read()) {
+      if (c == '{') {
+        each.accept(document(null));
+      } else {
+        requireSeparator(c);
+      }
+    }
+  }
+
+  private void requireSeparator(int c) {
+    if (c != ',' && !Character.isWhitespace(c)) {
+      throw new BadInputException("line " + line + " has text that is no JSON document");
+    }
   }
 
   /** Copies the rest of a string or a regular expression. False if its line ends first. */
@@ -79,7 +113,7 @@ final class JsonFrames {
   private int copyTo(StringBuilder document) throws IOException {
     int c = read();
     if (c != END) {
-      if (document.length() == maxLength) {
+      if (length++ == maxLength) {
         throw new BadInputException(Limits.longerThan(maxLength));
       }
       document.append((char) c);

@@ -2,11 +2,14 @@ package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.routing.Chunk;
 import io.shardwatch.model.routing.Snapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Reads snapshots of the {@code config} database, and what a recording has saved beside them. */
 public final class RoutingFile {
@@ -17,7 +20,9 @@ public final class RoutingFile {
       return Catalog.of(List.of(ConfigDump.read(file)));
     }
     List<Snapshot> snapshots = new ArrayList<>();
-    DocumentFile.read(file, Content.ROUTING, document -> snapshots.add(Snapshot.parse(document)));
+    Map<Chunk, Chunk> known = new HashMap<>();
+    DocumentFile.read(
+        file, Content.ROUTING, document -> snapshots.add(Snapshot.parse(document, known)));
     if (snapshots.isEmpty()) {
       throw new BadInputException(file + " holds no routing snapshot; " + Content.ROUTING.advice);
     }

@@ -36,6 +36,13 @@ public record Snapshot(
 
   /** From one document of a routing file. */
   public static Snapshot parse(BsonDocument document) {
+    return parse(document, new HashMap<>());
+  }
+
+  /**
+   * @param known the chunks of the file's other snapshots, which mostly repeat, to share and add to
+   */
+  public static Snapshot parse(BsonDocument document, Map<Chunk, Chunk> known) {
     if (document.getNumber("formatVersion", new BsonInt32(FORMAT_VERSION)).intValue()
         > FORMAT_VERSION) {
       throw new BadInputException("it was written by a newer shardwatch; upgrade to read it");
@@ -56,7 +63,7 @@ public record Snapshot(
                 "chunks",
                 () ->
                     ConfigFields.documents(document, "chunks").stream()
-                        .map(chunk -> Chunk.of(chunk, at))
+                        .map(chunk -> known.computeIfAbsent(Chunk.of(chunk, at), first -> first))
                         .collect(Collectors.groupingBy(Chunk::uuid))));
     for (CatalogEntry.Layout layout : snapshot.layouts) {
       if (!KeyRange.tile(snapshot.chunksOf(layout).stream().map(Chunk::range).toList())) {
