@@ -1,16 +1,21 @@
 package io.shardwatch.explain;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.evidence.KeyProfile;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.key.RelaxedJson;
 import java.io.UncheckedIOException;
+import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 
 /** What all the public JSON has in common. */
 public final class Json {
@@ -49,5 +54,22 @@ public final class Json {
 
   static ArrayNode texts(List<String> texts) {
     return MAPPER.valueToTree(texts);
+  }
+
+  /** Makes each element when it is read, for an array too long to hold. It cannot be changed. */
+  static ArrayNode lazyArray(int size, IntFunction<JsonNode> element) {
+    return new ArrayNode(
+        JsonNodeFactory.instance,
+        new AbstractList<>() {
+          @Override
+          public JsonNode get(int index) {
+            return element.apply(Objects.checkIndex(index, size));
+          }
+
+          @Override
+          public int size() {
+            return size;
+          }
+        });
   }
 }

@@ -116,16 +116,7 @@ public final class ReviewJson {
                 .map(placed -> RelaxedJson.of(pattern.label(placed.range().min())))
                 .toList());
     json.set("owners", Json.texts(ranges.stream().map(PlacedRange::shard).toList()));
-    ArrayNode queries = json.putArray("queries");
-    for (int i = 0; i < key.queries().size(); i++) {
-      CollectionDetails.Query query = subject.queries().get(i);
-      queries
-          .addObject()
-          .<ObjectNode>set("filter", RelaxedJson.of(query.parsed()))
-          .put("count", query.count())
-          .put("targeting", Labels.of(key.queries().get(i).spread()))
-          .set("shards", Json.texts(key.queries().get(i).shards()));
-    }
+    json.set("queries", Json.lazyArray(key.queries().size(), i -> query(subject, key, i)));
     ArrayNode checks = json.putArray("checks");
     for (Check check : key.checks()) {
       var text = new CheckText(check);
@@ -136,5 +127,14 @@ public final class ReviewJson {
           .put("detail", text.detail());
     }
     return json;
+  }
+
+  private static ObjectNode query(Subject subject, Trial key, int index) {
+    CollectionDetails.Query query = subject.queries().get(index);
+    return Json.object()
+        .<ObjectNode>set("filter", RelaxedJson.of(query.parsed()))
+        .put("count", query.count())
+        .put("targeting", Labels.of(key.queries().get(index).spread()))
+        .set("shards", Json.texts(key.queries().get(index).shards()));
   }
 }

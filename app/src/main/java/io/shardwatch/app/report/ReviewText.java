@@ -124,19 +124,20 @@ public record ReviewText(JsonNode review, Document page) {
                         .toList()));
     List<JsonNode> compared =
         Stream.concat(Stream.of(keys().get(0)), recommended().stream()).distinct().toList();
+    double[] counts = queries.valueStream().mapToDouble(ReviewText::count).toArray();
     page.paragraph("Weighted by how often they run. The most frequent:")
         .table(
             Stream.concat(Stream.of("Filter", "Count"), compared.stream().map(this::name)).toList(),
             IntStream.range(0, queries.size())
                 .boxed()
-                .sorted(Comparator.comparingDouble(i -> -count(queries.path(i))))
+                .sorted(Comparator.comparingDouble(i -> -counts[i]))
                 .limit(MAX_QUERIES_LISTED)
                 .map(
                     i ->
                         Stream.concat(
                                 Stream.of(
                                     shell(queries.path(i).path("filter")),
-                                    Figures.count(count(queries.path(i)))),
+                                    Figures.count(counts[i])),
                                 compared.stream()
                                     .map(
                                         key ->

@@ -84,7 +84,7 @@ record KeyTrial(Subject subject, KeyEvidence evidence) {
         (size == null ? largest : size.firmBytes()) > subject.storage().unmovableBytes(),
         !current && evidence.passingShare(limit, stored) >= limit,
         current ? asPlaced(afresh, sample, trend) : afresh,
-        subject.queries().stream().map(targeting::reachOf).toList(),
+        targeting.reachesOf(subject.queries()),
         new Checks(subject, evidence).all());
   }
 

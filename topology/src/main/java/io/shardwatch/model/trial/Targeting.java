@@ -6,7 +6,9 @@ import io.shardwatch.model.key.MongoHash;
 import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.Placement;
 import io.shardwatch.model.trial.FieldBounds.Interval;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,6 +23,14 @@ import org.bson.BsonValue;
 record Targeting(KeyPattern key, Placement placement, int shardCount) {
   /** Past this many combinations a filter is taken to reach everything that it might. */
   private static final int MAX_COMBINATIONS = 4000;
+
+  /** Equal reaches are held once, since a list can have many queries and few reaches. */
+  List<Reach> reachesOf(List<CollectionDetails.Query> queries) {
+    Map<Reach, Reach> known = new HashMap<>();
+    return queries.stream()
+        .map(query -> known.computeIfAbsent(reachOf(query), first -> first))
+        .toList();
+  }
 
   Reach reachOf(CollectionDetails.Query query) {
     Set<String> shards = new TreeSet<>();

@@ -16,7 +16,8 @@ import org.bson.BsonDocument;
 public record WriteFilters(Subject subject) {
   /** The fields that every known write names beside the current key, in the order of the first. */
   public List<String> carriedFields() {
-    List<Set<String>> filters = targeted().map(query -> equalities(query.parsed())).toList();
+    List<Set<String>> filters =
+        targeted().map(query -> equalities(query.parsed())).distinct().toList();
     return filters.isEmpty()
         ? List.of()
         : filters.get(0).stream()
