@@ -153,12 +153,11 @@ public final class ReviewCommand implements Callable<Integer> {
       brief =
           fromRecording(events, routing, name, candidates, terminal).trying(candidates, orderBy);
     }
-    terminal
-        .out()
-        .print(
-            brief == null
-                ? monitor.review(name, request, format)
-                : format.render(request.answer(brief)));
+    if (brief == null) {
+      terminal.out().print(monitor.review(name, request, format));
+    } else {
+      format.print(request.answer(brief), terminal.out());
+    }
     return 0;
   }
 
