@@ -9,6 +9,7 @@ import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.utils.Time;
 
 /**
@@ -20,6 +21,9 @@ import org.apache.kafka.common.utils.Time;
  * and skip their markers. That transaction would stay open for ever, and no judge could start.
  */
 final class StaleRegistration {
+  private static final int MAX_ATTEMPTS = 300;
+  private static final int RETRY_MILLIS = 200;
+
   private StaleRegistration() {}
 
   /**
@@ -37,15 +41,30 @@ final class StaleRegistration {
     alone.put("listeners", node.getProperty("controller.listener.names") + "://" + controller);
     var server = new KafkaRaftServer(KafkaConfig.fromProps(alone, false), Time.SYSTEM);
     server.startup();
-    try (Admin admin = Admin.create(client)) {
-      admin.unregisterBroker(nodeId).all().get();
-    } catch (ExecutionException e) {
-      if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
-        throw e;
-      }
+    try {
+      unregister(nodeId, client);
     } finally {
       server.shutdown();
       server.awaitShutdown();
+    }
+  }
+
+  /** A controller that is still reading its log refuses a client, and that client stays refused. */
+  private static void unregister(int nodeId, Map<String, Object> client)
+      throws ExecutionException, InterruptedException {
+    for (int attempt = 1; ; attempt++) {
+      try (Admin admin = Admin.create(client)) {
+        admin.unregisterBroker(nodeId).all().get();
+        return;
+      } catch (ExecutionException e) {
+        if (e.getCause() instanceof BrokerIdNotRegisteredException) {
+          return;
+        }
+        if (!(e.getCause() instanceof UnsupportedVersionException) || attempt == MAX_ATTEMPTS) {
+          throw e;
+        }
+        Thread.sleep(RETRY_MILLIS);
+      }
     }
   }
 }
