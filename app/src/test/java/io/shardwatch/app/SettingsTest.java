@@ -3,6 +3,7 @@ package io.shardwatch.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.app.commands.RunCommand;
+import io.shardwatch.app.settings.KafkaOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.settings.Settings;
 import io.shardwatch.app.testing.Cli;
@@ -101,6 +102,28 @@ class SettingsTest {
                 Metric.WRITE_BYTES,
                     new ShardLimits.Lines(512_000, Map.of("*", 2_621_440.0, "a", 1000.0)),
                 Metric.BUSY_TIME, new ShardLimits.Lines(2, Map.of("*", 8.0))));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sasl.jaas.config=s3cret, sasl.jaas.config needs --kafka",
+    "log.retention.bytes=1, only num.stream.threads can be set",
+    "num.stream.threads=0, must be a whole number"
+  })
+  void aKafkaOptionThatCannotApplyIsRefusedBeforeAnythingConnects(String option, String message) {
+    assertThat(Cli.run("watch", "mongodb://127.0.0.1:1", "--kafka-option", option).refusal(2))
+        .contains(message)
+        .doesNotContain("s3cret");
+  }
+
+  @Test
+  void theNumberOfThreadsAppliesWithoutOwnBrokers() {
+    var options = new KafkaOptions();
+    new CommandLine(options)
+        .registerConverter(Duration.class, Durations::parse)
+        .parseArgs("--kafka-option=num.stream.threads=2");
+
+    assertThat(options.withoutOwnBrokers()).isEqualTo(Map.of("num.stream.threads", "2"));
   }
 
   @Test

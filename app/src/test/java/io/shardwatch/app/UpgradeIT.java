@@ -28,6 +28,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -96,6 +97,17 @@ class UpgradeIT {
         assertThat(run.get("/metrics")).doesNotContain("shop.dropped");
         assertThat(run.stop().err()).doesNotContain("Skipped a record");
       }
+    }
+  }
+
+  @Tag("full")
+  @ParameterizedTest
+  @MethodSource("releases")
+  void theBrokersFilesOpenBehindASecret(String release) throws Exception {
+    Program.run(
+        Program.command("tar", "-xzf", FIXTURES.resolve(release + ".tar.gz"), "-C", directory));
+    try (var broker = EmbeddedBroker.withSecret(directory.resolve("shardwatch-data/kafka"))) {
+      assertThat(Kafkas.readAll(broker.access(), Pattern.compile(TOPICS.catalog()))).isNotEmpty();
     }
   }
 
