@@ -23,6 +23,11 @@ public final class Halt {
     return directory;
   }
 
+  /** For a short step that would leave files behind if it were cut off. */
+  static synchronized void holdOffDuring(Runnable step) {
+    step.run();
+  }
+
   /** The first caller's status counts, since it never gives the lock back. */
   @SuppressWarnings("SystemOut") // What other threads fail at from here on is no news.
   public static synchronized void now(int status) {

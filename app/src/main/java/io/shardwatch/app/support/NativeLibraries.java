@@ -17,14 +17,14 @@ public final class NativeLibraries {
   private NativeLibraries() {}
 
   public static void load() {
-    // A stop waits for this lock, and so never finds a library half unpacked.
-    synchronized (Halt.class) {
-      try {
-        unpackAndDelete();
-      } catch (IOException | ClassNotFoundException | RuntimeException | Error e) {
-        LoggerFactory.getLogger(NativeLibraries.class).debug("A native library did not load", e);
-      }
-    }
+    Halt.holdOffDuring(
+        () -> {
+          try {
+            unpackAndDelete();
+          } catch (IOException | ClassNotFoundException | RuntimeException | Error e) {
+            LoggerFactory.getLogger(NativeLibraries.class).debug("A library did not load", e);
+          }
+        });
   }
 
   private static void unpackAndDelete() throws IOException, ClassNotFoundException {
