@@ -45,7 +45,7 @@ record CheckText(Check check) {
       case WRITE_FILTERS ->
           either(
               "Every known filter of a write has it.",
-              "No filters of updates or deletes are known.",
+              "The filters of updates and deletes are not known, or too varied to keep.",
               cases(
                   found ->
                       Figures.percent(found.share())

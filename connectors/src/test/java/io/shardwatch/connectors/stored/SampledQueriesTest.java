@@ -1,16 +1,27 @@
 package io.shardwatch.connectors.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.routing.CatalogEntry;
+import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.CollectionDetails.Query;
 import io.shardwatch.model.routing.CollectionDetails.WriteKind;
+import io.shardwatch.model.store.RecordFormat;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
+import org.bson.BsonDouble;
+import org.bson.BsonInt32;
+import org.bson.BsonInt64;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SampledQueriesTest {
 
@@ -67,6 +78,86 @@ class SampledQueriesTest {
     assertThat(SampledQueries.of(samples.iterator(), List.of("k")))
         .hasSizeLessThanOrEqualTo(100)
         .anyMatch(query -> query.kind() == WriteKind.UPSERT_ONE);
+  }
+
+  @Test
+  void everyShapeOfWriteSurvivesAmongHeavierOnes() {
+    Stream<BsonDocument> reads =
+        IntStream.range(0, 150)
+            .mapToObj(i -> sample("find", "{filter: {k: {$op%d: 1}}}".formatted(i)))
+            .map(read -> read.append("weight", new BsonInt32(10)));
+    Stream<BsonDocument> writes =
+        IntStream.range(0, 300)
+            .mapToObj(i -> sample("delete", "{deletes: [{q: {k: 1, f%d: 1}}]}".formatted(i)));
+
+    assertThat(SampledQueries.of(Stream.concat(reads, writes).iterator(), List.of("k")))
+        .filteredOn(Query::write)
+        .map(query -> List.copyOf(query.parsed().keySet()))
+        .containsExactlyElementsOf(
+            IntStream.range(0, 300).mapToObj(i -> List.of("k", "f" + i)).toList());
+  }
+
+  @Test
+  void aShapeWithOnlyLongFiltersIsCutShortAndKeepsItsEqualities() {
+    String filter =
+        "{$and: [{a: 1}, {b: 1}, {c: 1}, {d: 1}, {k: {$in: %s}}]}"
+            .formatted(IntStream.range(0, 500).boxed().toList());
+
+    assertThat(only("delete", "{deletes: [{q: %s}]}".formatted(filter)).parsed())
+        .isEqualTo(
+            BsonDocument.parse(
+                "{$and: [{a: '(value)'}, {b: '(value)'}, {c: '(value)'}, {d: '(value)'},"
+                    + " {k: {$in: [0, 1, 2]}}]}"));
+    assertThat(only("find", "{filter: {k: '%s'}}".formatted("x".repeat(9000))).parsed())
+        .containsOnlyKeys("k");
+  }
+
+  @Test
+  void aSampleCountsByItsWeight() {
+    List<BsonDocument> samples =
+        List.of(
+            sample("find", "{filter: {k: 1}}").append("weight", new BsonDouble(0.25)),
+            sample("find", "{filter: {k: 1}}"),
+            sample("delete", "{deletes: [{q: {k: 1}}]}").append("weight", new BsonInt64(40)));
+
+    assertThat(SampledQueries.of(samples.iterator(), List.of("k")))
+        .extracting(Query::write, Query::count)
+        .containsExactly(tuple(true, 40.0), tuple(false, 1.25));
+  }
+
+  /** Short names give the most shapes, and long ones of three bytes a letter the most text. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 40, 600, 5000})
+  void theRecordStaysSmallAndWritesWithoutRoomAreMarkedAsUnknown(int letters) {
+    List<BsonDocument> samples = new ArrayList<>();
+    for (int i = 0; i < 1500; i++) {
+      String field = "語".repeat(letters) + i;
+      String write = "q: {'%s': 1}, u: {$set: {'%s': null}}".formatted(field, field);
+      for (String how : List.of("", "multi: true", "upsert: true", "multi: true, upsert: true")) {
+        samples.add(sample("update", "{updates: [{%s, %s}]}".formatted(write, how)));
+      }
+      samples.add(sample("findAndModify", "{%s}".formatted(write)));
+    }
+    for (int i = 0; i < 200; i++) {
+      String values = Collections.nCopies(3, "'" + "語".repeat(210) + i + "'").toString();
+      samples.add(
+          sample("find", "{filter: {k: {$op%d: %s}}}".formatted(i, values))
+              .append("weight", new BsonInt32(10_000)));
+    }
+
+    List<Query> queries = SampledQueries.of(samples.iterator(), List.of("k"));
+
+    var details = new CollectionDetails(null, null, queries, false);
+    assertThat(
+            RecordFormat.FIRST.write(
+                new CatalogEntry.Details("db.c", details, ClusterTime.BEGINNING)))
+        .hasSizeBetween(150_000, 520_000);
+    assertThat(queries.stream().filter(Query::write).mapToDouble(Query::count).sum())
+        .isEqualTo(7500);
+    assertThat(queries)
+        .filteredOn(query -> !query.hasKnownFilter())
+        .extracting(Query::kind)
+        .containsExactlyInAnyOrder(WriteKind.values());
   }
 
   private static Query only(String name, String command) {

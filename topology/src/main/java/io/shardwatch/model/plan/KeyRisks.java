@@ -44,6 +44,9 @@ final class KeyRisks {
    */
   private static boolean writesCarry(KeyPattern key, Subject subject) {
     var filters = new WriteFilters(subject);
+    if (filters.areIncomplete()) {
+      return false;
+    }
     return filters.areKnownToCarry(key)
         || (subject.shape().isAtLeast(7, 1)
             && !filters.areKnownToLack(key)

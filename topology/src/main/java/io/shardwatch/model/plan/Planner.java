@@ -60,6 +60,7 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
                 subject.details().sizes() == null,
                 subject.sample() == null || subject.sample().documents().isEmpty(),
                 subject.queries().isEmpty(),
+                new WriteFilters(subject).areIncomplete(),
                 new TreeSet<>(new WriteFilters(subject).carriedFields()),
                 subject.candidates(),
                 problems.faults().isEmpty())

@@ -1,13 +1,17 @@
 package io.shardwatch.model.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.routing.CollectionDetails.Query;
 import io.shardwatch.model.routing.CollectionDetails.WriteKind;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
@@ -17,78 +21,128 @@ import org.jspecify.annotations.Nullable;
 /**
  * Condenses any number of statements to a few queries, in bounded memory. Statements that differ
  * only in their values have one shape. Each shape keeps its weight, which a few of its filters then
- * stand for.
+ * stand for. Rare reads are left out, but no write is, since one rare write can rule out a key.
  */
 public final class QueryDigest {
+  /** Of the heaviest shapes together. Each rarer shape of write adds one. */
   private static final int MAX_QUERIES = 100;
 
   /** With this much text held, a new filter only adds to the weight of its shape. */
-  private static final int MAX_CHARACTERS = 4 << 20;
+  private static final int MAX_HELD_BYTES = 4 << 20;
+
+  /** Each kind of write has the room of this many long filters, so that none crowds another out. */
+  private static final int ROOM_PER_KIND = 25;
+
+  /** What a query takes in a record, apart from its filter. */
+  private static final int QUERY_BYTES = 24;
 
   /**
-   * @param conditions each a field or an operator, after those that lead to it
+   * @param conditions a fingerprint of its fields and operators
    */
-  private record Shape(Set<String> conditions, boolean collated, @Nullable WriteKind kind) {}
+  private record Shape(long conditions, boolean collated, @Nullable WriteKind kind) {}
 
   private static final class Tally {
-    private final Map<Query, Long> filters = new LinkedHashMap<>();
-    private long weight;
+    private final Map<Query, Double> filters = new LinkedHashMap<>();
+    private final Query brief;
+    private double weight;
+
+    Tally(Query brief) {
+      this.brief = brief;
+    }
   }
 
   private final Map<Shape, Tally> shapes = new LinkedHashMap<>();
-  private final int maxFilterLength;
-  private long characters;
+  private final Map<WriteKind, Long> bytesByKind = new EnumMap<>(WriteKind.class);
+  private final int maxFilterBytes;
+  private long heldBytes;
 
   /**
-   * @param maxFilterLength a longer filter counts for its shape, but never stands for it
+   * @param maxFilterBytes a longer filter counts for its shape, and stands for it only cut short
    */
-  public QueryDigest(int maxFilterLength) {
-    this.maxFilterLength = maxFilterLength;
+  public QueryDigest(int maxFilterBytes) {
+    this.maxFilterBytes = maxFilterBytes;
   }
 
   public void add(Statement statement) {
+    add(statement, 1);
+  }
+
+  /**
+   * @param weight how many statements it stands for
+   */
+  public void add(Statement statement, double weight) {
     Query query = statement.toQuery();
-    Set<String> conditions = new HashSet<>();
+    Set<String> conditions = new TreeSet<>();
     addConditions("", statement.filter(), conditions);
-    var shape = new Shape(conditions, query.collated(), query.kind());
-    // New shapes get as much room again, since one rare write can rule out a key.
-    if (characters > 2L * MAX_CHARACTERS && !shapes.containsKey(shape)) {
+    var shape = new Shape(Fingerprints.of(conditions.toString()), query.collated(), query.kind());
+    Tally tally = shapes.computeIfAbsent(shape, unseen -> admit(statement));
+    if (tally == null) {
+      if (statement.isWrite()) {
+        add(statement.withFilter(Query.unknownFilter()), weight);
+      }
       return;
     }
-    Tally tally = shapes.computeIfAbsent(shape, key -> new Tally());
-    boolean first = tally.weight++ == 0;
-    int length = query.filter().length();
-    characters += first ? length : 0;
+    tally.weight += weight;
+    int bytes = bytesOf(query.filter());
     if (tally.filters.containsKey(query)) {
-      tally.filters.merge(query, 1L, Long::sum);
-    } else if (length <= maxFilterLength && (first || characters < MAX_CHARACTERS)) {
-      tally.filters.put(query, 1L);
-      characters += length;
+      tally.filters.merge(query, weight, Double::sum);
+    } else if (bytes <= maxFilterBytes && heldBytes < MAX_HELD_BYTES) {
+      tally.filters.put(query, weight);
+      heldBytes += bytes;
     }
   }
 
-  /** The most frequent shape comes first. */
+  /** The most frequent shape comes first. Among equals, those that were added first are kept. */
   public List<Query> queries() {
-    List<Tally> heaviest =
+    List<Tally> ranked =
         shapes.values().stream()
-            .sorted(Comparator.comparingLong(tally -> -tally.weight))
-            .limit(MAX_QUERIES)
+            .sorted(Comparator.comparingDouble(tally -> -tally.weight))
             .toList();
-    return heaviest.stream()
-        .flatMap(tally -> standIns(tally, MAX_QUERIES / heaviest.size()))
+    int heaviest = Math.min(MAX_QUERIES, ranked.size());
+    return Stream.concat(
+            ranked.stream()
+                .limit(heaviest)
+                .flatMap(tally -> standIns(tally, MAX_QUERIES / heaviest)),
+            ranked.stream()
+                .skip(heaviest)
+                .filter(tally -> tally.brief.write())
+                .flatMap(tally -> standIns(tally, 0)))
         .toList();
   }
 
+  /** Null if there is no room for the statement's shape. */
+  private @Nullable Tally admit(Statement statement) {
+    Query brief = statement.withFilter(ShortFilter.of(statement.filter())).toQuery();
+    long bytes = QUERY_BYTES + bytesOf(brief.filter());
+    WriteKind kind = statement.kind();
+    boolean full =
+        kind == null
+            ? heldBytes > 2L * MAX_HELD_BYTES
+            : bytesByKind.getOrDefault(kind, 0L) > ROOM_PER_KIND * (long) maxFilterBytes;
+    if (bytes > maxFilterBytes || (full && brief.hasKnownFilter())) {
+      return null;
+    }
+    heldBytes += bytes;
+    if (kind != null) {
+      bytesByKind.merge(kind, bytes, Long::sum);
+    }
+    return new Tally(brief);
+  }
+
   private static Stream<Query> standIns(Tally tally, int most) {
-    List<Map.Entry<Query, Long>> kept =
+    List<Map.Entry<Query, Double>> kept =
         tally.filters.entrySet().stream()
-            .sorted(Map.Entry.<Query, Long>comparingByValue().reversed())
+            .sorted(Map.Entry.<Query, Double>comparingByValue().reversed())
             .limit(most)
             .toList();
-    double shareOfTheRest =
-        (double) (tally.weight - kept.stream().mapToLong(Map.Entry::getValue).sum())
-            / Math.max(1, kept.size());
-    return kept.stream().map(filter -> filter.getKey().times(filter.getValue() + shareOfTheRest));
+    double rest = tally.weight - kept.stream().mapToDouble(Map.Entry::getValue).sum();
+    return kept.isEmpty()
+        ? Stream.of(tally.brief.times(rest))
+        : kept.stream().map(one -> one.getKey().times(one.getValue() + rest / kept.size()));
+  }
+
+  private static int bytesOf(String text) {
+    return text.getBytes(UTF_8).length;
   }
 
   private static void addConditions(String path, BsonDocument filter, Set<String> conditions) {

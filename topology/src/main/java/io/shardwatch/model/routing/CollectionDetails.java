@@ -72,6 +72,13 @@ public record CollectionDetails(
     private static final JsonWriterSettings CANONICAL =
         JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
 
+    private static final String UNKNOWN_FILTER = "{\"(other)\": \"(unknown)\"}";
+
+    /** Stands for the filters of writes that there was no room for. */
+    public static BsonDocument unknownFilter() {
+      return BsonDocument.parse(UNKNOWN_FILTER);
+    }
+
     public static Query of(
         BsonDocument filter,
         @Nullable BsonValue collation,
@@ -87,6 +94,10 @@ public record CollectionDetails(
 
     public Query times(double factor) {
       return new Query(filter, collated, write, kind, count * factor);
+    }
+
+    public boolean hasKnownFilter() {
+      return !filter.equals(UNKNOWN_FILTER);
     }
 
     public BsonDocument parsed() {

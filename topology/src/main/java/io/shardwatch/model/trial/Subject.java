@@ -15,6 +15,7 @@ import io.shardwatch.model.routing.Catalog;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.routing.CollectionDetails.Query;
 import io.shardwatch.model.routing.Placement;
 import io.shardwatch.model.routing.Resources;
 import io.shardwatch.model.routing.Storage;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,8 +159,13 @@ public record Subject(
     return shape().shardsFor(storage().ownZones());
   }
 
-  public List<CollectionDetails.Query> queries() {
-    return requireNonNullElse(details.queries(), List.of());
+  public List<Query> queries() {
+    return statements().filter(Query::hasKnownFilter).toList();
+  }
+
+  /** The queries, and the writes whose filters are not known. */
+  Stream<Query> statements() {
+    return requireNonNullElse(details.queries(), List.<Query>of()).stream();
   }
 
   /** Each as its fields. One that starts with {@code _id} constrains no key, and is left out. */

@@ -27,12 +27,11 @@ public record WriteFilters(Subject subject) {
   }
 
   Check check(KeyPattern key) {
-    if (writes().findAny().isEmpty()) {
-      return new Check(Check.Topic.WRITE_FILTERS, Check.Result.NOT_CHECKED);
-    }
     List<Query> lacking = writes().filter(query -> !names(query, key.fields())).toList();
     if (lacking.isEmpty()) {
-      return new Check(Check.Topic.WRITE_FILTERS, Check.Result.OK);
+      boolean known = writes().findAny().isPresent() && !areIncomplete();
+      return new Check(
+          Check.Topic.WRITE_FILTERS, known ? Check.Result.OK : Check.Result.NOT_CHECKED);
     }
     List<String> missing =
         key.fields().stream()
@@ -48,6 +47,11 @@ public record WriteFilters(Subject subject) {
                 missing,
                 lacking.size(),
                 count(lacking) / Math.max(Double.MIN_NORMAL, count(subject.queries())))));
+  }
+
+  /** Whether there were more shapes of write than could be kept. */
+  public boolean areIncomplete() {
+    return !subject.statements().allMatch(Query::hasKnownFilter);
   }
 
   /** Whether some writes are known, and all that name the current key also name this one. */

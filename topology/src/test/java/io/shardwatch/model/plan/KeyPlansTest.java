@@ -10,6 +10,8 @@ import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.event.Operation;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.routing.CollectionDetails.Query;
+import io.shardwatch.model.routing.CollectionDetails.WriteKind;
 import io.shardwatch.model.routing.KeyRange;
 import io.shardwatch.model.routing.ZoneRange;
 import java.util.List;
@@ -122,6 +124,17 @@ class KeyPlansTest extends Planning {
 
     assertThat(plan.key()).isEqualTo(new KeyPattern(List.of("k", suffix), 1));
     assertThat(plan.needsConfirmation()).isEqualTo(confirm);
+  }
+
+  @Test
+  void writesWhoseFiltersWereNotKeptMayLackTheSuffix() {
+    ModelCollection orders =
+        even("db.orders")
+            .writes(200, 1500, 1501)
+            .filter("{k: 7, _id: 1}", WriteKind.ONE)
+            .filter(Query.unknownFilter().toJson(), WriteKind.UPSERT_MANY);
+
+    assertThat(plan(orders).risks()).contains(Risk.WRITES_MAY_FAIL);
   }
 
   @Test
