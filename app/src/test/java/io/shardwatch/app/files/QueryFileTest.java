@@ -53,9 +53,17 @@ class QueryFileTest {
       String type, String namespace, String command, String filter, WriteKind kind)
       throws IOException {
     String profiled = "{op: '%s', ns: '%s', command: %s}".formatted(type, namespace, command);
+    Query expected = query(filter, kind, 1);
     assertThat(read(ORDERS, logged(type, namespace, command)))
-        .containsExactly(query(filter, kind, 1))
+        .containsExactly(
+            profiled.matches(".*(delete|remove).*") ? expected.updating(List.of()) : expected)
         .isEqualTo(read(ORDERS, profiled));
+  }
+
+  @Test
+  void aLoggedUpdateNamesTheFieldsThatItChanges() throws IOException {
+    assertThat(read(ORDERS, logged("update", ORDERS, "{q: {k: 1}, u: {$set: {email: 'a@b'}}}")))
+        .containsExactly(query("{k: 1}", WriteKind.ONE, 1).updating(List.of("email")));
   }
 
   @Test

@@ -63,8 +63,48 @@ class SampledQueriesTest {
           bulkWrite     | {ops: [{update: 0, filter: {k: 1}, upsert: true}]}    | UPSERT_ONE
           """)
   void eachWriteHasItsKind(String name, String command, WriteKind kind) {
+    List<String> updated = name.equals("delete") ? List.of() : List.of("(other)");
     assertThat(only(name, command))
-        .isEqualTo(Query.of(BsonDocument.parse("{k: 1}"), null, true, kind, 1));
+        .isEqualTo(Query.of(BsonDocument.parse("{k: 1}"), null, true, kind, 1).updating(updated));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          {$set: {a: 'private', 'b.c': null}, $inc: {d: null}, $unset: {e: null}} | a b.c d e
+          {$set: {a: null}, $setOnInsert: {b: null}}                              | a
+          {$rename: {a: 'b'}}                                                     | a b
+          {$set: {'a.$[].x': null, 'b.12': null, 'c.0.y': null, 'd.1st': null}}   | a b c d.1st
+          {a: 'private', b: {c: null}}                                            | (other)
+          {}                                                                      | (other)
+          [{$set: {a: 'private'}}, {$addFields: {b: 1}}, {$unset: ['c', 'd']}]    | a b c d
+          [{$unset: 'a'}, {$project: {b: 1}}]                                     | (other) a
+          [{$replaceWith: null}]                                                  | (other)
+          [{$replaceWith: 'private'}]                                             | (other)
+          """)
+  void anUpdateKeepsOnlyTheNamesOfTheFieldsThatItChanges(String update, String fields) {
+    assertThat(
+            List.of(
+                only("update", "{updates: [{q: {k: 1}, u: %s}]}".formatted(update)),
+                only("findAndModify", "{query: {k: 1}, update: %s}".formatted(update)),
+                only("bulkWrite", "{ops: [{update: 0, updateMods: %s}]}".formatted(update))))
+        .allSatisfy(query -> assertThat(query.updatedFields()).containsExactly(fields.split(" ")))
+        .noneMatch(query -> query.toString().contains("private"));
+  }
+
+  @Test
+  void aRareUpdateKeepsItsFieldThoughOthersStandForItsShape() {
+    Stream<BsonDocument> samples =
+        IntStream.rangeClosed(0, 500)
+            .mapToObj(i -> "{q: {k: %d}, u: {$set: {%s: null}}}".formatted(i, i < 500 ? "a" : "b"))
+            .map(write -> sample("update", "{updates: [%s]}".formatted(write)));
+
+    assertThat(SampledQueries.of(samples.iterator(), List.of("k")))
+        .flatMap(Query::updatedFields)
+        .containsExactly("a", "b");
   }
 
   @Test
@@ -156,6 +196,7 @@ class SampledQueriesTest {
         .isEqualTo(7500);
     assertThat(queries)
         .filteredOn(query -> !query.hasKnownFilter())
+        .allMatch(query -> query.updatedFields().contains(CollectionDetails.OTHER_FIELD))
         .extracting(Query::kind)
         .containsExactlyInAnyOrder(WriteKind.values());
   }

@@ -10,6 +10,7 @@ import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonNumber;
 import org.bson.BsonString;
+import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the filters in MongoDB's commands. */
@@ -130,7 +131,14 @@ public final class Commands {
 
   private static Statement statement(
       String namespace, BsonDocument source, @Nullable WriteKind kind) {
-    return new Statement(namespace, filterOf(source), source.get("collation"), kind);
+    boolean deletes =
+        source.containsKey("limit")
+            || source.containsKey("delete")
+            || ConfigFields.flag(source, "remove");
+    BsonValue update =
+        source.getOrDefault("u", source.getOrDefault("updateMods", source.get("update")));
+    List<String> updated = kind == null || deletes ? List.of() : UpdatedFields.of(update);
+    return new Statement(namespace, filterOf(source), source.get("collation"), kind, updated);
   }
 
   private static BsonDocument filterOf(BsonDocument source) {

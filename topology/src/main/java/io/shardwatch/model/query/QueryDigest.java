@@ -3,8 +3,10 @@ package io.shardwatch.model.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.model.key.Fingerprints;
+import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.CollectionDetails.Query;
 import io.shardwatch.model.routing.CollectionDetails.WriteKind;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -33,8 +35,11 @@ public final class QueryDigest {
   /** Each kind of write has the room of this many long filters, so that none crowds another out. */
   private static final int ROOM_PER_KIND = 25;
 
+  /** And the names of all updated fields have the room of this many. */
+  private static final int ROOM_FOR_NAMES = 16;
+
   /** What a query takes in a record, apart from its filter. */
-  private static final int QUERY_BYTES = 24;
+  private static final int QUERY_BYTES = 32;
 
   /**
    * @param conditions a fingerprint of its fields and operators
@@ -43,6 +48,7 @@ public final class QueryDigest {
 
   private static final class Tally {
     private final Map<Query, Double> filters = new LinkedHashMap<>();
+    private final Set<String> updatedFields = new TreeSet<>();
     private final Query brief;
     private double weight;
 
@@ -55,6 +61,7 @@ public final class QueryDigest {
   private final Map<WriteKind, Long> bytesByKind = new EnumMap<>(WriteKind.class);
   private final int maxFilterBytes;
   private long heldBytes;
+  private long nameBytes;
 
   /**
    * @param maxFilterBytes a longer filter counts for its shape, and stands for it only cut short
@@ -83,6 +90,7 @@ public final class QueryDigest {
       return;
     }
     tally.weight += weight;
+    statement.updatedFields().forEach(field -> addUpdated(field, tally.updatedFields));
     int bytes = bytesOf(query.filter());
     if (tally.filters.containsKey(query)) {
       tally.filters.merge(query, weight, Double::sum);
@@ -129,6 +137,16 @@ public final class QueryDigest {
     return new Tally(brief);
   }
 
+  private void addUpdated(String field, Set<String> fields) {
+    int bytes = bytesOf(field) + 2;
+    if (!fields.contains(field)) {
+      boolean fits = nameBytes + bytes <= ROOM_FOR_NAMES * (long) maxFilterBytes;
+      fields.add(fits ? field : CollectionDetails.OTHER_FIELD);
+      nameBytes += fits ? bytes : 0;
+    }
+  }
+
+  /** The first has the updated fields of the whole shape. */
   private static Stream<Query> standIns(Tally tally, int most) {
     List<Map.Entry<Query, Double>> kept =
         tally.filters.entrySet().stream()
@@ -136,9 +154,11 @@ public final class QueryDigest {
             .limit(most)
             .toList();
     double rest = tally.weight - kept.stream().mapToDouble(Map.Entry::getValue).sum();
-    return kept.isEmpty()
-        ? Stream.of(tally.brief.times(rest))
-        : kept.stream().map(one -> one.getKey().times(one.getValue() + rest / kept.size()));
+    List<Query> standIns = new ArrayList<>();
+    kept.forEach(one -> standIns.add(one.getKey().times(one.getValue() + rest / kept.size())));
+    Query first = kept.isEmpty() ? tally.brief.times(rest) : standIns.remove(0);
+    return Stream.concat(
+        Stream.of(first.updating(List.copyOf(tally.updatedFields))), standIns.stream());
   }
 
   private static int bytesOf(String text) {

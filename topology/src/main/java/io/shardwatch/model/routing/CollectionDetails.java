@@ -1,5 +1,7 @@
 package io.shardwatch.model.routing;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.shardwatch.model.key.BoundedJsonReader;
 import io.shardwatch.model.key.BsonBytes;
 import io.shardwatch.model.key.KeyPattern;
@@ -66,13 +68,29 @@ public record CollectionDetails(
    * @param collated whether it compares text by a collation other than the simple one
    * @param write whether it is the filter of an update or a delete
    * @param kind of a write, where that is known
+   * @param updatedFields those that writes like it set or remove; with {@link #OTHER_FIELD} if they
+   *     may change any other too
    */
   public record Query(
-      String filter, boolean collated, boolean write, @Nullable WriteKind kind, double count) {
+      String filter,
+      boolean collated,
+      boolean write,
+      @Nullable WriteKind kind,
+      double count,
+      List<String> updatedFields) {
     private static final JsonWriterSettings CANONICAL =
         JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
 
     private static final String UNKNOWN_FILTER = "{\"(other)\": \"(unknown)\"}";
+
+    /** An older catalog connector does not say what a write updates. */
+    public Query {
+      updatedFields = requireNonNullElse(updatedFields, anyField(write));
+    }
+
+    private static List<String> anyField(boolean write) {
+      return write ? List.of(OTHER_FIELD) : List.of();
+    }
 
     /** Stands for the filters of writes that there was no room for. */
     public static BsonDocument unknownFilter() {
@@ -89,11 +107,15 @@ public record CollectionDetails(
           collation instanceof BsonDocument rules
               && !rules.isEmpty()
               && !new BsonString("simple").equals(rules.get("locale"));
-      return new Query(filter.toJson(CANONICAL), collated, write, kind, count);
+      return new Query(filter.toJson(CANONICAL), collated, write, kind, count, anyField(write));
     }
 
     public Query times(double factor) {
-      return new Query(filter, collated, write, kind, count * factor);
+      return new Query(filter, collated, write, kind, count * factor, updatedFields);
+    }
+
+    public Query updating(List<String> fields) {
+      return new Query(filter, collated, write, kind, count, fields);
     }
 
     public boolean hasKnownFilter() {
