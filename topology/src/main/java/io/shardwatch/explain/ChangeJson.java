@@ -25,6 +25,8 @@ record ChangeJson(Review review, ChangePlan change) {
       Set.of(
           Risk.WRITES_MAY_FAIL,
           Risk.UNSEEN_WRITES_MAY_FAIL,
+          Risk.FIELD_MAY_CHANGE,
+          Risk.KEY_IS_UPDATED,
           Risk.DEFAULT_COLLATION,
           Risk.QUERIES_MAY_SCATTER);
 

@@ -38,10 +38,7 @@ record CheckText(Check check) {
       case ARRAYS -> byField("is an array in", ", and a shard key cannot hold one");
       case MISSING_FIELDS -> byField("is missing or null in", ", which all share one value");
       case HASHED_FRACTIONS -> byField("has a fraction in", ", which hashing drops");
-      case KEY_UPDATES ->
-          byField(
-              "is changed by",
-              "; each then needs the whole key in its filter, and may cross shards");
+      case KEY_UPDATES -> keyUpdates();
       case WRITE_FILTERS ->
           either(
               "Every known filter of a write has it.",
@@ -85,7 +82,9 @@ record CheckText(Check check) {
   private String byField(String verb, String consequence) {
     return either(
         "None seen.",
-        "",
+        cases(
+            unseen ->
+                "The values of " + names(unseen) + " are not tracked. Give the key to --key."),
         cases(
             found ->
                 found.fields().get(0)
@@ -100,6 +99,30 @@ record CheckText(Check check) {
                             + ')')
                     + consequence
                     + '.'));
+  }
+
+  private String keyUpdates() {
+    return either(
+        "None seen.",
+        cases(
+            unseen ->
+                "Neither the change stream nor the known updates show whether updates change "
+                    + names(unseen)
+                    + '.'),
+        cases(
+                found ->
+                    found.count() == 0
+                        ? "A known update sets or removes " + names(found) + '.'
+                        : names(found)
+                            + " is changed by "
+                            + Figures.plural(found.count(), "write")
+                            + '.')
+            + ' '
+            + RiskText.KEY_UPDATES);
+  }
+
+  private static String names(Check.Case found) {
+    return String.join(" and ", found.fields());
   }
 
   private String cases(Function<Check.Case, String> sentence) {

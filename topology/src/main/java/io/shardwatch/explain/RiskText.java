@@ -6,10 +6,16 @@ import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.routing.ZoneRange;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Says what can go wrong with a plan. */
 record RiskText(Plan plan) {
+  static final String KEY_UPDATES =
+      "An update that changes a field of the shard key must be a retryable write or in a"
+          + " transaction, cannot be an updateMany, and can fail without the whole key in its"
+          + " filter.";
+
   List<String> sentences() {
     return plan.risks().stream().map(this::of).toList();
   }
@@ -28,6 +34,16 @@ record RiskText(Plan plan) {
               + newFields()
               + ". "
               + failingWrites();
+      case FIELD_MAY_CHANGE ->
+          "shardwatch cannot tell whether updates change "
+              + newFields(field -> !field.equals("_id"))
+              + ". "
+              + KEY_UPDATES
+              + " Check that, then set confirmOneWay to true.";
+      case KEY_IS_UPDATED ->
+          "Updates change a field of the current key, and can fail unless their filters also name "
+              + newFields()
+              + ". Check that, then set confirmOneWay to true.";
       case FIELD_UNSEEN ->
           "Too few values of "
               + newFields()
@@ -89,10 +105,15 @@ record RiskText(Plan plan) {
   }
 
   private String newFields() {
+    return newFields(field -> true);
+  }
+
+  private String newFields(Predicate<String> wanted) {
     KeyPattern old = plan.start().key();
     return plan.newKey().stream()
         .flatMap(key -> key.fields().stream())
         .filter(field -> old == null || !old.fields().contains(field))
+        .filter(wanted)
         .collect(Collectors.joining(" and "));
   }
 }

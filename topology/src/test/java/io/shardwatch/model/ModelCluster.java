@@ -60,6 +60,7 @@ public final class ModelCluster {
   private final SplittableRandom random;
   private String version = "8.0.4";
   private RuleSettings settings = RuleSettings.DEFAULT;
+  private Scope scope = Scope.ALL;
   private Replay replay;
   private boolean polling = true;
   private long now = START;
@@ -93,6 +94,11 @@ public final class ModelCluster {
     return this;
   }
 
+  public ModelCluster tracking(String namespace, KeyPattern key) {
+    scope = new Scope(List.of(), List.of(), Map.of(namespace, List.of(key)));
+    return this;
+  }
+
   public ModelCollection sharded(String namespace, String key) {
     List<PlacedRange> ranges = new ArrayList<>();
     for (int i = 0; i < shards.size(); i++) {
@@ -118,7 +124,7 @@ public final class ModelCluster {
   public ModelCluster play(int seconds) {
     if (replay == null) {
       publishAll();
-      replay = new Replay(catalog, Scope.ALL, settings, reviews::accept);
+      replay = new Replay(catalog, scope, settings, reviews::accept);
     }
     write(seconds, replay::accept);
     return this;
@@ -318,6 +324,8 @@ public final class ModelCluster {
         collection.uuid,
         fields.label(fields.valueIn(document)),
         ResumeTokens.at(time),
-        collection.documentBytes);
+        collection.documentBytes,
+        flow.operation() == Operation.INSERT ? document : null,
+        flow.operation() == Operation.UPDATE ? collection.changedFields : List.of());
   }
 }

@@ -57,6 +57,10 @@ public final class ModelCollection {
   public final List<CollectionDetails.Query> queries = new ArrayList<>();
   public final List<List<String>> uniqueIndexes = new ArrayList<>();
   public Balancing balancing = Balancing.ON;
+
+  /** What the change stream says that its updates change. */
+  public List<String> changedFields = List.of();
+
   public boolean collated;
   public boolean timeSeries;
   public int documentBytes = 20;
@@ -151,6 +155,15 @@ public final class ModelCollection {
 
   public ModelCollection filter(String filter, CollectionDetails.WriteKind kind) {
     queries.add(CollectionDetails.Query.of(BsonDocument.parse(filter), null, true, kind, 10));
+    return this;
+  }
+
+  /** A sampled updateMany that changes the fields. */
+  public ModelCollection updates(String filter, String... fields) {
+    queries.add(
+        CollectionDetails.Query.of(
+                BsonDocument.parse(filter), null, true, CollectionDetails.WriteKind.MANY, 10)
+            .updating(List.of(fields)));
     return this;
   }
 

@@ -1,8 +1,10 @@
 package io.shardwatch.model.evidence;
 
 import io.shardwatch.model.sketch.KeySketch;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,24 @@ public record Traffic(List<Era> eras, @Nullable Export export) {
 
   public double rate() {
     return (double) writes() / Math.max(1, until() - from());
+  }
+
+  /** How many updates changed each tracked field. Fields that none changed are left out. */
+  public Map<String, Long> updates() {
+    Map<String, Long> updates = new HashMap<>();
+    for (Era era : eras) {
+      // Several keys can share a field, and each counts the same updates.
+      Map<String, Long> inEra = new HashMap<>();
+      for (KeySketch sketch : era.sketches) {
+        for (int i = 0; i < sketch.pattern().size(); i++) {
+          inEra.merge(
+              sketch.pattern().fields().get(i), sketch.fields().get(i).updates(), Math::max);
+        }
+      }
+      inEra.forEach((field, count) -> updates.merge(field, count, Long::sum));
+    }
+    updates.values().removeIf(count -> count == 0);
+    return updates;
   }
 
   /** The evidence of each key that was tracked, over the whole time. */

@@ -78,6 +78,11 @@ public record KeyPattern(List<String> fields, int hashedField) {
     return new KeyPattern(fields, kinds.indexOf(HASHED));
   }
 
+  /** Whether two paths name the same field, or one lies within the other. */
+  public static boolean overlap(String path, String other) {
+    return path.equals(other) || path.startsWith(other + '.') || other.startsWith(path + '.');
+  }
+
   public static boolean isFieldPath(String name) {
     return FIELD_PATH.matcher(name).matches();
   }

@@ -3,6 +3,7 @@ package io.shardwatch.model.plan;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.StoredSample;
 import io.shardwatch.model.trial.Check;
+import io.shardwatch.model.trial.KeyUpdates;
 import io.shardwatch.model.trial.Subject;
 import io.shardwatch.model.trial.Trial;
 import io.shardwatch.model.trial.WriteFilters;
@@ -21,6 +22,7 @@ final class KeyRisks {
     if (!newFields.isEmpty()) {
       risks.add(writesCarry(key, subject) ? Risk.UNSEEN_WRITES_MAY_FAIL : Risk.WRITES_MAY_FAIL);
     }
+    risks.addAll(ofUpdates(key, subject));
     if (trial.has(Check.Topic.UNSEEN_FIELD, Check.Result.NOT_CHECKED)) {
       risks.add(Risk.FIELD_UNSEEN);
     }
@@ -34,6 +36,24 @@ final class KeyRisks {
     }
     if (subject.queries().isEmpty() && !subject.isRefinedBy(key)) {
       risks.add(Risk.QUERIES_MAY_SCATTER);
+    }
+    return risks;
+  }
+
+  /** Whether what is known of updates now is what the plan's key and risks rest on. */
+  static boolean areCurrent(Plan plan, KeyPattern key, Subject subject) {
+    return !new KeyUpdates(subject, key).ruleItOut()
+        && plan.risks().containsAll(ofUpdates(key, subject));
+  }
+
+  private static List<Risk> ofUpdates(KeyPattern key, Subject subject) {
+    var updates = new KeyUpdates(subject, key);
+    List<Risk> risks = new ArrayList<>();
+    if (updates.areUnknown()) {
+      risks.add(Risk.FIELD_MAY_CHANGE);
+    }
+    if (updates.needMoreFields()) {
+      risks.add(Risk.KEY_IS_UPDATED);
     }
     return risks;
   }

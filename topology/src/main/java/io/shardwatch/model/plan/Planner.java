@@ -148,6 +148,7 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
     KeyPattern current = subject.currentKey();
     return !published.steps().isEmpty()
         && new Rehearsal(subject, backdrop).findsAsPlanned(published)
+        && published.newKey().stream().allMatch(key -> KeyRisks.areCurrent(published, key, subject))
         && published.newKey().stream()
             .allMatch(
                 key ->

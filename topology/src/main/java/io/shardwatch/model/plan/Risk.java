@@ -6,6 +6,10 @@ public enum Risk {
   WRITES_MAY_FAIL,
   /** The same, but a unique index or the known filters show that the writes carry those fields. */
   UNSEEN_WRITES_MAY_FAIL,
+  /** Updates may change a field that the key gains. */
+  FIELD_MAY_CHANGE,
+  /** Updates change a field that the key keeps, and their filters will need the new fields. */
+  KEY_IS_UPDATED,
   /** The values of a new key field have not been seen, so they may be too few. */
   FIELD_UNSEEN,
   /** Under a default collation, a filter on a hashed or a text field of the key names no shard. */
@@ -26,6 +30,10 @@ public enum Risk {
 
   /** Whether a one-way step must wait until a person has ruled this out. */
   boolean needsConfirmation() {
-    return this == WRITES_MAY_FAIL || this == FIELD_UNSEEN || this == DEFAULT_COLLATION;
+    return this == WRITES_MAY_FAIL
+        || this == FIELD_MAY_CHANGE
+        || this == KEY_IS_UPDATED
+        || this == FIELD_UNSEEN
+        || this == DEFAULT_COLLATION;
   }
 }

@@ -50,10 +50,11 @@ public record Brief(
                     Stream.concat(keys.stream(), subject.candidates().stream())
                         .distinct()
                         .toList()));
+    Subject lately = keyed.recent.withUpdatesOf(whole);
     // Recent writes that are too few stay as they are, so that a plan goes by the whole evidence.
     return new Brief(
         stored.fillIn(keyed.whole),
-        keyed.recent.hasEnoughWrites() ? stored.fillIn(keyed.recent) : keyed.recent,
+        lately.hasEnoughWrites() ? stored.fillIn(lately) : lately,
         findings,
         published,
         backdrop);

@@ -13,6 +13,7 @@ import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.trial.KeyChoice;
 import io.shardwatch.model.trial.KeyFault;
+import io.shardwatch.model.trial.KeyUpdates;
 import io.shardwatch.model.trial.Subject;
 import io.shardwatch.model.trial.Trial;
 import java.util.List;
@@ -67,7 +68,10 @@ public final class Reviewer {
     if (published != null
         && published.plan().cure() != Cure.FAILED
         && (published.progress() != Progress.NOT_STARTED
-            || (keys.isEmpty() && queries.isEmpty() && alerted.equals(firing)))) {
+            || (keys.isEmpty()
+                && queries.isEmpty()
+                && alerted.equals(firing)
+                && !isRuledOut(published.plan(), brief.whole())))) {
       return new Review(choice, published, brief.findings(), shares);
     }
     Plan plan = plan(brief, alerted, choice, shares);
@@ -109,6 +113,11 @@ public final class Reviewer {
     return choice.trials().isEmpty() || !whole.hasEnoughWrites()
         ? planner.none(Cure.TOO_LITTLE_EVIDENCE)
         : planner.plan();
+  }
+
+  /** An alert's minutes may lack an update that the whole evidence shows. */
+  private static boolean isRuledOut(Plan plan, Subject whole) {
+    return plan.newKey().filter(key -> new KeyUpdates(whole, key).ruleItOut()).isPresent();
   }
 
   /** An alert's minutes may hold only one value of a hand-over that the whole evidence shows. */

@@ -97,12 +97,7 @@ public final class KeySketcher {
   public void addChanges(List<String> paths) {
     for (int i = 0; i < fields.length && !paths.isEmpty(); i++) {
       String field = pattern.fields().get(i);
-      if (paths.stream()
-          .anyMatch(
-              path ->
-                  path.equals(field)
-                      || path.startsWith(field + '.')
-                      || field.startsWith(path + '.'))) {
+      if (paths.stream().anyMatch(path -> KeyPattern.overlap(path, field))) {
         count(i, 0, 0, 0, 1);
       }
     }

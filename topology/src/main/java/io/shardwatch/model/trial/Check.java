@@ -38,4 +38,11 @@ public record Check(Topic topic, Result result, List<Case> cases) {
   Check(Topic topic, Result result) {
     this(topic, result, List.of());
   }
+
+  /** Nothing was found, which says nothing of the fields that were not looked at. */
+  static Check passedBut(Topic topic, List<String> unseen) {
+    return unseen.isEmpty()
+        ? new Check(topic, Result.OK)
+        : new Check(topic, Result.NOT_CHECKED, List.of(new Case(unseen, 0, 0)));
+  }
 }

@@ -39,7 +39,7 @@ record Checks(Subject subject, KeyEvidence evidence) {
                 arrays(),
                 byField(Topic.MISSING_FIELDS, key.fields(), FieldCounts::missing, Result.WARNING),
                 byField(Topic.HASHED_FRACTIONS, hashed, FieldCounts::fractions, Result.BLOCKS),
-                byField(Topic.KEY_UPDATES, key.fields(), FieldCounts::updates, Result.WARNING),
+                new KeyUpdates(subject, key).check(),
                 new WriteFilters(subject).check(key)));
     if (evidence.isAssumed()) {
       checks.add(
@@ -108,7 +108,22 @@ record Checks(Subject subject, KeyEvidence evidence) {
             new Check.Case(List.of(field), writes, (double) writes / subject.traffic().writes()));
       }
     }
-    return new Check(topic, found.isEmpty() ? Result.OK : ifAny, found);
+    return found.isEmpty()
+        ? Check.passedBut(topic, fields.stream().filter(field -> !isSeen(field, topic)).toList())
+        : new Check(topic, ifAny, found);
+  }
+
+  /** An {@code _id} is never missing or an array, and every sampled write shows its type. */
+  private boolean isSeen(String field, Topic topic) {
+    StoredSample sample = subject.sample();
+    if (evidence.source().pattern().fields().contains(field)) {
+      return true;
+    }
+    if (field.equals("_id")) {
+      return topic != Topic.HASHED_FRACTIONS
+          || subject.ids().noneMatch(id -> id.isDouble() || id.isDecimal128());
+    }
+    return topic == Topic.ARRAYS && sample != null && !sample.valuesOf(field).isEmpty();
   }
 
   /** By a unique index on just these fields, or else by the hashes in the largest stored group. */

@@ -1,7 +1,6 @@
 package io.shardwatch.model.trial;
 
 import io.shardwatch.model.evidence.KeyEvidence;
-import io.shardwatch.model.evidence.Point;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.CollectionDetails;
 import java.util.ArrayList;
@@ -45,7 +44,7 @@ public record KeyChoice(Subject subject, List<KeyFault> faults, List<Trial> tria
         .candidates()
         .forEach(
             key -> attempt.accept(KeyEvidence.of(key, subject.tracked()), Trial.Origin.CANDIDATE));
-    if (hasIds(subject)) {
+    if (subject.ids().findAny().isPresent()) {
       List<KeyPattern> faulty =
           trials.values().stream()
               .filter(trial -> !trial.findings().isEmpty())
@@ -161,12 +160,6 @@ public record KeyChoice(Subject subject, List<KeyFault> faults, List<Trial> tria
                         Reach::broadcast)
                     > 0.5)
         .isPresent();
-  }
-
-  private static boolean hasIds(Subject subject) {
-    return subject.tracked().stream()
-        .flatMap(evidence -> Point.in(evidence.source()).stream())
-        .anyMatch(point -> !point.row().id().field(0).isNull());
   }
 
   private static List<Trial> preferring(List<Trial> keys, Predicate<Trial> wanted) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.evidence.KeyEvidence;
+import io.shardwatch.model.evidence.Point;
 import io.shardwatch.model.evidence.StoredEvidence;
 import io.shardwatch.model.evidence.StoredValues;
 import io.shardwatch.model.evidence.Traffic;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param rates its writes per second by the shard that took them; empty where the traffic spans too
  *     long a time for that
  * @param candidates the keys that the user has asked to try
+ * @param updates by field, those that the change stream has shown, whatever stands in as traffic
  */
 public record Subject(
     String namespace,
@@ -48,7 +51,8 @@ public record Subject(
     CollectionDetails details,
     @Nullable StoredSample sample,
     List<KeyPattern> candidates,
-    KeyLimits limits) {
+    KeyLimits limits,
+    Map<String, Long> updates) {
   /**
    * Where the collection lives.
    *
@@ -107,21 +111,38 @@ public record Subject(
         CollectionDetails.UNKNOWN,
         null,
         List.of(),
-        limits);
+        limits,
+        traffic.updates());
   }
 
   public Subject knowing(CollectionDetails known, @Nullable StoredSample stored) {
-    return new Subject(namespace, traffic, tracked, rates, home, known, stored, candidates, limits);
+    return new Subject(
+        namespace, traffic, tracked, rates, home, known, stored, candidates, limits, updates);
   }
 
   /** With other evidence of its writes. */
   public Subject with(Traffic other, List<KeyEvidence> itsKeys, Map<String, Double> itsRates) {
     return new Subject(
-        namespace, other, itsKeys, itsRates, home, details, sample, candidates, limits);
+        namespace, other, itsKeys, itsRates, home, details, sample, candidates, limits, updates);
+  }
+
+  public Subject withUpdatesOf(Subject other) {
+    return new Subject(
+        namespace,
+        traffic,
+        tracked,
+        rates,
+        home,
+        details,
+        sample,
+        candidates,
+        limits,
+        other.updates);
   }
 
   public Subject trying(List<KeyPattern> keys) {
-    return new Subject(namespace, traffic, tracked, rates, home, details, sample, keys, limits);
+    return new Subject(
+        namespace, traffic, tracked, rates, home, details, sample, keys, limits, updates);
   }
 
   public Subject onShards(int count) {
@@ -134,7 +155,8 @@ public record Subject(
         details,
         sample,
         candidates,
-        limits);
+        limits,
+        updates);
   }
 
   public ClusterShape shape() {
@@ -166,6 +188,14 @@ public record Subject(
   /** The queries, and the writes whose filters are not known. */
   Stream<Query> statements() {
     return requireNonNullElse(details.queries(), List.<Query>of()).stream();
+  }
+
+  /** The {@code _id} of each sampled write, where it has one. */
+  public Stream<BsonValue> ids() {
+    return tracked.stream()
+        .flatMap(evidence -> Point.in(evidence.source()).stream())
+        .map(point -> point.row().id().field(0))
+        .filter(id -> !id.isNull());
   }
 
   /** Each as its fields. One that starts with {@code _id} constrains no key, and is left out. */

@@ -70,7 +70,7 @@ class KeyPlansTest extends Planning {
   void aHotValueIsRefinedWithAFieldOfItsUniqueIndexAndSpread() {
     ModelCollection orders =
         even("db.orders").stores(1.5, 1500, 1501).writes(200, 1500, 1501).unique("k", "n");
-    Plan plan = plan(orders);
+    Plan plan = plan(orders.updates("{k: 1, n: 2}", "status"));
 
     KeyPattern refined = KeyPattern.parse("{k: 1, n: 'hashed'}");
     assertThat(plan.steps()).startsWith(new Step.CreateIndex(refined), new Step.Refine(refined));
@@ -119,6 +119,8 @@ class KeyPlansTest extends Planning {
     if (filter != null) {
       orders.filter(filter, CollectionDetails.WriteKind.UPSERT_ONE);
     }
+    orders.queries.replaceAll(query -> query.updating(List.of()));
+    orders.updates("{}", "status");
     cluster.version(version);
     Plan plan = plan(orders);
 

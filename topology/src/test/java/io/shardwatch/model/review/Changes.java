@@ -91,7 +91,8 @@ public final class Changes {
             new CollectionDetails(null, sizes, queries, false),
             PLAYED.sample(),
             List.of(REFINED, HASHED),
-            PLAYED.limits());
+            PLAYED.limits(),
+            PLAYED.updates());
     var plan =
         new Plan(
             namespace,
