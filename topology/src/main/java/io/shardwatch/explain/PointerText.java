@@ -9,6 +9,9 @@ import java.util.Optional;
 
 /** Says what to look at, where a metric other than writes leaves a plan without steps. */
 final class PointerText {
+  /** Follows every sentence that asks for query sampling, which never ends by itself. */
+  static final String END_SAMPLING =
+      " To end the sampling, run configureQueryAnalyzer with mode \"off\" and no samplesPerSecond.";
 
   /** Each takes the collection's name. */
   private static final Map<Cure, String> TEXTS =
@@ -27,8 +30,8 @@ final class PointerText {
               "No plan can be made until it is known which keys of %s are read. Turn on query"
                   + " sampling with this command, as a user with dbAdmin or clusterManager. It"
                   + " moves no data, and stores 5 queries a second, with their values, in the"
-                  + " cluster. The same command with mode \"off\" and no samplesPerSecond ends"
-                  + " it."),
+                  + " cluster."
+                  + END_SAMPLING),
           Map.entry(
               Cure.READS_UNKNOWN,
               "No plan can be made, since MongoDB samples queries only from 7.0. Find the keys of"
@@ -39,7 +42,8 @@ final class PointerText {
               "The sampled queries on %s do not account for these reads: they are too few or too"
                   + " old, or do not each ask for one whole key value. If sampling is on, a plan"
                   + " may follow with the next samples. Otherwise look at $listSampledQueries, and"
-                  + " turn sampling on again with configureQueryAnalyzer."),
+                  + " turn sampling on again with configureQueryAnalyzer."
+                  + END_SAMPLING),
           Map.entry(
               Cure.ONE_READ_VALUE,
               "One key value of %s takes these reads, and moving it would only move the heat. Cache"
@@ -92,10 +96,13 @@ final class PointerText {
 
   /** Empty unless sampling is what the plan asks for. */
   static List<String> commands(Plan plan) {
+    String namespace = ShellSyntax.quote(plan.namespace());
     return plan.cure() == Cure.SAMPLE_READS
         ? List.of(
             "db.adminCommand({configureQueryAnalyzer: %s, mode: \"full\", samplesPerSecond: 5});"
-                .formatted(ShellSyntax.quote(plan.namespace())))
+                .formatted(namespace),
+            "// To end it: db.adminCommand({configureQueryAnalyzer: %s, mode: \"off\"});"
+                .formatted(namespace))
         : List.of();
   }
 }

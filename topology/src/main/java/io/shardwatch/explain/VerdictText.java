@@ -114,7 +114,8 @@ record VerdictText(Review review) {
                 + (subject().currentKey() == null
                     ? ""
                     : ", and keys that keep the current first field are preferred")
-                + ". Give --queries, or turn on configureQueryAnalyzer.");
+                + ". Give --queries, or turn on configureQueryAnalyzer."
+                + PointerText.END_SAMPLING);
       }
     }
     subject().candidates().stream()

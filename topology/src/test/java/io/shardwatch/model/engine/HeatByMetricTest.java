@@ -52,7 +52,10 @@ class HeatByMetricTest {
     assertThat(alert.path("commands").asText())
         .isEqualTo(
             "db.adminCommand({configureQueryAnalyzer: \"db.orders\", mode: \"full\","
-                + " samplesPerSecond: 5});");
+                + " samplesPerSecond: 5});\n"
+                + "// To end it: db.adminCommand({configureQueryAnalyzer: \"db.orders\", mode:"
+                + " \"off\"});");
+    assertThat(alert.path("remedy").asText()).contains("mode \"off\"");
   }
 
   @Test

@@ -84,7 +84,7 @@ class ReviewsTest {
     assertThat(ReviewJson.of(review).path("summary").asText())
         .isEqualTo("Refine the key to {t: 1, _id: \"hashed\"}.");
     assertThat(ReviewJson.of(review).path("reasons"))
-        .anyMatch(reason -> reason.asText().startsWith("No queries are known"));
+        .anyMatch(reason -> reason.asText().matches("No queries are known.*mode \"off\".*"));
   }
 
   @Test
