@@ -12,6 +12,7 @@ import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
+import io.shardwatch.model.routing.Balancing;
 import io.shardwatch.model.routing.KeyRange;
 import io.shardwatch.model.routing.PlacedRange;
 import io.shardwatch.model.routing.ZoneRange;
@@ -164,6 +165,30 @@ class ScriptIT extends ScriptPasting {
     assertThat(Mongosh.tryPaste(cluster.uriOf("shard0", null, null), target.script(move), home))
         .contains("Connect to mongos");
     assertThat(target.state()).isEqualTo(before);
+  }
+
+  @Test
+  void forbiddenMigrationsAreReadAndStopTheScriptBeforeAnyChange() throws Exception {
+    ScriptTarget target = onShard0("frozen").run("setAllowMigrations", "allowMigrations: false");
+    List<Object> before = target.state();
+    var key = KeyPattern.parse("{k: 1, n: 1}");
+    String script =
+        target.script(
+            new Step.CreateIndex(key),
+            new Step.Refine(key),
+            new Step.MoveRange(range(0, 10), "shard0", "shard1"));
+
+    assertThat(monitorsSnapshot().layouts())
+        .filteredOn(layout -> layout.namespace().equals(target.namespace()))
+        .extracting(layout -> layout.storage().balancing())
+        .containsExactly(Balancing.MIGRATIONS_FORBIDDEN);
+    assertThat(Mongosh.tryPaste(uri(DATABASE), script, home))
+        .contains("Migrations of script.frozen are forbidden");
+    assertThat(target.state()).isEqualTo(before);
+
+    target.run("setAllowMigrations", "allowMigrations: true");
+    paste(script);
+    assertThat(shardOf(target, range(0, 10))).isEqualTo("shard1");
   }
 
   @Test

@@ -3,12 +3,16 @@ package io.shardwatch.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.shardwatch.app.mongo.MongoUri;
+import io.shardwatch.app.mongo.Preflight;
 import io.shardwatch.app.testing.Mongosh;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.routing.KeyRange;
 import io.shardwatch.model.routing.PlacedRange;
+import io.shardwatch.model.routing.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,6 +78,11 @@ abstract class ScriptPasting {
 
   static String uri(String user) {
     return cluster.uriOf("mongos", user, RealCluster.PASSWORD);
+  }
+
+  /** As a user with only the documented roles reads it. */
+  static Snapshot monitorsSnapshot() {
+    return Preflight.check(MongoUri.parse(cluster.uri()), Scope.ALL, false).snapshot();
   }
 
   static ScriptTarget target(String name) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.check.BalancerLog;
 import io.shardwatch.model.check.Imbalance;
+import io.shardwatch.model.check.Imbalance.Obstacle;
 import io.shardwatch.model.key.ShellSyntax;
 import io.shardwatch.model.plan.ByteGap;
 import java.time.Instant;
@@ -80,22 +81,24 @@ record ImbalanceText(Imbalance imbalance) {
   }
 
   Action action() {
+    return switch (obstacle()) {
+      case NONE -> Action.WAIT_FOR_BALANCER;
+      case OFF_FOR_THE_CLUSTER, OFF_FOR_THE_COLLECTION, MIGRATIONS_FORBIDDEN ->
+          Action.START_BALANCER;
+      default -> Action.INSPECT_BALANCER;
+    };
+  }
+
+  private Obstacle obstacle() {
     if (imbalance instanceof Imbalance.Uneven uneven) {
-      return switch (uneven.obstacle()) {
-        case NONE -> Action.WAIT_FOR_BALANCER;
-        case OFF_FOR_THE_CLUSTER, OFF_FOR_THE_COLLECTION -> Action.START_BALANCER;
-        default -> Action.INSPECT_BALANCER;
-      };
+      return uneven.obstacle();
     }
-    return imbalance instanceof Imbalance.Off ? Action.START_BALANCER : Action.INSPECT_BALANCER;
+    return imbalance instanceof Imbalance.Off off ? off.obstacle() : Obstacle.UNKNOWN;
   }
 
   /** The collection whose balancing is to be turned on; null for the whole cluster's. */
   @Nullable String switchedOff() {
-    return imbalance instanceof Imbalance.Uneven uneven
-            && uneven.obstacle() == Imbalance.Obstacle.OFF_FOR_THE_CLUSTER
-        ? null
-        : imbalance.namespace();
+    return obstacle() == Obstacle.OFF_FOR_THE_CLUSTER ? null : imbalance.namespace();
   }
 
   List<String> commands() {
@@ -103,7 +106,7 @@ record ImbalanceText(Imbalance imbalance) {
     String newest = ".sort({$natural: -1}).limit(5)";
     String namespace = imbalance.namespace();
     return switch (action()) {
-      case START_BALANCER -> List.of(switchCommand("startBalancer", "enableBalancing"));
+      case START_BALANCER -> List.of(switchCommand(true));
       case WAIT_FOR_BALANCER -> List.of();
       case INSPECT_BALANCER ->
           List.of(
@@ -119,15 +122,24 @@ record ImbalanceText(Imbalance imbalance) {
 
   String undo() {
     return action() == Action.START_BALANCER
-        ? switchCommand("stopBalancer", "disableBalancing")
-            + " turns it off again. Ranges that have moved stay where they are."
+        ? switchCommand(false) + " turns it off again. Ranges that have moved stay where they are."
         : "There is nothing to undo.";
   }
 
-  private String switchCommand(String forTheCluster, String forACollection) {
+  static String allowMigrations(String namespace, boolean allow) {
+    return "db.adminCommand({setAllowMigrations: %s, allowMigrations: %b})"
+        .formatted(ShellSyntax.quote(namespace), allow);
+  }
+
+  private String switchCommand(boolean on) {
     String namespace = switchedOff();
-    return namespace == null
-        ? "sh." + forTheCluster + "()"
-        : "sh." + forACollection + '(' + ShellSyntax.quote(namespace) + ')';
+    if (namespace == null) {
+      return on ? "sh.startBalancer()" : "sh.stopBalancer()";
+    }
+    return obstacle() == Obstacle.MIGRATIONS_FORBIDDEN
+        ? allowMigrations(namespace, on)
+        : (on ? "sh.enableBalancing(" : "sh.disableBalancing(")
+            + ShellSyntax.quote(namespace)
+            + ')';
   }
 }

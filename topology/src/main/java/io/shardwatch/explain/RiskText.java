@@ -74,6 +74,11 @@ record RiskText(Plan plan) {
               + " ranges.";
       case BALANCER_OFF ->
           "Balancing is off for this collection or the whole cluster, and the plan leaves it off.";
+      case MIGRATIONS_FORBIDDEN ->
+          "Migrations of this collection are forbidden, so the script stops before any change. Find"
+              + " out why, then allow them with "
+              + ImbalanceText.allowMigrations(plan.namespace(), true)
+              + ". That lets the balancer move its ranges too, if it is on.";
       case BALANCER_AT_WORK ->
           "The bytes stay uneven, so the balancer will go on moving ranges of its own choice, and"
               + " may shift load with them.";

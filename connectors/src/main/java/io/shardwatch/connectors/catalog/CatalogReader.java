@@ -95,7 +95,8 @@ public final class CatalogReader {
                   "timestamp",
                   "unsplittable",
                   "maxChunkSizeBytes",
-                  "noBalance")
+                  "noBalance",
+                  "permitMigrations")
               .stream()
               .map(BsonValue::asDocument)
               .filter(collection -> Scope.ALL.accepts(ConfigFields.id(collection)))

@@ -1,5 +1,6 @@
 package io.shardwatch.model.check;
 
+import io.shardwatch.model.check.Imbalance.Obstacle;
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.plan.ByteGap;
 import io.shardwatch.model.routing.Balancing;
@@ -43,7 +44,12 @@ record BalanceRules(List<Subject> subjects, Set<String> badKeys, @Nullable Balan
       gap.ifPresent(
           wide -> found.add(new Imbalance.Uneven(subject.namespace(), wide, obstacle(subject))));
       if (balancing == Balancing.OFF_FOR_THE_COLLECTION) {
-        found.add(new Imbalance.Off(subject.namespace(), gap.isPresent()));
+        found.add(
+            new Imbalance.Off(
+                subject.namespace(), gap.isPresent(), Obstacle.OFF_FOR_THE_COLLECTION));
+      } else if (balancing == Balancing.MIGRATIONS_FORBIDDEN) {
+        found.add(
+            new Imbalance.Off(subject.namespace(), gap.isPresent(), Obstacle.MIGRATIONS_FORBIDDEN));
       } else if (balancing == Balancing.OFF_FOR_THE_CLUSTER) {
         clusterOff = true;
         clusterHasWork |= gap.isPresent();
@@ -52,28 +58,27 @@ record BalanceRules(List<Subject> subjects, Set<String> badKeys, @Nullable Balan
           .ifPresent(failures -> found.add(new Imbalance.Failing(subject.namespace(), failures)));
     }
     if (clusterOff) {
-      found.add(new Imbalance.Off(null, clusterHasWork));
+      found.add(new Imbalance.Off(null, clusterHasWork, Obstacle.OFF_FOR_THE_CLUSTER));
     } else {
       failedRounds().ifPresent(failures -> found.add(new Imbalance.Failing(null, failures)));
     }
     return found;
   }
 
-  private Imbalance.Obstacle obstacle(Subject subject) {
+  private Obstacle obstacle(Subject subject) {
     if (badKeys.contains(subject.namespace())) {
-      return Imbalance.Obstacle.THE_KEY;
+      return Obstacle.THE_KEY;
     }
-    if (subject.storage().balancing().isOff()) {
-      return subject.storage().balancing() == Balancing.OFF_FOR_THE_CLUSTER
-          ? Imbalance.Obstacle.OFF_FOR_THE_CLUSTER
-          : Imbalance.Obstacle.OFF_FOR_THE_COLLECTION;
-    }
-    if (failuresOf(subject).or(this::failedRounds).isPresent()) {
-      return Imbalance.Obstacle.FAILURES;
-    }
-    return subject.home().now() - subject.home().lastMove().seconds() < AT_WORK_SECONDS
-        ? Imbalance.Obstacle.NONE
-        : Imbalance.Obstacle.UNKNOWN;
+    boolean atWork = subject.home().now() - subject.home().lastMove().seconds() < AT_WORK_SECONDS;
+    return switch (subject.storage().balancing()) {
+      case OFF_FOR_THE_CLUSTER -> Obstacle.OFF_FOR_THE_CLUSTER;
+      case OFF_FOR_THE_COLLECTION -> Obstacle.OFF_FOR_THE_COLLECTION;
+      case MIGRATIONS_FORBIDDEN -> Obstacle.MIGRATIONS_FORBIDDEN;
+      case ON, UNKNOWN ->
+          failuresOf(subject).or(this::failedRounds).isPresent()
+              ? Obstacle.FAILURES
+              : atWork ? Obstacle.NONE : Obstacle.UNKNOWN;
+    };
   }
 
   private Optional<BalancerLog.Failures> failuresOf(Subject subject) {

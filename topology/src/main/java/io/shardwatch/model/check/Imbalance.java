@@ -17,6 +17,7 @@ public sealed interface Imbalance {
     THE_KEY,
     OFF_FOR_THE_COLLECTION,
     OFF_FOR_THE_CLUSTER,
+    MIGRATIONS_FORBIDDEN,
     FAILURES,
     /** Nothing: ranges are being moved. */
     NONE,
@@ -48,7 +49,7 @@ public sealed interface Imbalance {
   /**
    * @param hasWork whether some collection that it would look after is uneven
    */
-  record Off(@Nullable String namespace, boolean hasWork) implements Imbalance {
+  record Off(@Nullable String namespace, boolean hasWork, Obstacle obstacle) implements Imbalance {
     @Override
     public Severity severity() {
       return hasWork ? Severity.WARNING : Severity.INFO;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.key.KeyValue;
 import io.shardwatch.model.load.Rates;
+import io.shardwatch.model.routing.Balancing;
 import io.shardwatch.model.routing.PlacedRange;
 import io.shardwatch.model.trial.Subject;
 import java.time.Duration;
@@ -29,6 +30,7 @@ record BalancerCure(Subject subject, Backdrop backdrop) {
 
   Optional<Draft> waitFor(KeySpace space, Set<String> blamed) {
     if (subject.storage().balancing().isOff()
+        || subject.storage().balancing() == Balancing.MIGRATIONS_FORBIDDEN
         || blamed.isEmpty()
         || !space.pieces().stream().allMatch(Piece::movable)) {
       return Optional.empty();

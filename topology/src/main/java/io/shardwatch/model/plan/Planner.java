@@ -4,6 +4,7 @@ import io.shardwatch.model.key.Fingerprints;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.load.Metric;
 import io.shardwatch.model.load.Rates;
+import io.shardwatch.model.routing.Balancing;
 import io.shardwatch.model.routing.CatalogEntry;
 import io.shardwatch.model.trial.Subject;
 import io.shardwatch.model.trial.WriteFilters;
@@ -69,6 +70,10 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
 
   private Plan finished(Draft draft) {
     List<Risk> risks = new ArrayList<>(draft.risks());
+    if (subject.storage().balancing() == Balancing.MIGRATIONS_FORBIDDEN
+        && draft.steps().stream().anyMatch(Step::mayMigrate)) {
+      risks.add(Risk.MIGRATIONS_FORBIDDEN);
+    }
     if (!draft.steps().isEmpty() && !subject.shape().sharded()) {
       risks.add(Risk.NO_CLUSTER_YET);
     } else if (!draft.steps().isEmpty() && !heat().cools(problems.shards(), draft.after())) {

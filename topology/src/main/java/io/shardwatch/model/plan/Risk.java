@@ -22,6 +22,8 @@ public enum Risk {
   SIZES_UNKNOWN,
   PINNED,
   BALANCER_OFF,
+  /** The script stops until the collection's migrations are allowed. */
+  MIGRATIONS_FORBIDDEN,
   /** The bytes stay so uneven that the balancer goes on moving ranges of its own choice. */
   BALANCER_AT_WORK,
   STAYS_HOT,

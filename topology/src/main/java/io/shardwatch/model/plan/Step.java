@@ -9,6 +9,14 @@ import java.util.List;
 
 /** One change to a collection. Bounds are positions under {@link Plan#key}. */
 public sealed interface Step {
+  /** Whether it may migrate a range. After a reshard, the script moves those that went astray. */
+  static boolean mayMigrate(Step step) {
+    return step instanceof MoveRange
+        || step instanceof Trade
+        || step instanceof Pin
+        || step instanceof Reshard;
+  }
+
   /** A step that gives the collection another shard key. It cannot simply be taken back. */
   sealed interface SetKey extends Step {
     KeyPattern key();

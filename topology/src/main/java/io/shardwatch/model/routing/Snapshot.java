@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.bson.BSONException;
 import org.bson.BsonArray;
+import org.bson.BsonBoolean;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -183,6 +184,9 @@ public record Snapshot(
 
   /** A cluster whose balancer was never configured has no such setting, and the balancer runs. */
   private static Balancing balancing(BsonDocument document, BsonDocument collection) {
+    if (BsonBoolean.FALSE.equals(collection.get("permitMigrations"))) {
+      return Balancing.MIGRATIONS_FORBIDDEN;
+    }
     if (ConfigFields.flag(collection, "noBalance")) {
       return Balancing.OFF_FOR_THE_COLLECTION;
     }

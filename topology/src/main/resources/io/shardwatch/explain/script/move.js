@@ -1,9 +1,14 @@
 const unchanged = ({_id, lastmod}, where) => config.chunks.findOne({_id, lastmod, ...where});
+// MongoDB would copy the range and block its writes, and refuse only then.
+function checkMigrations() {
+  need(!entry({permitMigrations: false}), `Migrations of ${ns} are forbidden. Allow them with setAllowMigrations, then paste this again.`);
+}
 // Moves about one chunk size of a range, from its lower end, and leaves the rest in the range.
 function movePiece(range, where) {
   patiently(() => {
     const chunk = firstChunk(range, where);
     if (!chunk) return;
+    checkMigrations();
     const min = chunk.early ? range.min : chunk.min;
     need(unchanged(chunk, {min: {$eq: chunk.min}}) || !unchanged(chunk), "mongosh cannot represent a chunk bound in the range exactly.");
     try {

@@ -73,6 +73,7 @@ class ExaminerTest {
           ON                     | 2 | bytes_imbalance/db.healthy info wait_for_balancer     |
           ON                     | 3 | bytes_imbalance/db.healthy warning inspect_balancer   | balancer_failing/db.healthy warning inspect_balancer
           OFF_FOR_THE_COLLECTION | 0 | bytes_imbalance/db.healthy warning start_balancer     | balancer_off/db.healthy warning start_balancer
+          MIGRATIONS_FORBIDDEN   | 0 | bytes_imbalance/db.healthy warning start_balancer     | balancer_off/db.healthy warning start_balancer
           OFF_FOR_THE_CLUSTER    | 0 | bytes_imbalance/db.healthy warning start_balancer     | balancer_off/cluster warning start_balancer
           """)
   void unevenBytesAreBlamedOnWhatStopsTheBalancer(
@@ -102,6 +103,17 @@ class ExaminerTest {
     assertThat(finding.path("severity").asText()).isEqualTo("info");
     assertThat(finding.path("commands").asText())
         .isEqualTo("sh.enableBalancing(\"db.a\\\"); drop(\\\"\")");
+  }
+
+  @Test
+  void forbiddenMigrationsHaveTheirOwnSwitch() {
+    healthy.balancing = Balancing.MIGRATIONS_FORBIDDEN;
+
+    JsonNode finding = check(NO_FAILURES).at("/findings/0");
+
+    assertThat(finding.path("commands").asText())
+        .isEqualTo("db.adminCommand({setAllowMigrations: \"db.healthy\", allowMigrations: true})");
+    assertThat(finding.at("/plan/undo").asText()).contains("allowMigrations: false");
   }
 
   @Test

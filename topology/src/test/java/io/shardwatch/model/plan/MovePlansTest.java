@@ -130,6 +130,16 @@ class MovePlansTest extends Planning {
   }
 
   @Test
+  void forbiddenMigrationsAreNamedAndThePlanIsOneThatTheBalancerWillKeep() {
+    ModelCollection orders = even("db.orders").writes(200, 1200, 1700);
+    orders.balancing = Balancing.MIGRATIONS_FORBIDDEN;
+    Plan plan = plan(orders);
+
+    assertThat(plan.risks()).contains(Risk.MIGRATIONS_FORBIDDEN).doesNotContain(Risk.BALANCER_OFF);
+    assertThat(plan.stepsOf(Step.Trade.class)).isNotEmpty();
+  }
+
+  @Test
   void noDataGoesToAShardThatCannotShedItsOwn() {
     // With its alert, the oversized value would be refined and could then move.
     RuleSettings usual = RuleSettings.DEFAULT;
@@ -156,7 +166,11 @@ class MovePlansTest extends Planning {
   }
 
   @ParameterizedTest
-  @CsvSource({"ON,WAIT_FOR_BALANCER", "OFF_FOR_THE_CLUSTER,MOVE_RANGES"})
+  @CsvSource({
+    "ON,WAIT_FOR_BALANCER",
+    "OFF_FOR_THE_CLUSTER,MOVE_RANGES",
+    "MIGRATIONS_FORBIDDEN,MOVE_RANGES"
+  })
   void loadThatFollowsUnevenDataIsLeftToABalancerThatRuns(Balancing balancing, Cure cure) {
     ModelCollection orders =
         cluster
