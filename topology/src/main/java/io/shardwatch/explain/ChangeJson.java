@@ -27,6 +27,10 @@ record ChangeJson(Review review, ChangePlan change) {
           Risk.UNSEEN_WRITES_MAY_FAIL,
           Risk.FIELD_MAY_CHANGE,
           Risk.KEY_IS_UPDATED,
+          Risk.AGGREGATIONS_MAY_FAIL,
+          Risk.IDS_MAY_REPEAT,
+          Risk.INTERRUPTS_WRITES,
+          Risk.MOVES_ADD_LOAD,
           Risk.DEFAULT_COLLATION,
           Risk.QUERIES_MAY_SCATTER);
 

@@ -37,9 +37,7 @@ record ImpactText(Review review, @Nullable QueryImpact impact) {
               + " meanwhile, and rebuild Atlas Search indexes afterwards.");
     } else if (!plan.placementAfter(review.subject().placement())
         .equals(review.subject().placement())) {
-      notes.add(
-          "Writes to the collection on the giving shard pause briefly as each piece is handed over."
-              + " A query over a range that gets divided reaches each shard with a part of it.");
+      notes.add("A query over a range that gets divided reaches each shard with a part of it.");
     }
     return notes;
   }

@@ -1,6 +1,7 @@
 package io.shardwatch.explain;
 
 import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.routing.ClusterShape;
@@ -53,6 +54,24 @@ record RiskText(Plan plan) {
           "The collection has a default collation, so a filter on a hashed or a text field of the"
               + " key counts only if it asks for collation {locale: \"simple\"}. "
               + failingWrites();
+      case AGGREGATIONS_MAY_FAIL ->
+          "A $merge into the collection fails unless its on fields, if it gives any, include the"
+              + " whole new key."
+              + (plan.start().key() == null ? " $out cannot write to a sharded collection." : "");
+      case IDS_MAY_REPEAT ->
+          "The application seems to set its own _id values, and MongoDB keeps those unique only"
+              + " within a shard. Documents that differ in the shard key can share an _id without a"
+              + " duplicate key error"
+              + (plan.cure() == Cure.RESHARD
+                  ? ", and the reshard can fail if any already do."
+                  : ".");
+      case INTERRUPTS_WRITES ->
+          "A write that is running as the collection becomes sharded, such as a long updateMany,"
+              + " can fail with error 175 (QueryPlanKilled) after changing some of its documents.";
+      case MOVES_ADD_LOAD ->
+          "Each move adds load to both of its shards, and briefly pauses the collection's writes on"
+              + " the giving one. The script ignores the balancer's window, so choose a quiet"
+              + " time.";
       case INDEXES_UNKNOWN ->
           "The indexes are not known, so the script looks for a unique one that blocks the key.";
       case QUERIES_MAY_SCATTER ->
@@ -71,7 +90,7 @@ record RiskText(Plan plan) {
           "There is no cold data to trade back, so zones named "
               + ZoneRange.PIN_PREFIX
               + "SHARD pin the ranges. The balancer cannot move those until you remove the zone"
-              + " ranges.";
+              + " ranges, and removeShard fails for a shard that has a pin.";
       case BALANCER_OFF ->
           "Balancing is off for this collection or the whole cluster, and the plan leaves it off.";
       case MIGRATIONS_FORBIDDEN ->

@@ -66,12 +66,17 @@ class ChangeJsonTest {
     JsonNode change =
         change(
             changes.review(
-                Cure.MOVE_RANGES, 10 * MB, List.of(Risk.PINNED), Changes.move(0, 10, "shard1")));
+                Cure.MOVE_RANGES,
+                10 * MB,
+                List.of(Risk.MOVES_ADD_LOAD, Risk.PINNED),
+                Changes.move(0, 10, "shard1")));
 
     assertThat(change.at("/work/basis").asText()).isEqualTo("past_migrations");
     assertThat(change.toString())
         .contains("21 s to 110 s", "1 past migration of this collection, which took 4 s for 1.0 MB")
-        .containsOnlyOnce("pin the ranges");
+        .containsOnlyOnce("pin the ranges")
+        .containsOnlyOnce("removeShard fails")
+        .containsOnlyOnce("pauses the collection's writes");
   }
 
   @Test

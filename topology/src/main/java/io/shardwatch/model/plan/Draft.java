@@ -37,6 +37,9 @@ record Draft(
     boolean moves = !steps.isEmpty();
     steps.addAll(more);
     CollectionDetails.Sizes sizes = subject.details().sizes();
+    if (moves) {
+      risks.add(Risk.MOVES_ADD_LOAD);
+    }
     if (subject.storage().balancing().isOff()) {
       risks.add(Risk.BALANCER_OFF);
     } else if (more.stream().anyMatch(Step.Pin.class::isInstance)) {

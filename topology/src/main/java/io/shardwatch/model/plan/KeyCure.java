@@ -111,6 +111,7 @@ record KeyCure(Subject subject, Backdrop backdrop, Set<String> blamed) {
     if (subject.currentKey() == null) {
       String holder = subject.placement().shardAt(KeyValue.LOWEST);
       steps.add(new Step.ShardCollection(key));
+      risks.add(Risk.MOVES_ADD_LOAD);
       ranges.forEach(
           placed -> steps.add(new Step.MoveRange(placed.range(), holder, placed.shard())));
       bytesMoved =

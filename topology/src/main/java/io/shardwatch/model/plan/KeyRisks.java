@@ -9,6 +9,7 @@ import io.shardwatch.model.trial.Trial;
 import io.shardwatch.model.trial.WriteFilters;
 import java.util.ArrayList;
 import java.util.List;
+import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
 /** What cannot be ruled out about a new key. */
@@ -21,6 +22,7 @@ final class KeyRisks {
     List<Risk> risks = new ArrayList<>();
     if (!newFields.isEmpty()) {
       risks.add(writesCarry(key, subject) ? Risk.UNSEEN_WRITES_MAY_FAIL : Risk.WRITES_MAY_FAIL);
+      risks.add(Risk.AGGREGATIONS_MAY_FAIL);
     }
     risks.addAll(ofUpdates(key, subject));
     if (trial.has(Check.Topic.UNSEEN_FIELD, Check.Result.NOT_CHECKED)) {
@@ -30,6 +32,12 @@ final class KeyRisks {
         || (subject.details().collated()
             && newFields.stream().anyMatch(field -> mayBeText(field, subject.sample())))) {
       risks.add(Risk.DEFAULT_COLLATION);
+    }
+    if (mayRepeatIds(key, subject)) {
+      risks.add(Risk.IDS_MAY_REPEAT);
+    }
+    if (subject.currentKey() == null) {
+      risks.add(Risk.INTERRUPTS_WRITES);
     }
     if (subject.details().indexes() == null) {
       risks.add(Risk.INDEXES_UNKNOWN);
@@ -72,6 +80,15 @@ final class KeyRisks {
             && !filters.areKnownToLack(key)
             && subject.uniqueIndexes().stream()
                 .anyMatch(fields -> fields.containsAll(key.fields())));
+  }
+
+  /**
+   * A new field can part two documents of one {@code _id}, and a reshard can bring them together.
+   */
+  private static boolean mayRepeatIds(KeyPattern key, Subject subject) {
+    boolean reshards = subject.currentKey() != null && !subject.isRefinedBy(key);
+    return (reshards || !subject.newFieldsOf(key).stream().allMatch("_id"::equals))
+        && !subject.ids().allMatch(BsonValue::isObjectId);
   }
 
   private static boolean mayBeText(String field, @Nullable StoredSample sample) {

@@ -14,10 +14,18 @@ public enum Risk {
   FIELD_UNSEEN,
   /** Under a default collation, a filter on a hashed or a text field of the key names no shard. */
   DEFAULT_COLLATION,
+  /** {@code $merge} needs the new fields, and {@code $out} an unsharded collection. */
+  AGGREGATIONS_MAY_FAIL,
+  /** The application sets {@code _id}, which MongoDB keeps unique only within a shard. */
+  IDS_MAY_REPEAT,
+  /** A write that is running while its collection becomes sharded can fail. */
+  INTERRUPTS_WRITES,
   INDEXES_UNKNOWN,
   /** No queries are known, so some may go to every shard under the new key. */
   QUERIES_MAY_SCATTER,
   COPIES_THE_COLLECTION,
+  /** Each migration loads two shards, and pauses writes as it commits. */
+  MOVES_ADD_LOAD,
   /** Nothing is traded back, so the balancer may undo the moves. */
   SIZES_UNKNOWN,
   PINNED,

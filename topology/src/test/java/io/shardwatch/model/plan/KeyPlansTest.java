@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.shardwatch.explain.PlanText;
 import io.shardwatch.model.ModelCluster;
 import io.shardwatch.model.ModelCollection;
 import io.shardwatch.model.diagnosis.Cause;
 import io.shardwatch.model.event.Operation;
+import io.shardwatch.model.incident.Advice;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.CollectionDetails.Query;
@@ -246,9 +248,28 @@ class KeyPlansTest extends Planning {
     Plan plan = plan(users);
 
     assertThat(plan.steps()).contains(new Step.ShardCollection(KeyPattern.parse("{n: 'hashed'}")));
+    assertThat(risksOf(plan))
+        .contains("$merge", "$out", "error 175", "Each move")
+        .doesNotContain("its own _id");
     assertThat(plan.effect().bytesMoved()).isCloseTo(30L << 20, withinPercentage(5));
     assertEvenAsPredicted(plan);
     assertThat(cluster.byteSpread(users)).isLessThan(Balancer.ACTS_AT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"n,true", "_id,false"})
+  void anApplicationsOwnIdCanRepeatOnceTheKeyGainsAnotherField(String suffix, boolean repeats) {
+    ModelCollection orders = even("db.orders").writes(200, 1500, 1501).unique("k", suffix);
+    orders.flows.add(new ModelCollection.Flow(5, 0, 4000, Operation.UPDATE));
+    Plan plan = plan(orders);
+
+    assertThat(plan.key()).isEqualTo(new KeyPattern(List.of("k", suffix), 1));
+    assertThat(risksOf(plan).contains("its own _id")).isEqualTo(repeats);
+    assertThat(risksOf(plan)).contains("$merge").doesNotContain("$out", "error 175");
+  }
+
+  private static String risksOf(Plan plan) {
+    return String.join(" ", new PlanText(new Advice(plan, Progress.NOT_STARTED)).risks());
   }
 
   @Test

@@ -34,7 +34,7 @@ class MovePlansTest extends Planning {
     assertThat(plan.stepsOf(Step.Trade.class))
         .isNotEmpty()
         .allMatch(trade -> trade.toShard().equals("shard1"));
-    assertThat(plan.risks()).isEmpty();
+    assertThat(plan.risks()).containsExactly(Risk.MOVES_ADD_LOAD);
     assertThat(plan.effect().predicted().get("shard1")).isCloseTo(90, within(8.0));
     assertEvenAsPredicted(plan);
     assertThat(cluster.byteSpread(orders)).isLessThan(Balancer.ACTS_AT);
@@ -46,7 +46,7 @@ class MovePlansTest extends Planning {
         plan(cluster.sharded("db.orders", "{k: 1}").writes(160, 0, 4000).writes(200, 1500, 1600));
 
     assertThat(plan.effect().bytesMoved()).isNull();
-    assertThat(plan.risks()).containsExactly(Risk.SIZES_UNKNOWN);
+    assertThat(plan.risks()).containsExactly(Risk.MOVES_ADD_LOAD, Risk.SIZES_UNKNOWN);
     assertThat(plan.stepsOf(Step.MoveRange.class))
         .hasSize(3)
         .allMatch(move -> new KeyRange(at(1490), at(1610)).contains(move.range().min()));
@@ -113,7 +113,7 @@ class MovePlansTest extends Planning {
             .zone("d", 3000, 4000);
     Plan plan = plan(orders);
 
-    assertThat(plan.risks()).containsExactly(Risk.PINNED);
+    assertThat(plan.risks()).containsExactly(Risk.MOVES_ADD_LOAD, Risk.PINNED);
     assertThat(plan.stepsOf(Step.Pin.class))
         .extracting(Step.Pin::range)
         .containsExactlyElementsOf(
@@ -126,7 +126,7 @@ class MovePlansTest extends Planning {
     ModelCollection orders = even("db.orders").writes(200, 1200, 1700);
     orders.balancing = Balancing.OFF_FOR_THE_COLLECTION;
 
-    assertThat(plan(orders).risks()).containsExactly(Risk.BALANCER_OFF);
+    assertThat(plan(orders).risks()).containsExactly(Risk.MOVES_ADD_LOAD, Risk.BALANCER_OFF);
   }
 
   @Test
