@@ -191,6 +191,28 @@ class ScriptIT extends ScriptPasting {
     assertThat(shardOf(target, range(0, 10))).isEqualTo("shard1");
   }
 
+  /** On a clock that each sleep moves on by a minute, against a shard that never gives way. */
+  @Test
+  void outwaitsAnHourOfOrphansButNotOfABusyShard() throws Exception {
+    String script = onShard0("waiting").script(new Step.Split(range(0, 1)));
+    String failing =
+        """
+        let minutes = 0;
+        const Date = {now: () => minutes * 60000}, sleep = () => minutes++;
+        patiently(() => need(minutes > 65, "%s"));
+        main();
+        """;
+
+    assertThat(
+            Mongosh.tryPaste(
+                uri(DATABASE),
+                script.replace("\nmain();\n", '\n' + failing.formatted("LockBusy"))
+                    + script.replace("\nmain();\n", '\n' + failing.formatted("orphans cleanup")),
+                home))
+        .containsSubsequence("Gave up after 30 minutes", "60 from MongoDB 8.2", "Done: ")
+        .containsOnlyOnce("Gave up");
+  }
+
   @Test
   void aSplitClearsTheJumboFlag() throws Exception {
     ScriptTarget target = target("jumbo").run("shardCollection", "key: {k: 'hashed'}");

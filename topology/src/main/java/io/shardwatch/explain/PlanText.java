@@ -95,8 +95,9 @@ public record PlanText(Advice advice) {
   public String undo() {
     boolean moves = !targets().isEmpty() && plan().cure() != Cure.SHARD;
     String back =
-        "Paste the script again with undo set to true, which moves everything back. MongoDB keeps a"
-            + " range for 15 minutes after it has left a shard, so the script may wait that long.";
+        "Paste the script again with undo set to true, which moves everything back. By default"
+            + " MongoDB keeps a range for 15 minutes after it has left a shard, and for an hour"
+            + " from 8.2, so the script may wait that long.";
     return switch (plan().cure()) {
       case MOVE_RANGES -> back;
       case MOVE_COLLECTION ->

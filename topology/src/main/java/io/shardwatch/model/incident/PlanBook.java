@@ -45,6 +45,9 @@ final class PlanBook {
   /** Longer than the 15 minutes for which MongoDB keeps a range that has left a shard. */
   private static final long STALL_SECONDS = Duration.ofMinutes(30).toSeconds();
 
+  /** From 8.2, MongoDB keeps such a range for an hour. */
+  private static final long LONG_STALL_SECONDS = Duration.ofMinutes(90).toSeconds();
+
   /**
    * @param problems a fingerprint of the problems that it was last checked against
    * @param premises and of the facts that it rests on
@@ -221,7 +224,7 @@ final class PlanBook {
     long patience =
         progress == Progress.DONE
             ? settings.keys().windowSeconds() + settings.debounce().clearSeconds()
-            : STALL_SECONDS;
+            : home.shape().isAtLeast(8, 2) ? LONG_STALL_SECONDS : STALL_SECONDS;
     if (!resting
         && (progress == Progress.NOT_STARTED ? !needed : situation.now() - advancedAt > patience)) {
       held.delete(namespace);

@@ -37,9 +37,9 @@ function checkCollection(copied) {
 function checkTarget(shard) {
   need(config.shards.findOne({_id: shard, draining: {$ne: true}}), `The shard ${shard} does not exist, or is being removed.`);
 }
-// Repeats an action for up to 30 minutes while shards are busy, or have yet to delete an old copy of a range.
+// Repeats an action for up to 30 minutes while shards are busy, or 90 once one has yet to delete an old copy of a range.
 function patiently(action) {
-  for (let start = Date.now(), said = 0; ; sleep(1000)) {
+  for (let start = Date.now(), said = 0, minutes = 30; ; sleep(1000)) {
     try {
       const result = action(); // mongosh does not catch the failure of a call that is returned directly.
       return result;
@@ -47,10 +47,11 @@ function patiently(action) {
       const orphans = /orphans cleanup|delete orphaned|overlapping range deletion/.test(e.message);
       const busy = /ConflictingOperationInProgress|LockBusy|LockTimeout|Stale(Config|Epoch)|ExceededTimeLimit|InterruptedDueToRepl/;
       if (!orphans && !busy.test(e.codeName + e.message)) throw e;
-      need(Date.now() - start < 30 * 60 * 1000, `Gave up after 30 minutes. Paste this again to go on. ${e.message}`);
+      if (orphans) minutes = 90;
+      need(Date.now() - start < minutes * 60 * 1000, `Gave up after ${minutes} minutes. Paste this again to go on. ${e.message}`);
       if (Date.now() - said < 60 * 1000) continue;
       said = Date.now();
-      print(orphans ? "Waiting for a shard to delete its old copy of the range: 15 minutes by default." : "Waiting for a busy shard.");
+      print(orphans ? "Waiting for a shard to delete its old copy of the range: by default 15 minutes, or 60 from MongoDB 8.2." : "Waiting for a busy shard.");
     }
   }
 }

@@ -104,6 +104,15 @@ class FollowThroughTest {
   }
 
   @Test
+  void aPlanOutlastsTheHourForWhichNewerServersKeepAnOldCopy() {
+    orders.writes(200, 1500, 1501);
+    Plan plan = cluster.version("8.2.1").play(215).planOf(orders);
+    cluster.carryOut(plan, plan.steps().subList(0, 2));
+
+    assertThat(cluster.play(62 * 60).planOf(orders).id()).isEqualTo(plan.id());
+  }
+
+  @Test
   void anAlertWhoseLoadWentAwaySaysSo() {
     orders.writes(200, 1200, 1700);
     cluster.play(215);
