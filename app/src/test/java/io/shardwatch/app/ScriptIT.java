@@ -168,6 +168,30 @@ class ScriptIT extends ScriptPasting {
   }
 
   @Test
+  void aUserWhoMayNotChangeZonesIsStoppedBeforeAnyChange() throws Exception {
+    cluster.admin(
+        """
+        {createRole: 'mover', roles: ['readWriteAnyDatabase', 'enableSharding', {role: 'read', db: 'config'}],
+         privileges: [{resource: {db: '', collection: ''}, actions: ['splitChunk', 'moveChunk']}]}
+        """);
+    cluster.createUser("mongos", "mover", "'mover'");
+    ScriptTarget target = onShard0("unzoned");
+    cluster.admin("{addShardToZone: 'shard0', zone: 'shardwatch-earlier'}");
+    target.run("updateZoneKeyRange", "min: {k: 50}, max: {k: 60}, zone: 'shardwatch-earlier'");
+    List<Object> before = target.state();
+    var index = new Step.CreateIndex(KeyPattern.parse("{k: 1, n: 1}"));
+    String scripts =
+        target.script(index, new Step.Pin(range(0, 10), "shard1"))
+            + target.script(index, new Step.MoveRange(range(50, 55), "shard0", "shard1"));
+
+    assertThat(Mongosh.tryPaste(uri("mover"), scripts, home).lines())
+        .filteredOn(line -> line.contains("may not change zones"))
+        .hasSize(2)
+        .allMatch(line -> line.contains("clusterManager (on Atlas, atlasAdmin)"));
+    assertThat(target.state()).isEqualTo(before);
+  }
+
+  @Test
   void forbiddenMigrationsAreReadAndStopTheScriptBeforeAnyChange() throws Exception {
     ScriptTarget target = onShard0("frozen").run("setAllowMigrations", "allowMigrations: false");
     List<Object> before = target.state();

@@ -45,6 +45,7 @@ public final class Script {
     lines.add("");
     lines.add("function main() {");
     call("checkCluster(" + actions() + ")");
+    callIf(has(Step.Pin.class), "checkZonePrivilege()");
     callIf(parts.contains(ScriptPart.MOVE), "checkMigrations()");
     if (canBeUndone()) {
       undo();

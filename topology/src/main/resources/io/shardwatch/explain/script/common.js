@@ -8,16 +8,26 @@ const serverVersion = () => db.version().split(".").slice(0, 2).join(".");
 function need(condition, message) {
   if (!condition) throw new Error(message);
 }
+const manager = "clusterManager (on Atlas, atlasAdmin)";
+// On a collection, or without one on the cluster. A privilege on every database leaves out config and system collections.
+function may(action, d, c) {
+  const user = db.adminCommand({connectionStatus: 1, showPrivileges: true}).authInfo;
+  const covers = (r) => r.anyResource || (!d ? r.cluster : r.collection === c ? ["", d].includes(r.db) :
+    r.collection === "" && !c.startsWith("system.") && (r.db === d || (r.db === "" && d !== "config")));
+  return !user.authenticatedUsers.length ||
+    user.authenticatedUserPrivileges.some(({resource, actions}) => (actions.includes(action) || actions.includes("anyAction")) && covers(resource));
+}
+function checkZonePrivilege() {
+  const byConfig = may("update", "config", "shards") && may("update", "config", "tags") && may("remove", "config", "tags");
+  need(byConfig || may("enableSharding"), `This user may not change zones, and needs the role ${manager}.`);
+}
 function checkCluster(actions) {
   need(db.hello().msg === "isdbgrid", "Connect to mongos, not to a shard or a replica set.");
   need(db.getMongo().getReadPrefMode() === "primary", 'Run db.getMongo().setReadPref("primary") first.');
   need(!before.version || before.version === serverVersion(), `The plan is for MongoDB ${before.version}, not ${serverVersion()}.`);
-  const user = db.adminCommand({connectionStatus: 1, showPrivileges: true}).authInfo;
-  const may = (action, d, c) => !user.authenticatedUsers.length || user.authenticatedUserPrivileges.some(({resource: r, actions: a}) =>
-    (a.includes(action) || a.includes("anyAction")) && (r.anyResource || (["", d].includes(r.db) && ["", c].includes(r.collection))));
-  need(may("find", "config", "chunks"), "This user may not read the config database, and needs the role clusterManager.");
+  need(may("find", "config", "chunks"), `This user may not read the config database, and needs the role ${manager}.`);
   for (const action of actions) {
-    const role = /Index|^find|^collStats/.test(action) ? `readWrite on ${database.getName()}` : "clusterManager";
+    const role = /Index|^find|^collStats/.test(action) ? `readWrite on ${database.getName()}` : manager;
     need(may(action, database.getName(), name), `This user lacks ${action} on ${ns}, and needs the role ${role}.`);
   }
   const ours = actions.includes("reshardCollection") ? {ns, reshardingKey: {$eq: key}} : actions.includes("moveCollection") ? {ns} : {_id: null};

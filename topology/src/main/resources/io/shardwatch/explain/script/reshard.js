@@ -16,6 +16,7 @@ function reshard() {
   // shardDistribution needs 8.0, and fails where zones leave gaps. Otherwise one-shard zones guide the copy, and are then replaced.
   const modern = parseInt(serverVersion()) >= 8;
   const guides = modern && !zones.length ? [] : placement.map((range) => ({...range, zone: `shardwatch-${range.to}`}));
+  if (guides.length) checkZonePrivilege();
   if (!isResharded()) {
     need(modern || !hasKey(key), "Resharding to the same key needs MongoDB 8.0.");
     const options = {zones: guides.map(({zone, min, max}) => ({zone, min, max}))};

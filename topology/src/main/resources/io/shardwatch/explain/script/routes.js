@@ -1,9 +1,11 @@
+const otherPins = (range) => ({$regex: "^shardwatch-", $ne: `shardwatch-${range.to}`});
 function checkRanges(ranges) {
   for (const range of ranges) {
     checkTarget(range.to);
     need(config.shards.findOne({_id: range.from}), `The shard ${range.from} does not exist.`);
     const zone = zoneOn(range, {$not: /^shardwatch-/, $nin: config.shards.findOne({_id: range.to}).tags ?? []});
     need(!zone, `The zone ${zone} keeps a range of this plan off ${range.to}.`);
+    if (zoneOn(range, otherPins(range))) checkZonePrivilege();
   }
 }
 // Until a refine, zone bounds lack the new fields, which it fills with MinKey.
@@ -12,7 +14,7 @@ function zoneOn({min, max}, tag) {
   return config.tags.findOne({ns, tag, max: {$gt: min}, $expr: {$lt: [padded, {$literal: max}]}})?.tag;
 }
 // Cuts the ranges out of the pins of earlier plans, which would make the balancer take them back.
-function cutPins(ranges, tag = (range) => ({$regex: "^shardwatch-", $ne: `shardwatch-${range.to}`})) {
+function cutPins(ranges, tag = otherPins) {
   for (const range of ranges) {
     for (let old; (old = firstIn(config.tags, range, {ns, tag: tag(range)})); ) {
       print(`Taking a range out of the zone ${old.tag}.`);
