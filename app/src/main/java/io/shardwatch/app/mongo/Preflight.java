@@ -14,6 +14,7 @@ import io.shardwatch.connectors.catalog.CatalogReader;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.routing.CatalogEntry;
+import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.routing.ConfigFields;
 import io.shardwatch.model.routing.Snapshot;
 import java.util.ArrayList;
@@ -95,6 +96,14 @@ public record Preflight(
 
   /** The cluster, as the rest of a sentence that starts with a verb. */
   public String describe(MongoUri uri, Scope scope) {
+    boolean untried = ClusterShape.isAtLeast(snapshot.membership().serverVersion(), 8, 4);
+    return cluster(uri, scope)
+        + (untried
+            ? " This is newer than MongoDB 8.3, the newest that shardwatch has been tried on."
+            : "");
+  }
+
+  private String cluster(MongoUri uri, Scope scope) {
     CatalogEntry.Membership members = snapshot.membership();
     if (!members.sharded()) {
       return "%s: MongoDB %s, replica set %s. It is not sharded, so only write rates and candidate keys apply."
