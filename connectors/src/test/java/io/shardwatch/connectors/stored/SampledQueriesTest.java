@@ -91,7 +91,7 @@ class SampledQueriesTest {
                 only("update", "{updates: [{q: {k: 1}, u: %s}]}".formatted(update)),
                 only("findAndModify", "{query: {k: 1}, update: %s}".formatted(update)),
                 only("bulkWrite", "{ops: [{update: 0, updateMods: %s}]}".formatted(update))))
-        .allSatisfy(query -> assertThat(query.updatedFields()).containsExactly(fields.split(" ")))
+        .allSatisfy(query -> assertThat(query.mayUpdate()).containsExactly(fields.split(" ")))
         .noneMatch(query -> query.toString().contains("private"));
   }
 
@@ -103,7 +103,7 @@ class SampledQueriesTest {
             .map(write -> sample("update", "{updates: [%s]}".formatted(write)));
 
     assertThat(SampledQueries.of(samples.iterator(), List.of("k")))
-        .flatMap(Query::updatedFields)
+        .flatMap(Query::mayUpdate)
         .containsExactly("a", "b");
   }
 
@@ -196,7 +196,7 @@ class SampledQueriesTest {
         .isEqualTo(7500);
     assertThat(queries)
         .filteredOn(query -> !query.hasKnownFilter())
-        .allMatch(query -> query.updatedFields().contains(CollectionDetails.OTHER_FIELD))
+        .allMatch(query -> query.mayUpdate().contains(CollectionDetails.OTHER_FIELD))
         .extracting(Query::kind)
         .containsExactlyInAnyOrder(WriteKind.values());
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One read or write that selects documents by a filter.
  *
  * @param kind null for a read
- * @param updatedFields as in {@link Query}
+ * @param updatedFields as in {@link Query#mayUpdate}
  */
 public record Statement(
     String namespace,

@@ -2,6 +2,9 @@ package io.shardwatch.model.routing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JacksonInject;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.OptBoolean;
 import io.shardwatch.model.key.BoundedJsonReader;
 import io.shardwatch.model.key.BsonBytes;
 import io.shardwatch.model.key.KeyPattern;
@@ -68,8 +71,8 @@ public record CollectionDetails(
    * @param collated whether it compares text by a collation other than the simple one
    * @param write whether it is the filter of an update or a delete
    * @param kind of a write, where that is known
-   * @param updatedFields those that writes like it set or remove; with {@link #OTHER_FIELD} if they
-   *     may change any other too
+   * @param updatedFields see {@link #mayUpdate}. Older recordings lack it, and being optional lets
+   *     them open
    */
   public record Query(
       String filter,
@@ -77,19 +80,17 @@ public record CollectionDetails(
       boolean write,
       @Nullable WriteKind kind,
       double count,
-      List<String> updatedFields) {
+      @JsonInclude(JsonInclude.Include.NON_NULL) @JacksonInject(optional = OptBoolean.TRUE)
+          @Nullable List<String> updatedFields) {
     private static final JsonWriterSettings CANONICAL =
         JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
 
+    private static final List<String> ANY_FIELD = List.of(OTHER_FIELD);
     private static final String UNKNOWN_FILTER = "{\"(other)\": \"(unknown)\"}";
 
-    /** An older catalog connector does not say what a write updates. */
+    /** That a write may change any field is what a record without the names says. */
     public Query {
-      updatedFields = requireNonNullElse(updatedFields, anyField(write));
-    }
-
-    private static List<String> anyField(boolean write) {
-      return write ? List.of(OTHER_FIELD) : List.of();
+      updatedFields = !write || ANY_FIELD.equals(updatedFields) ? null : updatedFields;
     }
 
     /** Stands for the filters of writes that there was no room for. */
@@ -107,7 +108,7 @@ public record CollectionDetails(
           collation instanceof BsonDocument rules
               && !rules.isEmpty()
               && !new BsonString("simple").equals(rules.get("locale"));
-      return new Query(filter.toJson(CANONICAL), collated, write, kind, count, anyField(write));
+      return new Query(filter.toJson(CANONICAL), collated, write, kind, count, null);
     }
 
     public Query times(double factor) {
@@ -116,6 +117,11 @@ public record CollectionDetails(
 
     public Query updating(List<String> fields) {
       return new Query(filter, collated, write, kind, count, fields);
+    }
+
+    /** What writes like it set or remove; with {@link #OTHER_FIELD} if that may be any field. */
+    public List<String> mayUpdate() {
+      return requireNonNullElse(updatedFields, write ? ANY_FIELD : List.of());
     }
 
     public boolean hasKnownFilter() {

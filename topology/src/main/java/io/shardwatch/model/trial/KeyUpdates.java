@@ -76,7 +76,7 @@ public record KeyUpdates(Subject subject, KeyPattern key) {
   }
 
   private Stream<String> named() {
-    return subject.statements().flatMap(query -> query.updatedFields().stream());
+    return subject.statements().flatMap(query -> query.mayUpdate().stream());
   }
 
   private Stream<KeySketch> sketches() {
