@@ -192,6 +192,31 @@ class ScriptIT extends ScriptPasting {
   }
 
   @Test
+  void theFeatureCompatibilityVersionCountsForWhoeverMayReadIt() throws Exception {
+    cluster.admin(
+        """
+        {createRole: 'fcv', roles: ['readAnyDatabase', 'clusterMonitor'],
+         privileges: [{resource: {db: 'admin', collection: 'system.version'}, actions: ['find']}]}
+        """);
+    cluster.createUser("mongos", "fcv", "'fcv'");
+    String actual = RealCluster.VERSION.substring(0, RealCluster.VERSION.lastIndexOf('.'));
+    ScriptTarget target = target("heldBack").insert(1, i -> new Document());
+    String script =
+        target.script(
+            new Plan.Start(null, null, "5.0"),
+            List.of(),
+            new Step.MoveCollection("shard0", "shard1"));
+
+    assertThat(snapshotAs("fcv").membership().featureVersion()).isEqualTo(actual);
+    assertThat(snapshotAs("monitor").membership().featureVersion()).isNull();
+    if (RealCluster.isAtLeast(8)) {
+      assertThat(Mongosh.tryPaste(uri("root"), script, home))
+          .contains("is for MongoDB 5.0, not " + actual);
+      assertThat(Mongosh.tryPaste(uri(DATABASE), script, home)).contains("needs MongoDB 8.0");
+    }
+  }
+
+  @Test
   void forbiddenMigrationsAreReadAndStopTheScriptBeforeAnyChange() throws Exception {
     ScriptTarget target = onShard0("frozen").run("setAllowMigrations", "allowMigrations: false");
     List<Object> before = target.state();
@@ -202,7 +227,7 @@ class ScriptIT extends ScriptPasting {
             new Step.Refine(key),
             new Step.MoveRange(range(0, 10), "shard0", "shard1"));
 
-    assertThat(monitorsSnapshot().layouts())
+    assertThat(snapshotAs("monitor").layouts())
         .filteredOn(layout -> layout.namespace().equals(target.namespace()))
         .extracting(layout -> layout.storage().balancing())
         .containsExactly(Balancing.MIGRATIONS_FORBIDDEN);

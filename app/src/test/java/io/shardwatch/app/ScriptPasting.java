@@ -80,9 +80,8 @@ abstract class ScriptPasting {
     return cluster.uriOf("mongos", user, RealCluster.PASSWORD);
   }
 
-  /** As a user with only the documented roles reads it. */
-  static Snapshot monitorsSnapshot() {
-    return Preflight.check(MongoUri.parse(cluster.uri()), Scope.ALL, false).snapshot();
+  static Snapshot snapshotAs(String user) {
+    return Preflight.check(MongoUri.parse(uri(user)), Scope.ALL, false).snapshot();
   }
 
   static ScriptTarget target(String name) {

@@ -60,6 +60,7 @@ final class ScriptData {
                 of(plan.start().key()),
                 uuid == null ? null : "UUID(\"" + uuid + "\")",
                 version.lookingAt() ? quote(version.group()) : null));
+    lines.add("const plannedByFcv = " + version.matches() + ';');
     lines.add("const key = " + of(plan.key()) + ';');
   }
 

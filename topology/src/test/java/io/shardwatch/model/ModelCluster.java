@@ -59,6 +59,7 @@ public final class ModelCluster {
   private final Reviews reviews = new Reviews(Shelves.onHeap());
   private final SplittableRandom random;
   private String version = "8.0.4";
+  private String featureVersion;
   private RuleSettings settings = RuleSettings.DEFAULT;
   private Scope scope = Scope.ALL;
   private Replay replay;
@@ -86,6 +87,11 @@ public final class ModelCluster {
 
   public ModelCluster version(String other) {
     version = other;
+    return this;
+  }
+
+  public ModelCluster featureVersion(String other) {
+    featureVersion = other;
     return this;
   }
 
@@ -149,7 +155,8 @@ public final class ModelCluster {
   private void publishAll() {
     catalog.apply(
         new CatalogEntry.Progress(new ClusterTime(Long.MAX_VALUE), ClusterTime.BEGINNING));
-    catalog.apply(new CatalogEntry.Membership(ClusterTime.BEGINNING, shards, true, version));
+    catalog.apply(
+        new CatalogEntry.Membership(ClusterTime.BEGINNING, shards, true, version, featureVersion));
     catalog.apply(new CatalogEntry.Primary("db", ClusterTime.BEGINNING, "shard0"));
     collections.forEach(collection -> publish(collection, ClusterTime.of(START - 100, 0)));
   }

@@ -41,8 +41,6 @@ import org.jspecify.annotations.Nullable;
 public record Preflight(
     String identity, Snapshot snapshot, List<String> timeSeries, List<String> databases) {
   private static final int MIN_MAJOR_VERSION = 6;
-  private static final int UNAUTHORIZED = 13;
-  private static final int ATLAS_ERROR = 8000;
   private static final int MAX_TORN_READS = 20;
   private static final String CLUSTER_MONITOR = "clusterMonitor on the admin database";
   private static final String BUCKETS = ".system.buckets.";
@@ -223,7 +221,7 @@ public record Preflight(
     try {
       return attempt.get();
     } catch (MongoServerException e) {
-      if (e.getCode() != UNAUTHORIZED && e.getCode() != ATLAS_ERROR) {
+      if (!CatalogReader.isRefusal(e)) {
         throw e;
       }
       throw new Failure(

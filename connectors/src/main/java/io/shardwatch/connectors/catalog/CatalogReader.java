@@ -2,10 +2,12 @@ package io.shardwatch.connectors.catalog;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoServerException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import io.shardwatch.model.ClusterTime;
@@ -24,6 +26,7 @@ import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
+import org.bson.BsonNull;
 import org.bson.BsonTimestamp;
 import org.bson.BsonValue;
 
@@ -39,12 +42,16 @@ public final class CatalogReader {
    */
   private static final int POLLS_PER_THOROUGH_READ = 10;
 
+  private static final int UNAUTHORIZED = 13;
+  private static final int ATLAS_ERROR = 8000;
+
   private final MongoClient client;
   private final MongoDatabase config;
   private final ChunkCache chunks;
   private BsonDocument document = new BsonDocument();
   private ClusterTime last = ClusterTime.BEGINNING;
   private long polls;
+  private boolean featureVersionRefused;
 
   public CatalogReader(MongoClient client) {
     this.client = client;
@@ -85,7 +92,8 @@ public final class CatalogReader {
           .append("databases", new BsonArray())
           .append("collections", new BsonArray());
     } else {
-      next.append("shards", find("shards", "tags", "draining", "topologyTime"))
+      next.append("featureVersion", thorough ? featureVersion() : document.get("featureVersion"))
+          .append("shards", find("shards", "tags", "draining", "topologyTime"))
           .append("databases", find("databases", "primary", "version"));
       List<BsonDocument> collections =
           find(
@@ -144,6 +152,35 @@ public final class CatalogReader {
         ClusterTime.of(
             hello.getDateTime("localTime").getValue() / 1000 - CLOCK_ALLOWANCE_SECONDS, 0);
     return Collections.max(List.of(gossiped, byClock, last));
+  }
+
+  /**
+   * getParameter on mongos gives its own release, whatever the cluster's version is. The documented
+   * roles may not read the stored one, so one refusal ends the asking.
+   */
+  private BsonValue featureVersion() {
+    try {
+      BsonDocument stored =
+          featureVersionRefused
+              ? null
+              : client
+                  .getDatabase("admin")
+                  .getCollection("system.version", BsonDocument.class)
+                  .find(Filters.eq("featureCompatibilityVersion"))
+                  .first();
+      return stored == null ? BsonNull.VALUE : stored.getString("version");
+    } catch (MongoServerException e) {
+      if (!isRefusal(e)) {
+        throw e;
+      }
+      featureVersionRefused = true;
+      return BsonNull.VALUE;
+    }
+  }
+
+  /** Whether the user lacks a privilege. */
+  public static boolean isRefusal(MongoServerException e) {
+    return e.getCode() == UNAUTHORIZED || e.getCode() == ATLAS_ERROR;
   }
 
   private BsonDocument command(String name) {

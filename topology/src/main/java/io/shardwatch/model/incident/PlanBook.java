@@ -13,6 +13,7 @@ import io.shardwatch.model.plan.Pointers;
 import io.shardwatch.model.plan.Problems;
 import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.plan.Step;
+import io.shardwatch.model.routing.ClusterShape;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Symptom;
@@ -224,7 +225,9 @@ final class PlanBook {
     long patience =
         progress == Progress.DONE
             ? settings.keys().windowSeconds() + settings.debounce().clearSeconds()
-            : home.shape().isAtLeast(8, 2) ? LONG_STALL_SECONDS : STALL_SECONDS;
+            : ClusterShape.isAtLeast(home.shape().serverVersion(), 8, 2)
+                ? LONG_STALL_SECONDS
+                : STALL_SECONDS;
     if (!resting
         && (progress == Progress.NOT_STARTED ? !needed : situation.now() - advancedAt > patience)) {
       held.delete(namespace);

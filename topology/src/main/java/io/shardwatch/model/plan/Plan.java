@@ -54,7 +54,8 @@ public record Plan(
    *
    * @param uuid null where the config servers do not track it
    * @param key null where it is not sharded
-   * @param serverVersion such as {@code 8.0.23}; empty where unknown
+   * @param serverVersion the feature compatibility version, such as {@code 7.0}, or else the
+   *     server's, such as {@code 8.0.23}; empty where unknown
    */
   public record Start(@Nullable UUID uuid, @Nullable KeyPattern key, String serverVersion) {}
 

@@ -55,7 +55,7 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
                 subject.currentKey(),
                 subject.storage(),
                 subject.shape().shards(),
-                subject.shape().serverVersion(),
+                subject.shape().featureVersion(),
                 subject.uniqueIndexes(),
                 subject.details().indexes() == null,
                 subject.details().sizes() == null,
@@ -97,7 +97,7 @@ public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
         new Plan.Start(
             layout == null ? null : layout.uuid(),
             subject.currentKey(),
-            subject.shape().serverVersion()),
+            subject.shape().featureVersion()),
         draft.cure(),
         draft.steps(),
         Effect.of(

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,7 +50,8 @@ public final class CatalogDiff {
   private static boolean sameMembers(CatalogEntry.Membership a, CatalogEntry.Membership b) {
     return a.shards().equals(b.shards())
         && a.sharded() == b.sharded()
-        && a.serverVersion().equals(b.serverVersion());
+        && a.serverVersion().equals(b.serverVersion())
+        && Objects.equals(a.featureVersion(), b.featureVersion());
   }
 
   private static void addPrimaries(Snapshot before, Snapshot current, List<CatalogEntry> changes) {

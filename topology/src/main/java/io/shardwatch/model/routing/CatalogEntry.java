@@ -35,9 +35,20 @@ public sealed interface CatalogEntry {
    *
    * @param sharded false for a plain replica set, which is listed as the only shard
    * @param serverVersion such as {@code 8.0.23}; empty where unknown
+   * @param featureVersion the feature compatibility version, such as {@code 7.0}, if it was read
    */
-  record Membership(ClusterTime since, List<Shard> shards, boolean sharded, String serverVersion)
+  record Membership(
+      ClusterTime since,
+      List<Shard> shards,
+      boolean sharded,
+      String serverVersion,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String featureVersion)
       implements CatalogEntry {
+    public Membership(
+        ClusterTime since, List<Shard> shards, boolean sharded, String serverVersion) {
+      this(since, shards, sharded, serverVersion, null);
+    }
+
     @Override
     public String key() {
       return "membership/" + since.packed();

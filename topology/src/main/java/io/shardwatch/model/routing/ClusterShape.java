@@ -1,5 +1,7 @@
 package io.shardwatch.model.routing;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.shardwatch.model.ClusterTime;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,13 +25,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param newcomers shards that joined a running cluster in the last day, and are no peers yet
  * @param grewLately whether a shard joined in the last month, and so may still be filling
+ * @param featureVersion the feature compatibility version, or the server's where that is not known
  */
 public record ClusterShape(
     List<Shard> shards,
     Set<String> newcomers,
     boolean grewLately,
     boolean sharded,
-    String serverVersion) {
+    String serverVersion,
+    String featureVersion) {
   static final ClusterShape UNKNOWN = new ClusterShape(List.of(), Set.of(), false, true, "");
   private static final long FILLS_FOR_SECONDS = Duration.ofDays(30).toSeconds();
   private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4}).*");
@@ -37,6 +41,15 @@ public record ClusterShape(
 
   /** Shards added this soon after the first one founded the cluster with it. */
   private static final long FOUNDING_SECONDS = Duration.ofHours(1).toSeconds();
+
+  public ClusterShape(
+      List<Shard> shards,
+      Set<String> newcomers,
+      boolean grewLately,
+      boolean sharded,
+      String version) {
+    this(shards, newcomers, grewLately, sharded, version, version);
+  }
 
   static ClusterShape of(
       CatalogEntry.Membership current, List<CatalogEntry.Membership> history, ClusterTime time) {
@@ -75,7 +88,8 @@ public record ClusterShape(
         newcomers.size() == current.shards().size() ? Set.of() : newcomers,
         grewLately,
         current.sharded(),
-        current.serverVersion());
+        current.serverVersion(),
+        requireNonNullElse(current.featureVersion(), current.serverVersion()));
   }
 
   /**
@@ -137,9 +151,9 @@ public record ClusterShape(
     return Math.max(1, shardsFor(layout.storage().ownZones()).size());
   }
 
-  /** False where the version is not known. */
+  /** Whether it has that version's features. False where the version is not known. */
   public boolean isAtLeast(int major, int minor) {
-    return isAtLeast(serverVersion, major, minor);
+    return isAtLeast(featureVersion, major, minor);
   }
 
   public static boolean isAtLeast(String serverVersion, int major, int minor) {

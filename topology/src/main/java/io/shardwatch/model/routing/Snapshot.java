@@ -123,7 +123,8 @@ public record Snapshot(
         at,
         shards,
         !ConfigFields.flag(document, "replicaSet"),
-        document.getString("serverVersion", new BsonString("")).getValue());
+        document.getString("serverVersion", new BsonString("")).getValue(),
+        document.get("featureVersion") instanceof BsonString version ? version.getValue() : null);
   }
 
   private static Map<String, CatalogEntry.Primary> primaries(BsonDocument document) {

@@ -151,7 +151,7 @@ public record Subject(
         traffic,
         tracked,
         Map.of(),
-        Home.imagined(count, shape().serverVersion()),
+        Home.imagined(count, shape().featureVersion()),
         details,
         sample,
         candidates,

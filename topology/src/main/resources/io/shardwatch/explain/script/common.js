@@ -4,7 +4,12 @@ const fieldsOf = (document) => (document instanceof Map ? [...document] : Object
 const entry = (where) => config.collections.findOne({_id: ns, ...where});
 const hasKey = (k) => (k ? !!entry({key: {$eq: k}, unsplittable: {$ne: true}}) : !entry({unsplittable: {$ne: true}}));
 const resharding = (where) => config.reshardingOperations.findOne({state: {$ne: "quiesced"}, ...where});
-const serverVersion = () => db.version().split(".").slice(0, 2).join(".");
+// Features go by the feature compatibility version (FCV). Few roles may read it, so the plan's may have to do.
+function serverVersion() {
+  if (may("find", "admin", "system.version")) return db.getSiblingDB("admin").getCollection("system.version").findOne({_id: "featureCompatibilityVersion"}).version;
+  const binary = db.version().split(".").slice(0, 2).join(".");
+  return plannedByFcv && parseFloat(before.version) < parseFloat(binary) ? before.version : binary;
+}
 function need(condition, message) {
   if (!condition) throw new Error(message);
 }
@@ -24,7 +29,8 @@ function checkZonePrivilege() {
 function checkCluster(actions) {
   need(db.hello().msg === "isdbgrid", "Connect to mongos, not to a shard or a replica set.");
   need(db.getMongo().getReadPrefMode() === "primary", 'Run db.getMongo().setReadPref("primary") first.');
-  need(!before.version || before.version === serverVersion(), `The plan is for MongoDB ${before.version}, not ${serverVersion()}.`);
+  need(!before.version || before.version === serverVersion(), `The plan is for MongoDB ${before.version}, not ${serverVersion()}. ` +
+    "If an upgrade is unfinished, let shardwatch read admin.system.version.");
   need(may("find", "config", "chunks"), `This user may not read the config database, and needs the role ${manager}.`);
   for (const action of actions) {
     const role = /Index|^find|^collStats/.test(action) ? `readWrite on ${database.getName()}` : manager;

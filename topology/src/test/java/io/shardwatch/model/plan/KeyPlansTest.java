@@ -242,6 +242,18 @@ class KeyPlansTest extends Planning {
   }
 
   @Test
+  void anOlderFeatureCompatibilityVersionHoldsThePlanBack() {
+    even("db.orders").writes(160, 0, 4000);
+    cluster.unsharded("db.carts").writes(40, 0, 1000);
+    cluster.unsharded("db.lists").writes(40, 0, 1000);
+    cluster.version("8.0.4").featureVersion("7.0");
+    Plan plan = plan(cluster.unsharded("db.log").writes(45, 0, 1000));
+
+    assertThat(plan.cure()).isEqualTo(Cure.SHARD);
+    assertThat(risksOf(plan)).contains("On MongoDB 7.0, every upsert");
+  }
+
+  @Test
   void anUnshardedCollectionIsShardedOnItsUniqueField() {
     ModelCollection users =
         cluster.unsharded("db.users").stores(40, 0, 1000).writes(200, 0, 1000).unique("n");
