@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import org.bson.Document;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The scripts that set a key or copy a collection. */
@@ -113,6 +114,7 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void aReshardWithoutZonesDropsOldPins() throws Exception {
     ScriptTarget clicks = onShard0("clicks");
     clicks.insert(300, k -> new Document("k", k));
@@ -136,6 +138,7 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void shardsAClusteredCollectionFromAFile() throws Exception {
     ScriptTarget users = target("users");
     users
@@ -162,6 +165,7 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void namesStayTextAndIntegerLikeFieldsStayInOrder() throws Exception {
     ScriptTarget target = target("o'r\"d\\e`{x}`\n*/ers");
     target
@@ -185,6 +189,7 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void movesACollectionAndBack() throws Exception {
     assumeTrue(RealCluster.isAtLeast(8));
     ScriptTarget target = target("whole").insert(300, i -> new Document());

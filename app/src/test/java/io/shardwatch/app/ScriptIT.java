@@ -25,12 +25,14 @@ import java.util.concurrent.CompletableFuture;
 import org.bson.BsonDocument;
 import org.bson.Document;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The scripts that move, trade, pin and split ranges. */
 @Order(1)
 class ScriptIT extends ScriptPasting {
   @Test
+  @Tag("full")
   void tradesKeepTheBytesEvenThroughAnInterruptionAndAnUndo() throws Exception {
     ScriptTarget orders = target("orders");
     cluster.shardInThousands(orders.namespace(), "k");
@@ -70,6 +72,7 @@ class ScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void waitsForAnIndexBuildAndForABusyShard() throws Exception {
     ScriptTarget rival = onShard0("rival");
     ScriptTarget target = onShard0("patient").insert(30, k -> new Document("k", k));
@@ -106,6 +109,7 @@ class ScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void aValueTooLargeToMoveEndsATradeButFailsAMove() throws Exception {
     ScriptTarget target = onShard0("heavy");
     target.insert(500, i -> new Document("k", 5).append("padding", PADDING));
@@ -242,6 +246,7 @@ class ScriptIT extends ScriptPasting {
 
   /** On a clock that each sleep moves on by a minute, against a shard that never gives way. */
   @Test
+  @Tag("full")
   void outwaitsAnHourOfOrphansButNotOfABusyShard() throws Exception {
     String script = onShard0("waiting").script(new Step.Split(range(0, 1)));
     String failing =
@@ -263,6 +268,7 @@ class ScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void aSplitClearsTheJumboFlag() throws Exception {
     ScriptTarget target = target("jumbo").run("shardCollection", "key: {k: 'hashed'}");
     target.insert(300, k -> new Document("k", k));
