@@ -58,13 +58,7 @@ record RiskText(Plan plan) {
           "A $merge into the collection fails unless its on fields, if it gives any, include the"
               + " whole new key."
               + (plan.start().key() == null ? " $out cannot write to a sharded collection." : "");
-      case IDS_MAY_REPEAT ->
-          "The application seems to set its own _id values, and MongoDB keeps those unique only"
-              + " within a shard. Documents that differ in the shard key can share an _id without a"
-              + " duplicate key error"
-              + (plan.cure() == Cure.RESHARD
-                  ? ", and the reshard can fail if any already do."
-                  : ".");
+      case IDS_MAY_REPEAT -> repeatedIds();
       case INTERRUPTS_WRITES ->
           "A write that is running as the collection becomes sharded, such as a long updateMany,"
               + " can fail with error 175 (QueryPlanKilled) after changing some of its documents.";
@@ -105,6 +99,13 @@ record RiskText(Plan plan) {
       case NO_CLUSTER_YET ->
           "This needs a sharded cluster first. Put its shards' names in the script.";
     };
+  }
+
+  private String repeatedIds() {
+    return "The application seems to set its own _id values, and MongoDB keeps those unique only"
+        + " within a shard. Documents that differ in the shard key can share an _id without a"
+        + " duplicate key error"
+        + (plan.cure() == Cure.RESHARD ? ", and the reshard can fail if any already do." : ".");
   }
 
   private String failingWrites() {

@@ -65,13 +65,8 @@ public final class Reviewer {
     Map<String, Double> shares =
         current.map(trial -> trial.prediction().writeShares()).orElse(Map.of());
     Advice published = brief.published();
-    if (published != null
-        && published.plan().cure() != Cure.FAILED
-        && (published.progress() != Progress.NOT_STARTED
-            || (keys.isEmpty()
-                && queries.isEmpty()
-                && alerted.equals(firing)
-                && !isRuledOut(published.plan(), brief.whole())))) {
+    boolean nothingNew = keys.isEmpty() && queries.isEmpty() && alerted.equals(firing);
+    if (published != null && stands(published, nothingNew, brief.whole())) {
       return new Review(choice, published, brief.findings(), shares);
     }
     Plan plan = plan(brief, alerted, choice, shares);
@@ -116,8 +111,12 @@ public final class Reviewer {
   }
 
   /** An alert's minutes may lack an update that the whole evidence shows. */
-  private static boolean isRuledOut(Plan plan, Subject whole) {
-    return plan.newKey().filter(key -> new KeyUpdates(whole, key).ruleItOut()).isPresent();
+  private static boolean stands(Advice published, boolean nothingNew, Subject whole) {
+    Plan plan = published.plan();
+    boolean ruledOut =
+        plan.newKey().filter(key -> new KeyUpdates(whole, key).ruleItOut()).isPresent();
+    return plan.cure() != Cure.FAILED
+        && (published.progress() != Progress.NOT_STARTED || (nothingNew && !ruledOut));
   }
 
   /** An alert's minutes may hold only one value of a hand-over that the whole evidence shows. */
