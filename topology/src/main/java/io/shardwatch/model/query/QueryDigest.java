@@ -121,7 +121,7 @@ public final class QueryDigest {
   /** Null if there is no room for the statement's shape. */
   private @Nullable Tally admit(Statement statement) {
     Query brief = statement.withFilter(ShortFilter.of(statement.filter())).toQuery();
-    long bytes = QUERY_BYTES + bytesOf(brief.filter());
+    long bytes = (long) QUERY_BYTES + bytesOf(brief.filter());
     WriteKind kind = statement.kind();
     boolean full =
         kind == null
