@@ -175,8 +175,8 @@ class ScriptIT extends ScriptPasting {
   void aUserWhoMayNotChangeZonesIsStoppedBeforeAnyChange() throws Exception {
     cluster.admin(
         """
-        {createRole: 'mover', roles: ['readWriteAnyDatabase', 'enableSharding', {role: 'read', db: 'config'}],
-         privileges: [{resource: {db: '', collection: ''}, actions: ['splitChunk', 'moveChunk']}]}
+        {createRole: 'mover', roles: ['readWriteAnyDatabase', {role: 'read', db: 'config'}],
+         privileges: [{resource: {db: '', collection: ''}, actions: ['enableSharding', 'splitChunk', 'moveChunk']}]}
         """);
     cluster.createUser("mongos", "mover", "'mover'");
     ScriptTarget target = onShard0("unzoned");
@@ -188,7 +188,9 @@ class ScriptIT extends ScriptPasting {
         target.script(index, new Step.Pin(range(0, 10), "shard1"))
             + target.script(index, new Step.MoveRange(range(50, 55), "shard0", "shard1"));
 
-    assertThat(Mongosh.tryPaste(uri("mover"), scripts, home).lines())
+    String output = Mongosh.tryPaste(uri("mover"), scripts, home);
+    assertThat(output.lines())
+        .as(output)
         .filteredOn(line -> line.contains("may not change zones"))
         .hasSize(2)
         .allMatch(line -> line.contains("clusterManager (on Atlas, atlasAdmin)"));
