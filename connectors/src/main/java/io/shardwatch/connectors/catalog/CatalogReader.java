@@ -11,7 +11,6 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.Chunk;
 import io.shardwatch.model.routing.ConfigFields;
@@ -104,10 +103,11 @@ public final class CatalogReader {
                   "unsplittable",
                   "maxChunkSizeBytes",
                   "noBalance",
-                  "permitMigrations")
+                  "permitMigrations",
+                  "timeseriesFields")
               .stream()
               .map(BsonValue::asDocument)
-              .filter(collection -> Scope.ALL.accepts(ConfigFields.id(collection)))
+              .filter(ConfigFields::hasEvents)
               .toList();
       // Zone ranges must fit their collection's key.
       thorough |= !new BsonArray(collections).equals(document.get("collections"));

@@ -131,7 +131,7 @@ final class Inventory {
     listed(Listed.Kind.DOCUMENTS).forEach(one -> add(all, one.namespace(), one.uuid(), null));
     for (BsonDocument collection : latest.collections()) {
       String namespace = ConfigFields.id(collection);
-      if (scope.accepts(namespace) && !collection.containsKey("timeseriesFields")) {
+      if (scope.accepts(namespace) && ConfigFields.hasEvents(collection)) {
         add(
             all,
             namespace,

@@ -1,6 +1,7 @@
 package io.shardwatch.model.routing;
 
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.event.Scope;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
@@ -51,5 +52,13 @@ public final class ConfigFields {
 
   public static boolean flag(BsonDocument document, String field) {
     return BsonBoolean.TRUE.equals(document.get(field));
+  }
+
+  /**
+   * Whether an entry of {@code config.collections} has change events. From MongoDB 9.0 a
+   * time-series collection, which has none, is listed under its own name.
+   */
+  public static boolean hasEvents(BsonDocument collection) {
+    return Scope.ALL.accepts(id(collection)) && !collection.containsKey("timeseriesFields");
   }
 }

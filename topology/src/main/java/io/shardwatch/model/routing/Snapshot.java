@@ -2,7 +2,6 @@ package io.shardwatch.model.routing;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.Scope;
 import io.shardwatch.model.key.KeyPattern;
 import java.nio.BufferUnderflowException;
 import java.util.ArrayList;
@@ -154,7 +153,7 @@ public record Snapshot(
     List<CatalogEntry.Layout> layouts = new ArrayList<>();
     for (BsonDocument collection : ConfigFields.documents(document, "collections")) {
       String namespace = ConfigFields.id(collection);
-      if (Scope.ALL.accepts(namespace)) {
+      if (ConfigFields.hasEvents(collection)) {
         UUID uuid = ConfigFields.uuid(collection);
         List<KeyRange> jumbo =
             chunks.getOrDefault(uuid, List.of()).stream()
