@@ -286,10 +286,8 @@ class PlanIT {
         assertThat(shell.output()).doesNotContain("Done: " + database);
       }
     }
-    boolean knownToWork =
-        RealCluster.isAtLeast(8)
-            ? !database.equals("pair")
-            : alert.at("/plan/cure").asText().equals("reshard");
+    // Without sampled updates, only a key that gains no field but _id is known to work.
+    boolean knownToWork = alert.at("/plan/cure").asText().equals("reshard");
     if (!alert.at("/plan/cure").asText().equals("move_ranges")) {
       assertThat(script.contains(CONFIRM))
           .as(alert.at("/plan/risks").toString())
