@@ -1,6 +1,5 @@
 package io.shardwatch.connectors.stored;
 
-
 import io.shardwatch.model.key.KeyPattern;
 import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.CollectionDetails.Index;

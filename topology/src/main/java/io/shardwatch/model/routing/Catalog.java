@@ -1,6 +1,5 @@
 package io.shardwatch.model.routing;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
