@@ -167,6 +167,8 @@
           <version>3.5.6</version>
           <configuration>
             <forkCount>2</forkCount>
+            <!-- Two forks leave no core for a collector's own threads. -->
+            <argLine>-XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
             </systemPropertyVariables>
@@ -177,7 +179,7 @@
           <version>3.5.6</version>
           <configuration>
             <!-- The optimising compiler would take processor time from the servers under test. -->
-            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
             </systemPropertyVariables>
