@@ -2,6 +2,7 @@ package io.shardwatch.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.mongodb.client.MongoClient;
@@ -12,6 +13,7 @@ import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.connectors.stored.StoredReader;
 import io.shardwatch.model.event.NamespaceGlob;
 import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.routing.CollectionDetails;
 import io.shardwatch.model.routing.CollectionDetails.Query;
 import io.shardwatch.model.routing.CollectionDetails.WriteKind;
 import io.shardwatch.model.routing.StoredCollection;
@@ -31,8 +33,7 @@ import org.junit.jupiter.api.Test;
 /** What is read of a collection is true on a cluster that has old samples and orphans. */
 @Order(5)
 class StoredReaderIT {
-  private static final Scope SCOPE =
-      new Scope(List.of(NamespaceGlob.parse("untidy")), List.of(), Map.of());
+
   private static RealCluster cluster;
 
   @BeforeAll
@@ -44,6 +45,14 @@ class StoredReaderIT {
   @AfterAll
   static void drop() {
     cluster.client().getDatabase("untidy").drop();
+    // Later tests would have to scan them.
+    RealCluster.SHARDS.forEach(
+        shard ->
+            cluster
+                .client(shard)
+                .getDatabase("config")
+                .getCollection("sampledQueries")
+                .deleteMany(new Document()));
   }
 
   @Test
@@ -68,10 +77,12 @@ class StoredReaderIT {
         i -> "{updates: [{q: {k: %d}, u: {k: 1, b: 'private'}, upsert: true}]}".formatted(i));
     samples.add(
         "shard1",
-        2,
+        9,
         Duration.ofHours(1),
         "findAndModify",
-        i -> "{query: {k: 1, c: 2}, update: [{$set: {d: 1}}]}");
+        i ->
+            "{query: {k: 1, c: 2}, update: [{$set: {%s: 1}}, {$addFields: {f: 1}}]}"
+                .formatted(i == 0 ? "d" : "e"));
     samples.add(
         "shard2",
         3,
@@ -100,9 +111,46 @@ class StoredReaderIT {
                 WriteKind.UPSERT_ONE,
                 500.0,
                 WriteKind.FIND_AND_MODIFY,
-                2.0,
+                9.0,
                 WriteKind.MANY,
                 3.0));
+    assertThat(queries)
+        .allMatch(Query::hasKnownFilter)
+        .filteredOn(query -> query.kind() == WriteKind.FIND_AND_MODIFY)
+        .flatMap(Query::mayUpdate)
+        .containsOnly("d", "e", "f");
+  }
+
+  @Test
+  void writesThatThereIsNoRoomForAreKnownToBeUnknown() {
+    assumeTrue(RealCluster.isAtLeast(7));
+    List.of("untidy.long", "untidy.varied")
+        .forEach(name -> cluster.admin("{shardCollection: '%s', key: {k: 1}}", name));
+    new OldSamples(cluster, "untidy.long")
+        .add(
+            "shard0",
+            2,
+            Duration.ofDays(1),
+            "update",
+            i -> "{updates: [{q: {k: '%s'}, u: {$set: {a: 1}}}]}".formatted("x".repeat(40_000)));
+    new OldSamples(cluster, "untidy.varied")
+        .add(
+            "shard1",
+            5100,
+            Duration.ofDays(1),
+            "update",
+            "{updates: [{q: {k: 1}, u: {$set: {f%d: 1}}}]}"::formatted);
+    Map.of("untidy.long", 2.0, "untidy.varied", 5100.0)
+        .forEach(
+            (name, count) -> {
+              List<Query> queries = read(name).details().queries();
+              assertThat(queries.stream().mapToDouble(Query::count).sum())
+                  .isCloseTo(count, within(0.01));
+              assertThat(queries)
+                  .filteredOn(query -> !query.hasKnownFilter())
+                  .flatMap(Query::mayUpdate)
+                  .containsOnly(CollectionDetails.OTHER_FIELD);
+            });
   }
 
   @Test
@@ -134,7 +182,9 @@ class StoredReaderIT {
 
   private static StoredCollection read(String namespace) {
     try (MongoClient monitor = MongoClients.create(cluster.uri())) {
-      return new StoredReader(monitor, SCOPE).read(namespace, StoredReader.USUAL_DOCUMENTS);
+      return new StoredReader(
+              monitor, new Scope(List.of(NamespaceGlob.parse(namespace)), List.of(), Map.of()))
+          .read(namespace, StoredReader.USUAL_DOCUMENTS);
     }
   }
 }

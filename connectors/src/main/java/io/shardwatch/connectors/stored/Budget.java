@@ -16,6 +16,6 @@ final class Budget {
   }
 
   void charge(long now, double seconds) {
-    fullAt = Math.max(fullAt, now) + seconds;
+    fullAt = Math.max(fullAt, (double) now) + seconds;
   }
 }

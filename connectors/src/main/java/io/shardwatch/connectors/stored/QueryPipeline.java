@@ -28,6 +28,12 @@ final class QueryPipeline {
 
   private static final BsonDocument SAMPLES = BsonDocument.parse("{$listSampledQueries: {}}");
 
+  /**
+   * A write that there is no room for is kept as one that may have any filter and change anything.
+   */
+  private static final String UNKNOWN =
+      "{$literal: {q: " + Query.unknownFilter().toJson() + ", u: {}}}";
+
   /** Gives the statement of any command the same fields. A sampled write has just one. */
   private static final String STATEMENT =
       """
@@ -40,6 +46,18 @@ final class QueryPipeline {
         u: {$ifNull: ['$op.u', '$op.updateMods', '$op.update']}}}
       """;
 
+  /** An update by a pipeline becomes one {@code $set}, and a replacement if it has other stages. */
+  private static final String WITHOUT_STAGES =
+      """
+      {$set: {u: {$cond: [{$not: {$isArray: '$u'}}, '$u', {$let: {
+        vars: {sets: {$map: {input: '$u', in: {$ifNull: [
+          {$getField: {input: '$$this', field: {$literal: '$set'}}},
+          {$getField: {input: '$$this', field: {$literal: '$addFields'}}}, null]}}}},
+        in: {$arrayToObject: {$concatArrays: [
+          [{k: {$literal: '$set'}, v: {$mergeObjects: '$$sets'}}],
+          {$cond: [{$in: [null, '$$sets']}, [{k: 'any', v: null}], []]}]}}}}]}}}
+      """;
+
   /** A long filter keeps the start of each {@code $in}, and an update only its names. */
   private static final String SHORTEN =
       """
@@ -49,29 +67,30 @@ final class QueryPipeline {
             v: {$cond: [{$ne: [{$type: '$$field.v'}, 'object']}, '$$field.v',
               {$arrayToObject: {$map: {input: {$objectToArray: '$$field.v'}, in: {k: '$$this.k',
                 v: {$cond: [{$isArray: '$$this.v'}, {$slice: ['$$this.v', 50]}, '$$this.v']}}}}}]}}}}}]},
-        u: {$switch: {default: '$$REMOVE', branches: [
-          {case: {$isArray: '$u'},
-            then: {$cond: [{$lte: [{$bsonSize: {u: '$u'}}, 2000]}, '$u', {$literal: [{$replaceWith: null}]}]}},
-          {case: {$eq: [{$type: '$u'}, 'object']},
-            then: {$arrayToObject: {$map: {input: {$objectToArray: '$u'}, as: 'part', in: {k: '$$part.k',
-              v: {$switch: {default: null, branches: [
-                {case: {$eq: ['$$part.k', {$literal: '$rename'}]}, then: '$$part.v'},
-                {case: {$eq: [{$substrCP: ['$$part.k', 0, 1]}, {$literal: '$'}]},
-                  then: {$arrayToObject: {$map: {input: {$objectToArray: '$$part.v'}, in: {k: '$$this.k', v: null}}}}}]}}}}}}}]}}}},
-      {$match: {$expr: {$lte: [{$bsonSize: '$$ROOT'}, {$cond: ['$write', 32000, 8000]}]}}}
+        u: {$cond: [{$ne: [{$type: '$u'}, 'object']}, '$$REMOVE',
+          {$arrayToObject: {$map: {input: {$objectToArray: '$u'}, as: 'part', in: {k: '$$part.k',
+            v: {$switch: {default: null, branches: [
+              {case: {$eq: ['$$part.k', {$literal: '$rename'}]}, then: '$$part.v'},
+              {case: {$eq: [{$substrCP: ['$$part.k', 0, 1]}, {$literal: '$'}]},
+                then: {$arrayToObject: {$map: {input: {$objectToArray: '$$part.v'}, in: {k: '$$this.k', v: null}}}}}]}}}}}}]}}},
+      {$match: {$expr: {$or: ['$write', {$lte: [{$bsonSize: '$$ROOT'}, 8000]}]}}},
+      {$replaceWith: {$cond: [{$lte: [{$bsonSize: '$$ROOT'}, 32000]}, '$$ROOT', {$mergeObjects: ['$$ROOT', UNKNOWN]}]}}
       """;
 
   /** The names in a filter or an update, two levels deep. */
   private static final String NAMES =
       """
-      {$cond: [{$ne: [{$type: DOCUMENT}, 'object']}, {$bsonSize: {value: DOCUMENT}},
+      {$cond: [{$ne: [{$type: DOCUMENT}, 'object']}, null,
         {$map: {input: {$objectToArray: DOCUMENT}, as: 'field', in: ['$$field.k',
           {$reduce: {input: {$cond: [{$isArray: '$$field.v'}, '$$field.v', ['$$field.v']]}, initialValue: [],
             in: {$setUnion: ['$$value', {$cond: [{$ne: [{$type: '$$this'}, 'object']}, [],
               {$map: {input: {$objectToArray: '$$this'}, as: 'inner', in: '$$inner.k'}}]}]}}}]}}]}
       """;
 
-  /** All reads of a collection are one group. Each sample that is kept gets its share as weight. */
+  /**
+   * All reads of a collection are one group, and so are its writes past the 5,000 most frequent
+   * shapes. Each sample that is kept gets its share as weight.
+   */
   private static final String CONDENSE =
       """
       {$group: {
@@ -79,8 +98,10 @@ final class QueryPipeline {
           ['$cmdName', '$multi', '$upsert', '$limit', '$collation', FILTER, UPDATE], null]}},
         count: {$sum: 1},
         newest: {$topN: {n: {$cond: ['$write', 3, READS]}, sortBy: {expireAt: -1}, output: '$$ROOT'}}}},
-      {$sort: {count: -1}},
-      {$limit: 5000},
+      {$setWindowFields: {sortBy: {count: -1}, output: {rank: {$documentNumber: {}}}}},
+      {$group: {_id: {$cond: [{$and: ['$_id.write', {$gt: ['$rank', 5000]}]}, '$_id.ns', '$rank']},
+        count: {$sum: '$count'}, newest: {$first: '$newest'}}},
+      {$set: {newest: {$cond: [{$isNumber: '$_id'}, '$newest', [{$mergeObjects: [{$first: '$newest'}, UNKNOWN]}]]}}},
       {$set: {'newest.weight': {$divide: ['$count', {$size: '$newest'}]}}},
       {$unwind: '$newest'},
       {$replaceWith: '$newest'},
@@ -103,11 +124,13 @@ final class QueryPipeline {
         Math.max(MIN_READS, Math.min(MAX_READS, READS_OF_ALL_COLLECTIONS / collections.size()));
     return stages(
         String.join(
-            ",",
-            "{$match: {'cmd.let.shardwatch': {$exists: false}}}",
-            STATEMENT,
-            SHORTEN,
-            CONDENSE.replace("READS", Integer.toString(reads))),
+                ",",
+                "{$match: {'cmd.let.shardwatch': {$exists: false}}}",
+                STATEMENT,
+                WITHOUT_STAGES,
+                SHORTEN,
+                CONDENSE.replace("READS", Integer.toString(reads)))
+            .replace("UNKNOWN", UNKNOWN),
         List.of(SAMPLES, watched));
   }
 

@@ -14,6 +14,8 @@ final class SampledQueries {
   /** The digest is at most about 250 times this, which is half of what a Kafka record holds. */
   private static final int MAX_FILTER_BYTES = 2000;
 
+  private static final BsonDocument UNKNOWN = Query.unknownFilter();
+
   private SampledQueries() {}
 
   /**
@@ -26,7 +28,10 @@ final class SampledQueries {
       BsonDocument sample = samples.next();
       double weight = sample.getNumber("weight", new BsonInt32(1)).doubleValue();
       for (Statement statement : Commands.ofSample(sample)) {
-        BsonDocument filter = Filters.redact(statement.filter(), tracked, statement.isWrite());
+        BsonDocument filter =
+            statement.filter().equals(UNKNOWN)
+                ? UNKNOWN
+                : Filters.redact(statement.filter(), tracked, statement.isWrite());
         digest.add(statement.withFilter(filter), weight);
       }
     }
