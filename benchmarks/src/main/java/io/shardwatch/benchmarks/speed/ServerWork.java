@@ -30,6 +30,10 @@ final class ServerWork {
   private static final int SAMPLES = 3_000_000;
 
   private static final Duration SETTLING = Duration.ofSeconds(15);
+
+  /** More entries than this in that time are a scan. */
+  private static final int SCANNING = 20_000;
+
   private static final Duration WINDOW = Duration.ofSeconds(60);
 
   /** Of all shards together. */
@@ -54,10 +58,7 @@ final class ServerWork {
   List<Figure> measure(int rounds, @Nullable Path otherLauncher) throws Exception {
     Work before = work();
     try (Launched ours = start(Cli.ROOT.resolve("shardwatch"), "ours")) {
-      // The details of a collection wait for its queries.
-      Bench.when(
-          Duration.ofSeconds(5),
-          () -> !ours.json("/api/review?ns=" + nameOf(0)).toString().contains("\"queries\":[]"));
+      awaitTheEndOfTheScan();
       Work start = work().since(before, 1);
       ours.signal("STOP");
       List<Callable<Work>> sides = new ArrayList<>(List.of(this::inAWindow, () -> thawed(ours)));
@@ -70,12 +71,12 @@ final class ServerWork {
         List<Figure> figures = new ArrayList<>();
         figures.add(
             Figure.of(
-                    "Documents that the shards read as `watch` starts",
+                    "Entries that the shards read as `watch` starts",
                     Rounds.once(start.documents),
                     "%,.0f")
                 .with(Figure.text("%.0f s of their processor time", start.processorMillis / 1000)));
         figures.addAll(compare("commands", results, Work::commands, "/s"));
-        figures.addAll(compare("documents read", results, Work::documents, "/s"));
+        figures.addAll(compare("entries read", results, Work::documents, "/s"));
         figures.addAll(compare("processor time", results, Work::processorMillis, " ms/s"));
         return figures;
       }
@@ -161,10 +162,20 @@ final class ServerWork {
     return watch;
   }
 
+  /** A monitor starts with one scan of all samples. */
+  private void awaitTheEndOfTheScan() throws InterruptedException {
+    for (double read = SAMPLES; read > SCANNING; ) {
+      Work before = work();
+      Thread.sleep(SETTLING.toMillis());
+      read = work().documents - before.documents;
+      bench.note(Figure.text("Read %,.0f more entries", read));
+    }
+  }
+
   private Work thawed(Launched watch) throws Exception {
     watch.signal("CONT");
     Work work = inAWindow();
-    watch.get("/health/ready");
+    watch.eventually(120, () -> watch.get("/health/ready"));
     watch.signal("STOP");
     return work;
   }
