@@ -10,6 +10,8 @@
   <description>Warns before a MongoDB shard gets hot.</description>
 
   <modules>
+    <module>model</module>
+    <module>simulation</module>
     <module>topology</module>
     <module>connectors</module>
     <module>app</module>
@@ -132,6 +134,18 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <!-- Every module's tests may use the model's fixtures. A test jar would break builds that skip tests. -->
+                <compileSourceRoots>
+                  <root>${project.basedir}/src/test/java</root>
+                  <root>${maven.multiModuleProjectDirectory}/model/src/test/java/io/shardwatch/model/testing</root>
+                </compileSourceRoots>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

@@ -19,6 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>io.shardwatch</groupId>
+      <artifactId>shardwatch-simulation</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.shardwatch</groupId>
       <artifactId>shardwatch-topology</artifactId>
       <version>${project.version}</version>
     </dependency>

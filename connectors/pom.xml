@@ -15,14 +15,8 @@
   <dependencies>
     <dependency>
       <groupId>io.shardwatch</groupId>
-      <artifactId>shardwatch-topology</artifactId>
+      <artifactId>shardwatch-model</artifactId>
       <version>${project.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.apache.kafka</groupId>
-          <artifactId>kafka-streams</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.mongodb</groupId>

@@ -12,7 +12,7 @@
       <useStrictFiltering>true</useStrictFiltering>
       <includes>
         <include>io.shardwatch:shardwatch-connectors</include>
-        <include>io.shardwatch:shardwatch-topology</include>
+        <include>io.shardwatch:shardwatch-model</include>
         <include>org.mongodb:*</include>
         <include>com.dynatrace.hash4j:hash4j</include>
         <include>com.fasterxml.jackson.core:*</include>

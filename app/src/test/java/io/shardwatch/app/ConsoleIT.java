@@ -10,7 +10,7 @@ import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.StagedMonitor;
 import io.shardwatch.model.Figures;
-import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.simulation.Story;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import io.shardwatch.app.kafka.EmbeddedBroker;
 import io.shardwatch.app.kafka.EmbeddedConnect;
 import io.shardwatch.app.kafka.TopicSetup;
 import io.shardwatch.app.testing.Program;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.files.DocumentFile;
 import io.shardwatch.app.testing.Cli;
-import io.shardwatch.model.key.BsonBytes;
+import io.shardwatch.model.mongo.key.BsonBytes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -12,7 +12,7 @@ import io.shardwatch.app.testing.Kafkas;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Receiver;
 import io.shardwatch.app.testing.ReplayedShop;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,7 @@ import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.connectors.catalog.CatalogReader;
-import io.shardwatch.model.routing.ZoneRange;
+import io.shardwatch.model.mongo.routing.ZoneRange;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;

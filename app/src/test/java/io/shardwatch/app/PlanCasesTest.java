@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.files.EventFile;
 import io.shardwatch.app.testing.Cli;
-import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.mongo.event.FeedRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

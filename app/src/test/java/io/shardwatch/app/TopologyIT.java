@@ -8,7 +8,7 @@ import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.testing.BesideTheCluster;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.ReplayedShop;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

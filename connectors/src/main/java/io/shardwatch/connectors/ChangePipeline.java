@@ -1,7 +1,7 @@
 package io.shardwatch.connectors;
 
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Function;

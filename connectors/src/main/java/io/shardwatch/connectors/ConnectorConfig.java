@@ -2,8 +2,8 @@ package io.shardwatch.connectors;
 
 import io.shardwatch.connectors.catalog.CatalogConnector;
 import io.shardwatch.connectors.catalog.ScopeSetting;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
+import io.shardwatch.model.mongo.event.Scope;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,7 +1,7 @@
 package io.shardwatch.connectors;
 
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.shardwatch.connectors;
 import com.mongodb.client.MongoChangeStreamCursor;
 import com.mongodb.client.MongoCursor;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.ResumeTokens;
+import io.shardwatch.model.mongo.event.ResumeTokens;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,9 @@ package io.shardwatch.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

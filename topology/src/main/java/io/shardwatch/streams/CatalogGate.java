@@ -1,7 +1,7 @@
 package io.shardwatch.streams;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.mongo.routing.Catalog;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.kafka.common.errors.InterruptException;

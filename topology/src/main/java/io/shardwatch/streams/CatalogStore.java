@@ -3,10 +3,10 @@ package io.shardwatch.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.routing.Catalog;
-import io.shardwatch.model.routing.CatalogEntry;
-import io.shardwatch.model.store.CatalogParts;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
+import io.shardwatch.model.mongo.routing.CatalogParts;
+import io.shardwatch.model.state.RecordFormat;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -2,14 +2,14 @@ package io.shardwatch.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.shardwatch.model.event.FeedDecoder;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.fold.Fold;
-import io.shardwatch.model.fold.Horizon;
-import io.shardwatch.model.fold.Summary;
-import io.shardwatch.model.routing.Catalog;
-import io.shardwatch.model.store.CellUpgrade;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.summary.fold.Fold;
+import io.shardwatch.model.summary.fold.Horizon;
+import io.shardwatch.model.summary.fold.Summary;
+import io.shardwatch.store.CellUpgrade;
+import io.shardwatch.store.StoredFormats;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -161,7 +161,7 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
       context()
           .forward(
               new Record<>(
-                  name.getBytes(UTF_8), RecordFormat.SUMMARY.write(summary), lastSentMillis),
+                  name.getBytes(UTF_8), StoredFormats.SUMMARY.write(summary), lastSentMillis),
               MonitorTopology.SUMMARIES_SINK);
     }
   }

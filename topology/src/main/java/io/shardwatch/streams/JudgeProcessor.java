@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.explain.Shortened;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Chronicle;
 import io.shardwatch.model.engine.Frontiers;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.fold.Summary;
-import io.shardwatch.model.incident.Alert;
-import io.shardwatch.model.review.Reviewer;
-import io.shardwatch.model.routing.Catalog;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.engine.review.Reviewer;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.summary.fold.Summary;
+import io.shardwatch.store.StoredFormats;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
@@ -87,7 +87,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
 
   @Override
   public void process(Record<byte[], byte[]> record) {
-    Summary summary = RecordFormat.SUMMARY.read(record.value(), Summary.class);
+    Summary summary = StoredFormats.SUMMARY.read(record.value(), Summary.class);
     status = null;
     judge.accept(summary);
 

@@ -1,6 +1,7 @@
 package io.shardwatch.streams;
 
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.Topics;
+import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.rules.RuleSettings;
 import java.time.Duration;
 import java.util.regex.Pattern;

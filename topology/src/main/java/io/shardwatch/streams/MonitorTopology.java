@@ -1,7 +1,8 @@
 package io.shardwatch.streams;
 
+import io.shardwatch.model.Topics;
 import io.shardwatch.model.engine.Frontiers;
-import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.mongo.routing.Catalog;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

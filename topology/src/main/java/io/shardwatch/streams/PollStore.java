@@ -3,9 +3,9 @@ package io.shardwatch.streams;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.polls.LoadPoll;
-import io.shardwatch.model.polls.PollLog;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.polls.LoadPoll;
+import io.shardwatch.model.mongo.polls.PollLog;
+import io.shardwatch.model.state.RecordFormat;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;

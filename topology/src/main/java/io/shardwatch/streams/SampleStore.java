@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.routing.Catalog;
-import io.shardwatch.model.routing.StoredSample;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.StoredSample;
+import io.shardwatch.model.state.RecordFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;

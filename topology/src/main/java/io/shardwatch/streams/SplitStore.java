@@ -1,8 +1,8 @@
 package io.shardwatch.streams;
 
 import io.shardwatch.model.Limits;
-import io.shardwatch.model.key.Fingerprints;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.key.Fingerprints;
+import io.shardwatch.model.state.RecordFormat;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

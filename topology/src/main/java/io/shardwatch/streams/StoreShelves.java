@@ -2,9 +2,10 @@ package io.shardwatch.streams;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shardwatch.model.state.RecordFormat;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.store.StoredFormats;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ final class StoreShelves implements Shelves {
 
   @Override
   public <V> Shelf<V> open(String name, Class<V> type) {
-    return new StoreShelf<>(store, name + '/', RecordFormat.ofShelf(name), type);
+    return new StoreShelf<>(store, name + '/', StoredFormats.ofShelf(name), type);
   }
 
   /** A shelf's records as they are stored, by their keys. */

@@ -1,14 +1,14 @@
 package io.shardwatch.streams;
 
+import io.shardwatch.model.alert.IncidentLog;
+import io.shardwatch.model.alert.Incidents;
 import io.shardwatch.model.engine.Charts;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.incident.IncidentLog;
-import io.shardwatch.model.incident.Incidents;
-import io.shardwatch.model.review.Brief;
-import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.engine.review.Brief;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
 import java.util.List;

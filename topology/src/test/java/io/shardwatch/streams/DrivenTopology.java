@@ -1,12 +1,13 @@
 package io.shardwatch.streams;
 
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Topics;
 import io.shardwatch.model.engine.Frontiers;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.key.BsonBytes;
-import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.key.BsonBytes;
+import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.simulation.ChangeEvents;
 import java.nio.file.Path;

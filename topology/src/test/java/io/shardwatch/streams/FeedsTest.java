@@ -1,5 +1,7 @@
 package io.shardwatch.streams;
 
+import io.shardwatch.model.Topics;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;

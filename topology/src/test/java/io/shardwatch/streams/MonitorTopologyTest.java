@@ -3,12 +3,13 @@ package io.shardwatch.streams;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.shardwatch.model.Fixtures;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.load.Metric;
-import io.shardwatch.model.polls.LoadPoll;
-import io.shardwatch.model.polls.Work;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.mongo.polls.LoadPoll;
+import io.shardwatch.model.mongo.polls.Work;
+import io.shardwatch.model.state.RecordFormat;
+import io.shardwatch.model.testing.Fixtures;
+import io.shardwatch.store.StoredFormats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,7 +83,7 @@ class MonitorTopologyTest {
           .filteredOn(change -> change.key.startsWith("cell/"))
           .map(
               change ->
-                  RecordFormat.ofShelf("cell")
+                  StoredFormats.ofShelf("cell")
                       .read(change.value, JsonNode.class)
                       .at("/counts/inserts")
                       .asInt())

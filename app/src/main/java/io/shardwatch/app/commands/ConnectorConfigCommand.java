@@ -12,7 +12,7 @@ import io.shardwatch.app.settings.UriOptions;
 import io.shardwatch.connectors.ConnectorConfig;
 import io.shardwatch.connectors.Feed;
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

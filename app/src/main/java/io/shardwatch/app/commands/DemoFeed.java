@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.app.kafka.EmbeddedConnect;
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.Topics;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.key.BsonBytes;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.key.BsonBytes;
+import io.shardwatch.model.state.RecordFormat;
 import io.shardwatch.simulation.ChangeEvents;
 import io.shardwatch.simulation.Story;
-import io.shardwatch.streams.Topics;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package io.shardwatch.app.commands;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Story;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import io.shardwatch.model.Figures;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.mongo.event.FeedRecord;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

@@ -13,7 +13,7 @@ import io.shardwatch.app.support.Failure;
 import io.shardwatch.app.support.NativeLibraries;
 import io.shardwatch.app.support.StopSignal;
 import io.shardwatch.model.Figures;
-import io.shardwatch.model.key.ShellSyntax;
+import io.shardwatch.model.mongo.key.ShellSyntax;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,10 +4,10 @@ import io.shardwatch.explain.FindingText;
 import io.shardwatch.explain.KeyValues;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.Limits;
-import io.shardwatch.model.diagnosis.Finding;
-import io.shardwatch.model.forecast.Expectation;
-import io.shardwatch.model.incident.Alert;
-import io.shardwatch.model.incident.Outcome;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.Outcome;
+import io.shardwatch.model.rules.Finding;
+import io.shardwatch.model.rules.forecast.Expectation;
 import io.shardwatch.streams.Links;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.shardwatch.app.console;
 
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.incident.Outcome;
+import io.shardwatch.model.alert.Outcome;
 import io.shardwatch.model.rules.Severity;
 
 /** A state in a word. Each tone has a shape as well as a colour. */

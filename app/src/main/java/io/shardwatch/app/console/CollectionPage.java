@@ -11,7 +11,7 @@ import io.shardwatch.app.report.Report;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.evidence.KeyProfile;
+import io.shardwatch.model.facts.evidence.KeyProfile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

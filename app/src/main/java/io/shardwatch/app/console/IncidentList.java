@@ -1,7 +1,7 @@
 package io.shardwatch.app.console;
 
 import io.shardwatch.app.query.Health;
-import io.shardwatch.model.incident.Incident;
+import io.shardwatch.model.alert.Incident;
 import java.util.Comparator;
 import java.util.List;
 

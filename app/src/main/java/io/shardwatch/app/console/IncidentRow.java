@@ -1,9 +1,9 @@
 package io.shardwatch.app.console;
 
 import io.shardwatch.model.Durations;
-import io.shardwatch.model.incident.Advice;
-import io.shardwatch.model.incident.Alert;
-import io.shardwatch.model.incident.Incident;
+import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.Incident;
 import java.util.Comparator;
 import java.util.List;
 

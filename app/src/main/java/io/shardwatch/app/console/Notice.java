@@ -6,7 +6,7 @@ import io.shardwatch.app.query.Health;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.mongo.event.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

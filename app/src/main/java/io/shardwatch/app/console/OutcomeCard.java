@@ -1,8 +1,8 @@
 package io.shardwatch.app.console;
 
 import io.shardwatch.explain.MetricText;
-import io.shardwatch.model.incident.Outcome;
-import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.alert.Outcome;
+import io.shardwatch.model.facts.load.Metric;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

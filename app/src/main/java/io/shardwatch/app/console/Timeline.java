@@ -2,9 +2,9 @@ package io.shardwatch.app.console;
 
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.incident.Alert;
-import io.shardwatch.model.incident.Incident;
-import io.shardwatch.model.incident.Outcome;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.Incident;
+import io.shardwatch.model.alert.Outcome;
 import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.rules.AlertKind;
 import java.util.HashMap;

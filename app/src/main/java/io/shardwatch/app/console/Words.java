@@ -1,9 +1,9 @@
 package io.shardwatch.app.console;
 
-import io.shardwatch.model.diagnosis.Finding;
-import io.shardwatch.model.incident.Outcome;
-import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.alert.Outcome;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.Finding;
 
 /** The console's names for things. Each fits the past as well as the present. */
 final class Words {

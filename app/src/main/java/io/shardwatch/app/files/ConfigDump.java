@@ -1,7 +1,7 @@
 package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.routing.Snapshot;
+import io.shardwatch.model.mongo.routing.Snapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;

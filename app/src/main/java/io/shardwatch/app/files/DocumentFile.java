@@ -1,9 +1,9 @@
 package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.key.BsonBytes;
-import io.shardwatch.model.key.BsonCursor;
-import io.shardwatch.model.key.ExtendedJson;
+import io.shardwatch.model.mongo.key.BsonBytes;
+import io.shardwatch.model.mongo.key.BsonCursor;
+import io.shardwatch.model.mongo.key.ExtendedJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.ParsedEvent;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.event.ParsedEvent;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

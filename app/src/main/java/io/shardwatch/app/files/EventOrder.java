@@ -3,10 +3,10 @@ package io.shardwatch.app.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.FeedDecoder;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.ParsedEvent;
-import io.shardwatch.model.event.ResumeTokens;
+import io.shardwatch.model.mongo.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.event.ParsedEvent;
+import io.shardwatch.model.mongo.event.ResumeTokens;
 import java.nio.ByteBuffer;
 
 /**

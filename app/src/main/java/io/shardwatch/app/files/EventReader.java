@@ -2,10 +2,10 @@ package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Limits;
-import io.shardwatch.model.event.DumpLines;
-import io.shardwatch.model.event.FeedDecoder;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.ParsedEvent;
+import io.shardwatch.model.mongo.event.DumpLines;
+import io.shardwatch.model.mongo.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.event.ParsedEvent;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.shardwatch.app.files;
 
-import io.shardwatch.model.polls.LoadPoll;
-import io.shardwatch.model.polls.PollLog;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.polls.LoadPoll;
+import io.shardwatch.model.mongo.polls.PollLog;
+import io.shardwatch.model.state.RecordFormat;
 import java.nio.file.Path;
 import org.bson.BsonDocument;
 

@@ -2,9 +2,9 @@ package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
-import io.shardwatch.model.routing.CollectionDetails.Query;
-import io.shardwatch.model.routing.CollectionDetails.WriteKind;
-import io.shardwatch.model.routing.ConfigFields;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
+import io.shardwatch.model.mongo.routing.ConfigFields;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

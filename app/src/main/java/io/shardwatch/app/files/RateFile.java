@@ -2,7 +2,7 @@ package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Limits;
-import io.shardwatch.model.load.RateSeries;
+import io.shardwatch.model.facts.load.RateSeries;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;

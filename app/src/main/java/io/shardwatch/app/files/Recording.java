@@ -3,7 +3,7 @@ package io.shardwatch.app.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.mongo.polls.LoadPoll;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

@@ -1,9 +1,9 @@
 package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.routing.Catalog;
-import io.shardwatch.model.routing.Chunk;
-import io.shardwatch.model.routing.Snapshot;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.Chunk;
+import io.shardwatch.model.mongo.routing.Snapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

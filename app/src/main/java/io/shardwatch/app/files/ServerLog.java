@@ -1,6 +1,6 @@
 package io.shardwatch.app.files;
 
-import io.shardwatch.model.key.ExtendedJson;
+import io.shardwatch.model.mongo.key.ExtendedJson;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.function.Consumer;

@@ -1,11 +1,11 @@
 package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.query.Commands;
-import io.shardwatch.model.query.QueryDigest;
-import io.shardwatch.model.query.Statement;
-import io.shardwatch.model.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.query.Commands;
+import io.shardwatch.model.mongo.query.QueryDigest;
+import io.shardwatch.model.mongo.query.Statement;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package io.shardwatch.app.http;
 
 import io.shardwatch.model.Limits;
-import io.shardwatch.model.load.Effort;
-import io.shardwatch.model.load.PolledLoad;
+import io.shardwatch.model.facts.load.Effort;
+import io.shardwatch.model.facts.load.PolledLoad;
 import java.util.Set;
 
 /**

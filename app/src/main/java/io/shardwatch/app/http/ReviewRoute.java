@@ -15,7 +15,7 @@ import io.shardwatch.app.query.View;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.explain.Json;
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.mongo.event.Scope;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

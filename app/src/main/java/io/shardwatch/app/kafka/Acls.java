@@ -1,7 +1,7 @@
 package io.shardwatch.app.kafka;
 
 import io.shardwatch.app.support.Failure;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

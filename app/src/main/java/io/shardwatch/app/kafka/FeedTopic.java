@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.FeedDecoder;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.ResumeTokens;
-import io.shardwatch.model.key.BsonBytes;
+import io.shardwatch.model.mongo.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.event.ResumeTokens;
+import io.shardwatch.model.mongo.key.BsonBytes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package io.shardwatch.app.kafka;
 
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.event.FeedDecoder;
-import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.mongo.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.streams.Feeds;
 import java.util.Comparator;
 import java.util.List;

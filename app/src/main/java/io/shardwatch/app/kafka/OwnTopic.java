@@ -7,8 +7,8 @@ import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.RETENTION_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.SEGMENT_BYTES_CONFIG;
 
+import io.shardwatch.model.Topics;
 import io.shardwatch.streams.MonitorTopology;
-import io.shardwatch.streams.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

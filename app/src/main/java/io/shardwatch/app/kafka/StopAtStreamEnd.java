@@ -2,9 +2,9 @@ package io.shardwatch.app.kafka;
 
 import io.shardwatch.connectors.ConnectorConfig;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.FeedDecoder;
-import io.shardwatch.model.event.FeedRecord;
-import io.shardwatch.model.event.ResumeTokens;
+import io.shardwatch.model.mongo.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.event.ResumeTokens;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.data.Schema;

@@ -8,8 +8,8 @@ import static org.apache.kafka.common.config.TopicConfig.RETENTION_MS_CONFIG;
 
 import io.shardwatch.app.kafka.OwnTopic.Partitions;
 import io.shardwatch.app.support.Failure;
+import io.shardwatch.model.Topics;
 import io.shardwatch.streams.SegmentFittingAdmin;
-import io.shardwatch.streams.Topics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package io.shardwatch.app.mongo;
 
 import com.mongodb.client.MongoClient;
 import io.shardwatch.connectors.stored.LoadPoller;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.polls.LoadPoll;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

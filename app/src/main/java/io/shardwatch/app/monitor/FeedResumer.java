@@ -9,7 +9,7 @@ import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.connectors.Feed;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.mongo.event.FeedRecord;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

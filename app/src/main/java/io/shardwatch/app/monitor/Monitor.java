@@ -13,18 +13,18 @@ import io.shardwatch.app.query.View;
 import io.shardwatch.app.support.DataDirectory;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.app.support.StopSignal;
+import io.shardwatch.model.Topics;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.fold.Summary;
-import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.rules.RuleSettings;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.summary.fold.Summary;
+import io.shardwatch.store.StoredFormats;
 import io.shardwatch.streams.Feeds;
 import io.shardwatch.streams.Links;
 import io.shardwatch.streams.MonitorConfig;
 import io.shardwatch.streams.PublishedAlert;
 import io.shardwatch.streams.StoredJudge;
-import io.shardwatch.streams.Topics;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -144,7 +144,7 @@ public final class Monitor implements View, AutoCloseable {
     if (kafka == null) {
       throw new Failure(STARTING);
     }
-    kafka.with(LARGE_RECORD).sendNow(topics.summaries(), RecordFormat.SUMMARY.write(review));
+    kafka.with(LARGE_RECORD).sendNow(topics.summaries(), StoredFormats.SUMMARY.write(review));
   }
 
   @Override

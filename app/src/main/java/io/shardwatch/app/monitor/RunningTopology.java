@@ -3,7 +3,7 @@ package io.shardwatch.app.monitor;
 import io.shardwatch.app.kafka.EndOffsetProbe;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.support.Failure;
-import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.streams.MonitorConfig;
 import io.shardwatch.streams.MonitorTopology;
 import io.shardwatch.streams.StoredJudge;

@@ -6,9 +6,9 @@ import io.shardwatch.app.mongo.Members;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.connectors.ConnectorConfig;
 import io.shardwatch.connectors.Feed;
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
 import java.util.List;
 
 /**

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.explain.AlertJson;
-import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.streams.Links;
 import java.time.Instant;

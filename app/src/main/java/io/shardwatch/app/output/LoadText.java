@@ -2,8 +2,8 @@ package io.shardwatch.app.output;
 
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.load.Load;
-import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.facts.load.Load;
+import io.shardwatch.model.facts.load.Metric;
 import java.util.Collections;
 import java.util.Map;
 import java.util.stream.Collectors;

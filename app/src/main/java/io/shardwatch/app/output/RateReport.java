@@ -5,9 +5,9 @@ import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.Json;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.RateReplay;
-import io.shardwatch.model.incident.Alert;
-import io.shardwatch.model.key.ShellSyntax;
+import io.shardwatch.model.mongo.key.ShellSyntax;
 import java.io.PrintWriter;
 import java.time.Instant;
 

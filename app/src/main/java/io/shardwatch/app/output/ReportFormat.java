@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.shardwatch.app.report.Report;
 import io.shardwatch.explain.ReviewJson;
-import io.shardwatch.model.review.Review;
+import io.shardwatch.model.engine.review.Review;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.function.Function;

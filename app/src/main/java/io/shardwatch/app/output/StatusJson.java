@@ -7,11 +7,11 @@ import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.Json;
 import io.shardwatch.explain.LoadJson;
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.evidence.KeyProfile;
-import io.shardwatch.model.incident.Alert;
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.key.RelaxedJson;
+import io.shardwatch.model.facts.evidence.KeyProfile;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.key.RelaxedJson;
 import java.time.Instant;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package io.shardwatch.app.query;
 
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.forecast.Expectation;
-import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.rules.forecast.Expectation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package io.shardwatch.app.query;
 
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.Limits;
+import io.shardwatch.model.alert.Incident;
+import io.shardwatch.model.alert.IncidentLog;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.incident.Incident;
-import io.shardwatch.model.incident.IncidentLog;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;

@@ -3,11 +3,11 @@ package io.shardwatch.app.query;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.review.Brief;
-import io.shardwatch.model.review.Review;
-import io.shardwatch.model.review.Reviewer;
-import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.engine.review.Brief;
+import io.shardwatch.model.engine.review.Review;
+import io.shardwatch.model.engine.review.Reviewer;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,9 @@ package io.shardwatch.app.query;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
-import io.shardwatch.model.incident.Incident;
-import io.shardwatch.model.load.LoadSeries;
-import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.alert.Incident;
+import io.shardwatch.model.facts.load.LoadSeries;
+import io.shardwatch.model.facts.load.Metric;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;

@@ -2,12 +2,12 @@ package io.shardwatch.app.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.ReviewJson;
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.review.Brief;
-import io.shardwatch.model.review.Heatmap;
-import io.shardwatch.model.routing.CollectionDetails;
-import io.shardwatch.model.routing.PlacedRange;
-import io.shardwatch.model.trial.Subject;
+import io.shardwatch.model.engine.review.Brief;
+import io.shardwatch.model.engine.review.Heatmap;
+import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.PlacedRange;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.shardwatch.app.query;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.fold.Summary;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.summary.fold.Summary;
 import io.shardwatch.streams.Links;
 import io.shardwatch.streams.StoredJudge;
 import java.util.List;

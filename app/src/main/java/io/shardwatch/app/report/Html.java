@@ -6,7 +6,7 @@ import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.html.OwaspHtmlTemplateOutput;
 import gg.jte.output.StringOutput;
-import io.shardwatch.model.key.ShellSyntax;
+import io.shardwatch.model.mongo.key.ShellSyntax;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.stream.Collectors;

@@ -1,6 +1,6 @@
 package io.shardwatch.app.report;
 
-import io.shardwatch.model.key.ShellSyntax;
+import io.shardwatch.model.mongo.key.ShellSyntax;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;

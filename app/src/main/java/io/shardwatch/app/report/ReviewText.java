@@ -2,8 +2,8 @@ package io.shardwatch.app.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.model.Figures;
-import io.shardwatch.model.key.RelaxedJson;
-import io.shardwatch.model.key.ShellSyntax;
+import io.shardwatch.model.mongo.key.RelaxedJson;
+import io.shardwatch.model.mongo.key.ShellSyntax;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.shardwatch.app.settings;
 
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
 import picocli.CommandLine.Option;
 
 /** The name under which a cluster is monitored. */

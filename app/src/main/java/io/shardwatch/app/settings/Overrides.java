@@ -3,7 +3,7 @@ package io.shardwatch.app.settings;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.CollectionOverride;
 import io.shardwatch.model.rules.JumboLimits;

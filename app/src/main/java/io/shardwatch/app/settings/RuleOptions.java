@@ -2,14 +2,14 @@ package io.shardwatch.app.settings;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Slices;
-import io.shardwatch.model.forecast.ForecastLimits;
-import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.rules.CollectionOverride;
 import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.JumboLimits;
 import io.shardwatch.model.rules.KeyLimits;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
+import io.shardwatch.model.rules.forecast.ForecastLimits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

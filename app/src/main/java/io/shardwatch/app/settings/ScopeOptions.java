@@ -1,9 +1,9 @@
 package io.shardwatch.app.settings;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.rules.CollectionOverride;
 import java.util.ArrayList;
 import java.util.List;

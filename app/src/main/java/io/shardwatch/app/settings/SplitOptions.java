@@ -1,8 +1,8 @@
 package io.shardwatch.app.settings;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;

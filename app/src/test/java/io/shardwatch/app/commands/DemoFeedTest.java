@@ -3,11 +3,11 @@ package io.shardwatch.app.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.app.testing.Statuses;
+import io.shardwatch.model.Topics;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.FeedDecoder;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Story;
-import io.shardwatch.streams.Topics;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;

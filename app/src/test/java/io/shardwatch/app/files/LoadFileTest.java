@@ -3,8 +3,8 @@ package io.shardwatch.app.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.shardwatch.model.polls.LoadPoll;
-import io.shardwatch.model.polls.Work;
+import io.shardwatch.model.mongo.polls.LoadPoll;
+import io.shardwatch.model.mongo.polls.Work;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

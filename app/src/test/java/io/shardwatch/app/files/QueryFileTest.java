@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shardwatch.app.testing.Cli;
-import io.shardwatch.model.routing.CollectionDetails.Query;
-import io.shardwatch.model.routing.CollectionDetails.WriteKind;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.load.RateSeries;
+import io.shardwatch.model.facts.load.RateSeries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

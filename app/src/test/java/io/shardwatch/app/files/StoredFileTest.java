@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.routing.Catalog;
-import io.shardwatch.model.routing.StoredCollection;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.StoredCollection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Limits;
-import io.shardwatch.model.event.FeedRecord;
+import io.shardwatch.model.mongo.event.FeedRecord;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;

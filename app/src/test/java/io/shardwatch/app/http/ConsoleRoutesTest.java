@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.StagedMonitor;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Simulation;
 import java.net.URLEncoder;

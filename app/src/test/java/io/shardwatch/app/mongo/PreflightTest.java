@@ -2,8 +2,8 @@ package io.shardwatch.app.mongo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.Snapshot;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Snapshot;
 import java.util.List;
 import org.bson.BsonDocument;
 import org.junit.jupiter.params.ParameterizedTest;

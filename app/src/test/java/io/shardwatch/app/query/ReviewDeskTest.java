@@ -3,7 +3,7 @@ package io.shardwatch.app.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.app.testing.StagedMonitor;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Simulation;
 import java.util.List;

@@ -10,7 +10,7 @@ import com.mongodb.MongoNamespace;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
-import io.shardwatch.model.event.ResumeTokens;
+import io.shardwatch.model.mongo.event.ResumeTokens;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package io.shardwatch.app.testing;
 
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.polls.LoadPoll;
-import io.shardwatch.model.routing.Catalog;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.polls.LoadPoll;
+import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Simulation;

@@ -3,9 +3,9 @@ package io.shardwatch.benchmarks.alerts;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.shardwatch.model.diagnosis.Cause;
-import io.shardwatch.model.load.Metric;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.simulation.Scenario;

@@ -3,7 +3,7 @@ package io.shardwatch.benchmarks.alerts;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Severity;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package io.shardwatch.benchmarks.alerts;
 
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.RateReplay;
-import io.shardwatch.model.incident.Alert;
-import io.shardwatch.model.key.Fingerprints;
+import io.shardwatch.model.mongo.key.Fingerprints;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Severity;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.shardwatch.benchmarks.alerts;
 
-import io.shardwatch.model.load.RateSeries;
+import io.shardwatch.model.facts.load.RateSeries;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import static io.shardwatch.benchmarks.alerts.RateCluster.Part.HELD_OUT;
 import static io.shardwatch.benchmarks.alerts.RateCluster.Part.TUNED_ON;
 
 import io.shardwatch.app.files.RateFile;
-import io.shardwatch.model.load.RateSeries;
+import io.shardwatch.model.facts.load.RateSeries;
 import io.shardwatch.simulation.Scenario;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import static io.shardwatch.benchmarks.alerts.Table.percent;
 import io.shardwatch.explain.FindingText;
 import io.shardwatch.explain.KeyValues;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.incident.Alert;
+import io.shardwatch.model.alert.Alert;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

@@ -3,8 +3,8 @@ package io.shardwatch.benchmarks.alerts;
 import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.Slices;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.RateReplay;
-import io.shardwatch.model.incident.Alert;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Severity;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package io.shardwatch.benchmarks.alerts;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.load.Rates;
-import io.shardwatch.model.load.ShardLoad;
-import io.shardwatch.model.routing.Catalog;
-import io.shardwatch.model.routing.ClusterShape;
+import io.shardwatch.model.facts.load.Rates;
+import io.shardwatch.model.facts.load.ShardLoad;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.rules.ShardLimits;
 import java.util.ArrayDeque;
 import java.util.Deque;

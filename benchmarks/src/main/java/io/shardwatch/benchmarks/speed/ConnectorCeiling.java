@@ -7,7 +7,7 @@ import com.mongodb.client.MongoClients;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.connectors.ChangePipeline;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.mongo.event.Scope;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

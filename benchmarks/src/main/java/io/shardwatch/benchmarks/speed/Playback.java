@@ -3,8 +3,8 @@ package io.shardwatch.benchmarks.speed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.ResumeTokens;
-import io.shardwatch.model.key.BsonBytes;
+import io.shardwatch.model.mongo.event.ResumeTokens;
+import io.shardwatch.model.mongo.key.BsonBytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;

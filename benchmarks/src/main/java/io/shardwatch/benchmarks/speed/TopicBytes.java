@@ -3,7 +3,7 @@ package io.shardwatch.benchmarks.speed;
 import io.shardwatch.app.monitor.Board;
 import io.shardwatch.app.testing.Kafkas;
 import io.shardwatch.model.Slices;
-import io.shardwatch.streams.Topics;
+import io.shardwatch.model.Topics;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package io.shardwatch.connectors.catalog;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
-import io.shardwatch.model.event.Scope;
+import io.shardwatch.model.mongo.event.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

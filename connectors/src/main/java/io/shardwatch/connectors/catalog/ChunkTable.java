@@ -1,10 +1,10 @@
 package io.shardwatch.connectors.catalog;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.key.KeyValue;
-import io.shardwatch.model.routing.Chunk;
-import io.shardwatch.model.routing.ConfigFields;
-import io.shardwatch.model.routing.KeyRange;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.Chunk;
+import io.shardwatch.model.mongo.routing.ConfigFields;
+import io.shardwatch.model.mongo.routing.KeyRange;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;

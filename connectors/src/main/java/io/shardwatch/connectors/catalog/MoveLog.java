@@ -5,7 +5,7 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
-import io.shardwatch.model.routing.LoggedMove;
+import io.shardwatch.model.mongo.routing.LoggedMove;
 import java.util.ArrayList;
 import java.util.List;
 import org.bson.BsonDocument;

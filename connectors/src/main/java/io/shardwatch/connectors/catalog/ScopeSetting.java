@@ -1,8 +1,8 @@
 package io.shardwatch.connectors.catalog;
 
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.key.KeyPattern;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -2,8 +2,8 @@ package io.shardwatch.connectors.catalog;
 
 import com.mongodb.MongoException;
 import com.mongodb.client.MongoClient;
-import io.shardwatch.model.routing.CatalogEntry.SilentShards;
-import io.shardwatch.model.routing.ConfigFields;
+import io.shardwatch.model.mongo.routing.CatalogEntry.SilentShards;
+import io.shardwatch.model.mongo.routing.ConfigFields;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

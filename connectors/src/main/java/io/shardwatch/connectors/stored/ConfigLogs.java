@@ -3,7 +3,7 @@ package io.shardwatch.connectors.stored;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
-import io.shardwatch.model.check.BalancerLog;
+import io.shardwatch.model.engine.check.BalancerLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

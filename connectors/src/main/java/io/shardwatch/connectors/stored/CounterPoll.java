@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.mongodb.ReadPreference;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.polls.Baselines;
-import io.shardwatch.model.polls.CounterReading;
-import io.shardwatch.model.polls.CounterReading.Row;
-import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.polls.Baselines;
+import io.shardwatch.model.mongo.polls.CounterReading;
+import io.shardwatch.model.mongo.polls.CounterReading.Row;
+import io.shardwatch.model.mongo.polls.LoadPoll;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

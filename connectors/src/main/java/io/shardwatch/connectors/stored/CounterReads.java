@@ -1,7 +1,7 @@
 package io.shardwatch.connectors.stored;
 
 import com.mongodb.ReadPreference;
-import io.shardwatch.model.polls.CounterReading.Row;
+import io.shardwatch.model.mongo.polls.CounterReading.Row;
 import java.util.List;
 
 /** The reads of MongoDB's operation counters. Each may throw a {@code MongoException}. */

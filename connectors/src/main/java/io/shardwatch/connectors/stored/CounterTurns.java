@@ -1,6 +1,6 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.mongo.polls.LoadPoll;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -1,8 +1,8 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.routing.CollectionDetails;
-import io.shardwatch.model.routing.CollectionDetails.Index;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Index;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -3,11 +3,11 @@ package io.shardwatch.connectors.stored;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.polls.CounterReading;
-import io.shardwatch.model.routing.ConfigFields;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.polls.CounterReading;
+import io.shardwatch.model.mongo.routing.ConfigFields;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

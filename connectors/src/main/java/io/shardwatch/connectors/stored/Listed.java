@@ -1,7 +1,7 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.polls.CounterReading;
-import io.shardwatch.model.routing.ConfigFields;
+import io.shardwatch.model.mongo.polls.CounterReading;
+import io.shardwatch.model.mongo.routing.ConfigFields;
 import java.util.Optional;
 import java.util.UUID;
 import org.bson.BsonDocument;

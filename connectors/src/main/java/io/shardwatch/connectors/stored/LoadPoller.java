@@ -2,8 +2,8 @@ package io.shardwatch.connectors.stored;
 
 import com.mongodb.client.MongoClient;
 import io.shardwatch.model.Slices;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.polls.LoadPoll;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 

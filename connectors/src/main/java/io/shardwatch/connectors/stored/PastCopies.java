@@ -1,8 +1,8 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.Resources;
-import io.shardwatch.model.routing.Resources.Copy;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Resources;
+import io.shardwatch.model.mongo.routing.Resources.Copy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

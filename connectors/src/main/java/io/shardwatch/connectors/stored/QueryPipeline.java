@@ -2,7 +2,7 @@ package io.shardwatch.connectors.stored;
 
 import static java.util.Objects.requireNonNull;
 
-import io.shardwatch.model.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;

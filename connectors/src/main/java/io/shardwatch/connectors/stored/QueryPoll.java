@@ -3,7 +3,7 @@ package io.shardwatch.connectors.stored;
 import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

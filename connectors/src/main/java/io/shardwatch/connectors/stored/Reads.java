@@ -1,9 +1,9 @@
 package io.shardwatch.connectors.stored;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.routing.CollectionDetails.Query;
-import io.shardwatch.model.routing.StoredSample;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.StoredSample;
 import java.util.List;
 import java.util.Map;
 import org.bson.BsonDocument;

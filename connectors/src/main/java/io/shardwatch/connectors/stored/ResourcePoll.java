@@ -1,6 +1,6 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.routing.Resources;
+import io.shardwatch.model.mongo.routing.Resources;
 import java.time.Duration;
 import java.util.function.Consumer;
 

@@ -1,9 +1,9 @@
 package io.shardwatch.connectors.stored;
 
 import com.mongodb.client.MongoClient;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.Resources;
-import io.shardwatch.model.routing.Resources.Oplog;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Resources;
+import io.shardwatch.model.mongo.routing.Resources.Oplog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.routing.Resources;
+import io.shardwatch.model.mongo.routing.Resources;
 import java.util.Map;
 import java.util.OptionalLong;
 

@@ -1,9 +1,9 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.routing.CollectionDetails.Index;
-import io.shardwatch.model.routing.CollectionDetails.Query;
-import io.shardwatch.model.routing.StoredSample;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Index;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.StoredSample;
+import io.shardwatch.model.state.RecordFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,8 +1,8 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.key.Abbreviation;
-import io.shardwatch.model.key.KeyValue;
-import io.shardwatch.model.routing.StoredSample;
+import io.shardwatch.model.mongo.key.Abbreviation;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.StoredSample;
 import java.util.List;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;

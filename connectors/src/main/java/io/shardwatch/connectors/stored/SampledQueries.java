@@ -1,9 +1,9 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.query.Commands;
-import io.shardwatch.model.query.QueryDigest;
-import io.shardwatch.model.query.Statement;
-import io.shardwatch.model.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.query.Commands;
+import io.shardwatch.model.mongo.query.QueryDigest;
+import io.shardwatch.model.mongo.query.Statement;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import java.util.Iterator;
 import java.util.List;
 import org.bson.BsonDocument;

@@ -1,6 +1,6 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.routing.StoredSample;
+import io.shardwatch.model.mongo.routing.StoredSample;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;

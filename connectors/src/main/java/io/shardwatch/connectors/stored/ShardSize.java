@@ -1,6 +1,6 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.routing.CollectionDetails.Sizes;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Sizes;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

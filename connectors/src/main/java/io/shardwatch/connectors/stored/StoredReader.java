@@ -3,11 +3,11 @@ package io.shardwatch.connectors.stored;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.client.MongoClient;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.CollectionDetails;
-import io.shardwatch.model.routing.Storage;
-import io.shardwatch.model.routing.StoredCollection;
-import io.shardwatch.model.routing.StoredSample;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.Storage;
+import io.shardwatch.model.mongo.routing.StoredCollection;
+import io.shardwatch.model.mongo.routing.StoredSample;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package io.shardwatch.connectors.stored;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.client.MongoClient;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.CatalogEntry;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.key.KeyValue;
-import io.shardwatch.model.routing.KeyRange;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.KeyRange;
 import java.util.List;
 
 /** The reads that find and measure single values of one collection's shard key. Each may throw. */

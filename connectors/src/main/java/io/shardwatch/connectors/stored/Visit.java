@@ -2,8 +2,8 @@ package io.shardwatch.connectors.stored;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.shardwatch.model.routing.CollectionDetails;
-import io.shardwatch.model.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import java.util.List;
 
 /** What one visit to a collection has found. Its details and its sample both start from this. */

@@ -1,6 +1,6 @@
 package io.shardwatch.connectors.stored;
 
-import io.shardwatch.model.key.KeyPattern;
+import io.shardwatch.model.mongo.key.KeyPattern;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;

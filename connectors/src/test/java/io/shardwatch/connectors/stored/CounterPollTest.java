@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.MongoException;
 import com.mongodb.ReadPreference;
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.polls.CounterReading.OwnTime;
-import io.shardwatch.model.polls.CounterReading.Row;
-import io.shardwatch.model.polls.Latency;
-import io.shardwatch.model.polls.LoadPoll;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.polls.CounterReading.OwnTime;
+import io.shardwatch.model.mongo.polls.CounterReading.Row;
+import io.shardwatch.model.mongo.polls.Latency;
+import io.shardwatch.model.mongo.polls.LoadPoll;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

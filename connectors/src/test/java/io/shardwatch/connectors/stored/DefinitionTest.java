@@ -3,7 +3,7 @@ package io.shardwatch.connectors.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.shardwatch.model.routing.CollectionDetails.Index;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Index;
 import java.util.List;
 import org.bson.BsonDocument;
 import org.junit.jupiter.params.ParameterizedTest;

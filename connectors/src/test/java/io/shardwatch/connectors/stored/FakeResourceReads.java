@@ -1,7 +1,7 @@
 package io.shardwatch.connectors.stored;
 
 import com.mongodb.MongoException;
-import io.shardwatch.model.routing.Resources;
+import io.shardwatch.model.mongo.routing.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;

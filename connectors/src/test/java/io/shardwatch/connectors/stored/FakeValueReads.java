@@ -2,9 +2,9 @@ package io.shardwatch.connectors.stored;
 
 import com.mongodb.MongoException;
 import io.shardwatch.connectors.stored.ValueReads.Extent;
-import io.shardwatch.model.key.KeyValue;
-import io.shardwatch.model.routing.KeyRange;
-import io.shardwatch.model.routing.Storage;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.KeyRange;
+import io.shardwatch.model.mongo.routing.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.shardwatch.connectors.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.Resources;
-import io.shardwatch.model.routing.Resources.Copy;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Resources;
+import io.shardwatch.model.mongo.routing.Resources.Copy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

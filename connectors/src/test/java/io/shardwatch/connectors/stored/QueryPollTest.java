@@ -3,8 +3,8 @@ package io.shardwatch.connectors.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.MongoException;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.CollectionDetails;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.shardwatch.connectors.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.shardwatch.model.routing.Resources;
+import io.shardwatch.model.mongo.routing.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -2,8 +2,8 @@ package io.shardwatch.connectors.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.shardwatch.model.routing.Resources;
-import io.shardwatch.model.routing.Resources.Oplog;
+import io.shardwatch.model.mongo.routing.Resources;
+import io.shardwatch.model.mongo.routing.Resources.Oplog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -3,12 +3,12 @@ package io.shardwatch.connectors.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.key.Abbreviation;
-import io.shardwatch.model.routing.CollectionDetails.Index;
-import io.shardwatch.model.routing.CollectionDetails.Query;
-import io.shardwatch.model.routing.CollectionDetails.WriteKind;
-import io.shardwatch.model.routing.StoredSample;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.key.Abbreviation;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Index;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
+import io.shardwatch.model.mongo.routing.StoredSample;
+import io.shardwatch.model.state.RecordFormat;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;

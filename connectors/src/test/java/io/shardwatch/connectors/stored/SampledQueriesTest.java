@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.routing.CatalogEntry;
-import io.shardwatch.model.routing.CollectionDetails;
-import io.shardwatch.model.routing.CollectionDetails.Query;
-import io.shardwatch.model.routing.CollectionDetails.WriteKind;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
+import io.shardwatch.model.state.RecordFormat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

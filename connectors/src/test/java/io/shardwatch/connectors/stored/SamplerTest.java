@@ -2,12 +2,12 @@ package io.shardwatch.connectors.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.shardwatch.model.event.NamespaceGlob;
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.CollectionDetails.Query;
-import io.shardwatch.model.routing.CollectionDetails.WriteKind;
-import io.shardwatch.model.routing.StoredSample;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
+import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
+import io.shardwatch.model.mongo.routing.StoredSample;
+import io.shardwatch.model.state.RecordFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.shardwatch.connectors.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.shardwatch.model.event.Scope;
-import io.shardwatch.model.routing.CatalogEntry;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.connectors.stored.ValueReads.Extent;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.key.KeyPattern;
-import io.shardwatch.model.routing.StoredSample;
-import io.shardwatch.model.routing.StoredSample.Measured;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.StoredSample;
+import io.shardwatch.model.mongo.routing.StoredSample.Measured;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -3,16 +3,17 @@ package io.shardwatch.model.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.Fixtures;
 import io.shardwatch.model.Slices;
-import io.shardwatch.model.evidence.Traffic;
-import io.shardwatch.model.key.KeyValue;
-import io.shardwatch.model.sketch.KeySketch;
-import io.shardwatch.model.sketch.KeySketcher;
-import io.shardwatch.model.sketch.RowSample;
+import io.shardwatch.model.facts.evidence.Traffic;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.state.RecordFormat;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
-import io.shardwatch.model.store.RecordFormat;
+import io.shardwatch.model.summary.sketch.KeySketch;
+import io.shardwatch.model.summary.sketch.KeySketcher;
+import io.shardwatch.model.summary.sketch.RowSample;
+import io.shardwatch.model.testing.Fixtures;
+import io.shardwatch.store.StoredFormats;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,7 +59,7 @@ class ArchiveTest {
     var era = Map.of("from", 10, "until", 20, "writes", 5, "keys", List.of(Fixtures.KEY));
     byte[] stored = RecordFormat.FIRST.write(Map.of("eraSeconds", 10, "eras", Map.of(10, era)));
 
-    assertThat(RecordFormat.ofShelf("era").read(stored, Archive.Index.class).eras())
+    assertThat(StoredFormats.ofShelf("era").read(stored, Archive.Index.class).eras())
         .isEqualTo(Map.of(10L, new Archive.Era(10, 20, 5, Set.of(Fixtures.KEY), 0)));
   }
 

@@ -1,0 +1,124 @@
+package io.shardwatch.explain;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.model.Labels;
+import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.Outcome;
+import io.shardwatch.model.rules.Finding;
+import io.shardwatch.model.rules.Lapse;
+import io.shardwatch.model.rules.Severity;
+import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.Verdict;
+import io.shardwatch.model.rules.forecast.Expectation;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The public form of an alert, on the alerts topic, in the API and in {@code replay}. */
+public final class AlertJson {
+  private static final int FORMAT_VERSION = 1;
+
+  private AlertJson() {}
+
+  /** With its key values. */
+  public static ObjectNode of(Alert alert, String cluster) {
+    return of(alert, cluster, KeyValues.shown());
+  }
+
+  public static ObjectNode of(Alert alert, String cluster, KeyValues values) {
+    Finding finding = alert.finding();
+    Symptom symptom = finding.symptom();
+    ObjectNode json =
+        head(cluster, Labels.of(alert.kind()), alert.subject(), alert.change(), finding.severity())
+            .put("metric", Labels.of(finding.metric()))
+            .put("incident", alert.incident())
+            .put("at", time(alert.at()))
+            .put("since", time(alert.since()));
+    if (symptom.shard() != null) {
+      json.put("shard", symptom.shard());
+    }
+    boolean explained = !finding.namespace().isEmpty();
+    if (explained) {
+      json.put("namespace", finding.namespace());
+    }
+    if (finding.cause() != null) {
+      json.put("cause", Labels.of(finding.cause().kind()));
+    }
+    Expectation expected = symptom.expectation();
+    if (expected != null) {
+      json.put("expectedAt", time(expected.at()));
+      json.putObject("expectedRange")
+          .put("earliest", time(expected.earliest()))
+          .put("latest", time(expected.latest()));
+    }
+    json.put("summary", new FindingText(values).of(finding));
+    if (finding.pattern() != null) {
+      json.set("pattern", PatternJson.of(finding.pattern()));
+    }
+    Advice advice = alert.advice();
+    if (advice == null) {
+      putRemedy(json, explained ? PlanText.PENDING : "", List.of());
+    } else {
+      putAdvice(json, advice, values);
+    }
+    json.set("figures", Json.numbers(AlertFigures.of(finding)));
+    json.put("condition", conditionOf(finding.lapse()));
+    if (alert.outcome() != null) {
+      json.set("outcome", outcome(alert.outcome()));
+    }
+    return json.set("keyValues", Json.texts(values.listed()));
+  }
+
+  public static ObjectNode head(
+      String cluster, String kind, String subject, Alert.Change change, Severity severity) {
+    return Json.object()
+        .put("formatVersion", FORMAT_VERSION)
+        .put("id", Alert.id(cluster, kind, subject))
+        .put("cluster", cluster)
+        .put("kind", kind)
+        .put("state", change == Alert.Change.RESOLVED ? "resolved" : "firing")
+        .put("change", Labels.of(change))
+        .put("severity", Labels.of(severity));
+  }
+
+  static void putAdvice(ObjectNode json, Advice advice, KeyValues values) {
+    putRemedy(
+        json, String.join(" ", new PlanText(advice).sentences()), Script.of(advice.plan(), values));
+    json.set("plan", PlanJson.of(advice, values));
+  }
+
+  static void putRemedy(ObjectNode json, String words, List<String> script) {
+    json.put(
+            "remedy",
+            Stream.concat(Stream.of(words), script.stream()).collect(Collectors.joining("\n")))
+        .put("commands", String.join("\n", script));
+  }
+
+  static ObjectNode outcome(Outcome outcome) {
+    Map<String, Double> rates = new HashMap<>();
+    Optional.ofNullable(outcome.before()).ifPresent(rate -> rates.put("before", rate));
+    Optional.ofNullable(outcome.predicted()).ifPresent(rate -> rates.put("predicted", rate));
+    Optional.ofNullable(outcome.measured()).ifPresent(rate -> rates.put("measured", rate));
+    return Json.object()
+        .put("reason", Labels.of(outcome.reason()))
+        .put("measuredOn", outcome.shard())
+        .setAll(Json.numbers(rates));
+  }
+
+  private static String conditionOf(@Nullable Lapse lapse) {
+    if (lapse == null || lapse.why() == Verdict.Not.MUTED) {
+      return "holds";
+    }
+    return lapse.now() == null ? "unknown" : "clearing";
+  }
+
+  static String time(long second) {
+    return Instant.ofEpochSecond(second).toString();
+  }
+}

@@ -1,0 +1,250 @@
+package io.shardwatch.explain;
+
+import io.shardwatch.model.Figures;
+import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.mongo.routing.ZoneRange;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Effect;
+import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Risk;
+import io.shardwatch.model.plan.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+
+/** Says what a plan does and what it should bring. It names no key value. */
+public record PlanText(Advice advice) {
+  public static final String PENDING = "A plan follows shortly.";
+
+  /** What to do, the expected effect, and then the risks. */
+  public List<String> sentences() {
+    List<String> sentences = new ArrayList<>();
+    progress().ifPresent(sentences::add);
+    sentences.add(action());
+    sentences.addAll(effect());
+    sentences.addAll(risks());
+    return sentences;
+  }
+
+  /** Empty before it has started. */
+  public Optional<String> progress() {
+    return switch (advice.progress()) {
+      case NOT_STARTED -> Optional.empty();
+      case UNDER_WAY ->
+          Optional.of("This plan is under way. If its script has stopped, paste it again.");
+      case DONE ->
+          Optional.of("This plan has been carried out, and the rates will show it within minutes.");
+    };
+  }
+
+  public List<String> risks() {
+    return new RiskText(plan()).sentences();
+  }
+
+  /** The load that it should leave, and the bytes that it moves. */
+  public List<String> effect() {
+    List<String> sentences = new ArrayList<>();
+    if (!plan().steps().isEmpty() || plan().cure() == Cure.WAIT_FOR_BALANCER) {
+      prediction().ifPresent(sentences::add);
+    }
+    bytes().ifPresent(sentences::add);
+
+    return sentences;
+  }
+
+  public String action() {
+    String namespace = plan().namespace();
+    return switch (plan().cure()) {
+      case NONE_NEEDED -> "Nothing needs to be done to " + namespace + '.';
+      case WAIT_FOR_BALANCER ->
+          "Wait for the balancer. The load of "
+              + namespace
+              + " follows its data, which the balancer is still spreading over the shards.";
+      case SPLIT -> splits().strip();
+      case MOVE_RANGES -> splits() + "Keep the key of " + namespace + ", and " + moves() + '.';
+      case MOVE_COLLECTION ->
+          "Move "
+              + namespace
+              + " to "
+              + plan().stepsOf(Step.MoveCollection.class).get(0).toShard()
+              + '.';
+      case REFINE ->
+          "Refine the key of "
+              + namespace
+              + " to "
+              + plan().key()
+              + ", so that its values can be divided"
+              + (targets().isEmpty() ? "" : ", and " + moves())
+              + '.';
+      case RESHARD ->
+          "Reshard "
+              + namespace
+              + " to "
+              + plan().key()
+              + ", since neither moves nor a refine would last.";
+      case SHARD -> "Shard " + namespace + " on " + plan().key() + ", and spread its ranges.";
+      default -> PointerText.of(plan()).orElseGet(() -> obstacle(namespace));
+    };
+  }
+
+  public String undo() {
+    boolean moves = !targets().isEmpty() && plan().cure() != Cure.SHARD;
+    String back =
+        "Paste the script again with undo set to true, which moves everything back. By default"
+            + " MongoDB keeps a range for 15 minutes after it has left a shard, and for an hour"
+            + " from 8.2, so the script may wait that long.";
+    return switch (plan().cure()) {
+      case MOVE_RANGES -> back;
+      case MOVE_COLLECTION ->
+          "Paste the script again with undo set to true, which copies the collection back.";
+      case REFINE ->
+          "The refine cannot be undone; only a reshard returns to "
+              + plan().start().key()
+              + '.'
+              + (moves ? " For the moves: " + back : "");
+      case RESHARD ->
+          "Until the reshard commits, abortReshardCollection stops it. After that, only another"
+              + " reshard returns to "
+              + plan().start().key()
+              + '.';
+      case SHARD ->
+          "From MongoDB 8.0, unshardCollection undoes it by copying the collection. Before 8.0 it"
+              + " cannot be undone.";
+      case SPLIT -> "A split moves no data, and needs no undo.";
+      default -> "There is nothing to undo.";
+    };
+  }
+
+  private String obstacle(String namespace) {
+    return switch (plan().cure()) {
+      case OTHER_PLANS ->
+          "The plans for "
+              + String.join(" and ", plan().effect().others())
+              + " are enough, so leave "
+              + namespace
+              + " as it is.";
+      case TOO_LITTLE_EVIDENCE ->
+          "Too few writes to "
+              + namespace
+              + " have been sampled for a plan. One follows as soon as there are enough.";
+      case ONE_DOCUMENT ->
+          "These writes go to one document, so no shard key can spread them. The application must"
+              + " change: batch the writes, or divide the document, as with a counter kept in"
+              + " several parts.";
+      case NO_GOOD_KEY ->
+          "No key that was tried would cure this, be accepted by MongoDB and keep the known writes"
+              + " working. The review of "
+              + namespace
+              + " says why each fails. Give --key a field with many values that its writes name.";
+      case NO_ROOM -> "No other shard has room for this load. Add a shard, or lower the load.";
+      case HELD_BY_ZONES ->
+          "Zones keep the busy ranges of "
+              + namespace
+              + " away from the cooler shards. Add a shard to their zone, or remove a "
+              + ZoneRange.PIN_PREFIX
+              + " zone range that is no longer needed.";
+      case NO_RANGE_TO_MOVE ->
+          "No move within "
+              + namespace
+              + " would cool the shard for long: its writes are spread as thinly as its data, or"
+              + " sit in ranges that cannot move. Look at the other collections on the shard.";
+      case CHUNKS_UNKNOWN ->
+          "The catalog connector does not say which chunks are flagged. Upgrade its plugin to get a"
+              + " plan.";
+      case FAILED ->
+          "shardwatch could not make a plan for "
+              + namespace
+              + ", which is a fault of its own. Its log has the details once the review of the"
+              + " collection has been asked for.";
+      case NO_SHARDS ->
+          "This is a replica set without shards. Give it larger servers, or make it a sharded"
+              + " cluster and shard "
+              + namespace
+              + " on the key from its review.";
+      default ->
+          "These collections are past the limit of those tracked by name. Split the cluster's"
+              + " databases among several monitors with --include to find them.";
+    };
+  }
+
+  private String splits() {
+    int count = plan().stepsOf(Step.Split.class).size();
+    return count == 0
+        ? ""
+        : "Split %s of %s, which holds many key values; that clears the flag and moves no data. "
+            .formatted(count == 1 ? "the flagged chunk" : "each flagged chunk", plan().namespace());
+  }
+
+  private String moves() {
+    int trades = plan().stepsOf(Step.Trade.class).size();
+    return "move "
+        + Figures.plural(targets().size(), "range")
+        + " to "
+        + targets().stream().distinct().sorted().collect(Collectors.joining(", "))
+        + (trades == 0
+            ? ""
+            : ", with "
+                + Figures.plural(trades, "cold range")
+                + " going back so that the bytes stay even");
+  }
+
+  private List<String> targets() {
+    return plan().stepsOf(Step.MoveRange.class).stream()
+        .filter(move -> !move.fromShard().equals(move.toShard()))
+        .map(Step.MoveRange::toShard)
+        .toList();
+  }
+
+  private Optional<String> prediction() {
+    Effect effect = plan().effect();
+    ToDoubleFunction<String> after = shard -> plan().predicted().getOrDefault(shard, 0.0);
+    ToDoubleFunction<String> before = shard -> plan().before().getOrDefault(shard, 0.0);
+    if (plan().risks().contains(Risk.NO_CLUSTER_YET) || plan().cure() == Cure.SPLIT) {
+      return Optional.empty();
+    }
+    var unit = new MetricText(plan().metric());
+    return plan().before().keySet().stream()
+        .max(
+            Comparator.comparingDouble(
+                shard -> before.applyAsDouble(shard) - after.applyAsDouble(shard)))
+        .filter(shard -> before.applyAsDouble(shard) > after.applyAsDouble(shard))
+        .map(
+            shard ->
+                "%s should take %s from %s to about %s, and leave no shard above %s."
+                    .formatted(
+                        effect.others().isEmpty() || plan().metric() != Metric.WRITES
+                            ? "That"
+                            : "With the plan"
+                                + (effect.others().size() > 1 ? "s" : "")
+                                + " for "
+                                + String.join(", ", effect.others())
+                                + ", that",
+                        shard,
+                        unit.amount(before.applyAsDouble(shard)),
+                        unit.rate(after.applyAsDouble(shard)),
+                        unit.amount(Collections.max(plan().predicted().values()))));
+  }
+
+  private Optional<String> bytes() {
+    Long bytes = plan().effect().bytesMoved();
+    if (plan().steps().isEmpty() || plan().cure() == Cure.SPLIT) {
+      return Optional.empty();
+    }
+    if (bytes == null) {
+      return Optional.of("The bytes that it moves are not known.");
+    }
+    return Optional.of(
+        bytes == 0 && targets().isEmpty()
+            ? "It moves no data."
+            : "It moves about " + Figures.bytes((double) bytes) + '.');
+  }
+
+  private Plan plan() {
+    return advice.plan();
+  }
+}

@@ -1,0 +1,140 @@
+package io.shardwatch.explain;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.model.Labels;
+import io.shardwatch.model.engine.review.ChangePlan;
+import io.shardwatch.model.engine.review.Review;
+import io.shardwatch.model.facts.evidence.ValueSize;
+import io.shardwatch.model.keys.Check;
+import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.Trial;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.key.RelaxedJson;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.PlacedRange;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The public form of a review. Its other forms, and saved reviews, are made from this. */
+public final class ReviewJson {
+  private static final int TOP_VALUES = 5;
+
+  private ReviewJson() {}
+
+  public static ObjectNode of(Review review) {
+    Subject subject = review.subject();
+    var verdict = new VerdictText(review);
+    KeyPattern recommended = review.recommended();
+    ObjectNode json =
+        Json.object()
+            .put("formatVersion", 1)
+            .put("namespace", subject.namespace())
+            .put("verdict", verdict.verdict())
+            .put("summary", verdict.headline())
+            .put("basis", verdict.basis());
+    json.set("recommended", recommended == null ? null : RelaxedJson.of(recommended.definition()));
+    json.set("reasons", Json.texts(verdict.reasons()));
+    json.set("shards", Json.texts(subject.shards()));
+    json.put("chunkSizeBytes", subject.storage().chunkSizeBytes());
+    subject
+        .valuesUnder(KeyPattern.ID)
+        .ifPresent(
+            stored -> json.put("smallestShareSeen", Json.rounded(stored.smallestShareSeen())));
+    json.putArray("keys")
+        .addAll(review.choice().trials().stream().map(key -> key(subject, key)).toList());
+    json.set("plan", PlanJson.of(review.advice(), KeyValues.shown()));
+    ChangePlan change = ChangePlan.of(review).orElse(null);
+    if (change != null) {
+      json.set("change", new ChangeJson(review, change).json());
+    }
+    json.putObject("migration")
+        .put("commands", String.join("\n", Script.of(review.plan(), KeyValues.shown())))
+        .set("notes", Json.texts(notes(review, change)));
+    return json;
+  }
+
+  private static List<String> notes(Review review, @Nullable ChangePlan change) {
+    Plan plan = review.plan();
+    if (plan.steps().isEmpty()
+        && review.findings().isEmpty()
+        && plan.cure() != Cure.WAIT_FOR_BALANCER) {
+      return List.of();
+    }
+    var text = new PlanText(review.advice());
+    List<String> notes = new ArrayList<>(text.sentences());
+    if (change != null && plan.cure() == Cure.RESHARD) {
+      notes.add(new ReadinessText(review, change).freeSpace());
+    }
+    if (!plan.steps().isEmpty()) {
+      notes.add("To undo it: " + text.undo());
+    }
+    return notes;
+  }
+
+  private static ObjectNode key(Subject subject, Trial key) {
+    KeyPattern pattern = key.pattern();
+    ObjectNode json = Json.object();
+    json.set("key", RelaxedJson.of(pattern.definition()));
+    json.put("origin", Labels.of(key.origin()))
+        .put("coverage", Json.rounded(key.coverage()))
+        .put("distinctValues", key.profile().wholeKey().distinct())
+        .put("estimated", key.estimated())
+        .put("direction", Labels.of(key.direction()))
+        .set("findings", Json.texts(key.findings().stream().map(Labels::of).toList()));
+    json.putArray("topValues")
+        .addAll(
+            key.profile().wholeKey().top().stream()
+                .limit(TOP_VALUES)
+                .map(value -> Json.topValue(pattern, value))
+                .toList());
+    Trial.Prediction prediction = key.prediction();
+    json.put("largestValueBytes", Math.round(key.largestValueBytes()))
+        .put("busiestShardShare", Json.rounded(prediction.busiestShare()));
+    ValueSize largest = key.largestValue();
+    if (largest != null) {
+      ObjectNode value =
+          json.putObject("largestValue")
+              .put("bytes", Math.round(largest.bytes()))
+              .put("marginBytes", Math.round(largest.margin()))
+              .put("basis", Labels.of(largest.basis()));
+      value.set("value", RelaxedJson.of(pattern.label(largest.value())));
+      if (key.origin() == Trial.Origin.CURRENT) {
+        value.put("shard", subject.placement().shardAt(largest.position()));
+      }
+    }
+    json.set("writeShares", Json.numbers(prediction.writeShares()));
+    json.set("byteShares", Json.numbers(prediction.byteShares()));
+    List<PlacedRange> ranges = prediction.placement().ranges();
+    json.putArray("splitPoints")
+        .addAll(
+            ranges.stream()
+                .skip(1)
+                .map(placed -> RelaxedJson.of(pattern.label(placed.range().min())))
+                .toList());
+    json.set("owners", Json.texts(ranges.stream().map(PlacedRange::shard).toList()));
+    json.set("queries", Json.lazyArray(key.queries().size(), i -> query(subject, key, i)));
+    ArrayNode checks = json.putArray("checks");
+    for (Check check : key.checks()) {
+      var text = new CheckText(check);
+      checks
+          .addObject()
+          .put("name", text.name())
+          .put("result", Labels.of(check.result()))
+          .put("detail", text.detail());
+    }
+    return json;
+  }
+
+  private static ObjectNode query(Subject subject, Trial key, int index) {
+    CollectionDetails.Query query = subject.queries().get(index);
+    return Json.object()
+        .<ObjectNode>set("filter", RelaxedJson.of(query.parsed()))
+        .put("count", query.count())
+        .put("targeting", Labels.of(key.queries().get(index).spread()))
+        .set("shards", Json.texts(key.queries().get(index).shards()));
+  }
+}

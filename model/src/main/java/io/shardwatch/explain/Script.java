@@ -1,0 +1,160 @@
+package io.shardwatch.explain;
+
+import static io.shardwatch.model.mongo.key.ShellSyntax.quote;
+
+import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Step;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A plan as a mongosh script: its switches, its data, its steps, then the functions that they use.
+ *
+ * <p>It is one statement, because mongosh's prompt goes on to the next one after a failure.
+ */
+public final class Script {
+  private final Plan plan;
+  private final Set<ScriptPart> parts;
+  private final List<String> lines = new ArrayList<>();
+
+  private Script(Plan plan) {
+    this.plan = plan;
+    parts = EnumSet.of(ScriptPart.COMMON);
+    plan.steps().forEach(step -> parts.addAll(ScriptPart.usedBy(step)));
+  }
+
+  /** A plan without steps has none, or one command that gathers evidence. */
+  public static List<String> of(Plan plan, KeyValues values) {
+    return plan.steps().isEmpty() ? PointerText.commands(plan) : new Script(plan).write(values);
+  }
+
+  /** Whether its script has the switch that moves the data back. */
+  public static boolean canUndo(Plan plan) {
+    return new Script(plan).canBeUndone();
+  }
+
+  private List<String> write(KeyValues values) {
+    lines.add("(function () {");
+    lines.add("// Paste all of this into mongosh. If it is interrupted, paste it again.");
+    switches();
+    lines.add("");
+    lines.addAll(ScriptData.of(plan, values));
+    lines.add("");
+    lines.add("function main() {");
+    call("checkCluster(" + actions() + ")");
+    callIf(has(Step.Pin.class), "checkZonePrivilege()");
+    callIf(parts.contains(ScriptPart.MOVE), "checkMigrations()");
+    if (canBeUndone()) {
+      undo();
+    }
+    checks();
+    changes();
+    lines.add("}");
+    lines.add("");
+    lines.add("// The rest is the same in every plan with such steps.");
+    parts.forEach(part -> lines.addAll(part.lines()));
+    lines.add("main();");
+    lines.add("})();");
+    return List.copyOf(lines);
+  }
+
+  private void switches() {
+    if (plan.needsConfirmation()) {
+      lines.add("// A new shard key cannot be taken back. Read the plan's risks, then set true.");
+      lines.add("const confirmOneWay = false;");
+    }
+    if (canBeUndone()) {
+      lines.add("// Set true to move the data back. Keys and indexes stay as they are.");
+      lines.add("const undo = false;");
+    }
+  }
+
+  private boolean canBeUndone() {
+    return !has(Step.Reshard.class) && (placesRanges() || has(Step.MoveCollection.class));
+  }
+
+  private void undo() {
+    lines.add("  if (undo) {");
+    if (has(Step.MoveCollection.class)) {
+      call("  moveCollection(toShard, fromShard)");
+    } else {
+      call("  checkCollection()");
+      if (has(Step.SetKey.class)) {
+        call("  if (!hasKey(key)) return print(\"Done: nothing had been moved.\")");
+      }
+      call("  checkRanges(backwards())");
+      callIf(has(Step.Pin.class), "  removePins(pins)");
+      call("  cutPins(backwards())");
+      call("  move(backwards(), fullestFirst)");
+    }
+    call("  return finish()");
+    lines.add("  }");
+  }
+
+  private void checks() {
+    if (has(Step.Reshard.class)) {
+      call("checkCollection(isResharded())");
+    } else if (has(Step.MoveCollection.class)) {
+      call("checkCollection(holder() === toShard)");
+    } else {
+      call("checkCollection()");
+    }
+    callIf(has(Step.SetKey.class), "checkUniqueIndexes()");
+    callIf(has(Step.Reshard.class), "checkPlacement()");
+    callIf(placesRanges() && !has(Step.Reshard.class), "checkRanges([...moves, ...trades])");
+    callIf(has(Step.Pin.class), "checkPins()");
+    callIf(
+        plan.needsConfirmation(),
+        "need(confirmOneWay, \"Nothing was changed. Read the plan's risks, then set confirmOneWay"
+            + " to true.\")");
+  }
+
+  private void changes() {
+    plan.stepsOf(Step.CreateIndex.class)
+        .forEach(index -> call("createIndex(" + ScriptData.of(index.key()) + ")"));
+    callIf(has(Step.Refine.class), "refine()");
+    callIf(has(Step.ShardCollection.class), "shardCollection()");
+    callIf(has(Step.Reshard.class), "reshard()");
+    callIf(has(Step.MoveCollection.class), "moveCollection(fromShard, toShard)");
+    callIf(has(Step.Split.class), "splitJumboChunks()");
+    callIf(placesRanges(), "cutPins([...moves, ...trades])");
+    // Pins go before moves, so that the balancer never takes back a range that has just moved.
+    callIf(has(Step.Pin.class), "addPins()");
+    if (has(Step.Trade.class)) {
+      call("move(moves, keepingBytesEven)");
+    } else if (placesRanges()) {
+      call("move(moves)");
+    }
+    call("finish()");
+  }
+
+  /** The privileges on the collection that the steps need. */
+  private String actions() {
+    return parts.stream()
+        .flatMap(part -> part.actions().stream())
+        .distinct()
+        .map(action -> quote(action))
+        .collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  private boolean placesRanges() {
+    return has(Step.MoveRange.class) || has(Step.Trade.class) || has(Step.Pin.class);
+  }
+
+  private boolean has(Class<? extends Step> kind) {
+    return !plan.stepsOf(kind).isEmpty();
+  }
+
+  private void callIf(boolean needed, String call) {
+    if (needed) {
+      call(call);
+    }
+  }
+
+  private void call(String call) {
+    lines.add("  " + call + ';');
+  }
+}

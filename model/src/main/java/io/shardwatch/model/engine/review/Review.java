@@ -1,0 +1,36 @@
+package io.shardwatch.model.engine.review;
+
+import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.keys.KeyChoice;
+import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.rules.Finding;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished review: the keys side by side, and the planner's verdict.
+ *
+ * @param findings of the collection's firing alerts, which the plan answers
+ * @param presentShares each shard's share of the writes, as the ranges are placed now
+ */
+public record Review(
+    KeyChoice choice, Advice advice, List<Finding> findings, Map<String, Double> presentShares) {
+  public Subject subject() {
+    return choice.subject();
+  }
+
+  public Plan plan() {
+    return advice.plan();
+  }
+
+  /** Null where there is no good key, or too little is known. */
+  public @Nullable KeyPattern recommended() {
+    return switch (plan().cure()) {
+      case TOO_LITTLE_EVIDENCE, NO_GOOD_KEY, ONE_DOCUMENT -> null;
+      default -> plan().key();
+    };
+  }
+}

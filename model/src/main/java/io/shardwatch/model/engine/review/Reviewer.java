@@ -1,0 +1,164 @@
+package io.shardwatch.model.engine.review;
+
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.facts.evidence.KeyEvidence;
+import io.shardwatch.model.keys.KeyChoice;
+import io.shardwatch.model.keys.KeyFault;
+import io.shardwatch.model.keys.KeyUpdates;
+import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.Trial;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.ClusterShape;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Planner;
+import io.shardwatch.model.plan.Problems;
+import io.shardwatch.model.plan.Progress;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Tries the keys on all the writes that are kept, and asks the planner what to do. */
+public final class Reviewer {
+  /** From this multiple of an even share, a sound key's ranges are worth moving. */
+  private static final double UNEVEN_FROM = 1.4;
+
+  private static final int SHARDS_FOR_A_REPLICA_SET = 2;
+
+  private Reviewer() {}
+
+  public static Review review(Brief brief) {
+    return review(brief, List.of(), List.of());
+  }
+
+  /**
+   * Without further keys or queries, the verdict is the plan that the collection's alerts carry.
+   *
+   * @param keys to try before the configured candidates
+   * @param queries in place of MongoDB's sampled ones
+   */
+  public static Review review(
+      Brief given, List<KeyPattern> keys, List<CollectionDetails.Query> queries) {
+    Brief keyed = given.trying(keys, null);
+    requireTriable(keyed.whole(), keys);
+    ClusterShape shape = given.whole().shape();
+    Brief brief =
+        (shape.sharded() || shape.shards().size() > 1
+                ? keyed
+                : keyed.onShards(SHARDS_FOR_A_REPLICA_SET))
+            .with(
+                subject ->
+                    queries.isEmpty()
+                        ? subject
+                        : subject.knowing(
+                            subject.details().withQueries(queries), subject.sample()));
+    Problems firing = Problems.of(brief.findings(), brief.whole().currentKey());
+    KeyChoice choice = KeyChoice.among(brief.whole(), firing.faults());
+    Optional<Trial> current = choice.trialOf(brief.whole().currentKey());
+    Problems alerted = withHandOvers(firing, current);
+    Map<String, Double> shares =
+        current.map(trial -> trial.prediction().writeShares()).orElse(Map.of());
+    Advice published = brief.published();
+    boolean nothingNew = keys.isEmpty() && queries.isEmpty() && alerted.equals(firing);
+    if (published != null && stands(published, nothingNew, brief.whole())) {
+      return new Review(choice, published, brief.findings(), shares);
+    }
+    Plan plan = plan(brief, alerted, choice, shares);
+    boolean same =
+        published != null
+            && published.plan().cure() == plan.cure()
+            && Objects.equals(published.plan().key(), plan.key())
+            && published.plan().risks().equals(plan.risks());
+    return new Review(
+        choice,
+        published != null && same ? published : new Advice(plan, Progress.NOT_STARTED),
+        brief.findings(),
+        shares);
+  }
+
+  private static Plan plan(
+      Brief brief, Problems alerted, KeyChoice choice, Map<String, Double> shares) {
+    Subject whole = brief.whole();
+    boolean betterKey =
+        choice.best().filter(best -> best.origin() == Trial.Origin.CURRENT).isEmpty();
+    if (!alerted.isEmpty()) {
+      return new Planner(brief.recent(), alerted.withBetterKey(betterKey), brief.backdrop()).plan();
+    }
+    Optional<Trial> current = choice.trialOf(whole.currentKey());
+    double even = current.map(trial -> trial.prediction().leastPossibleShare()).orElse(1.0);
+    var problems =
+        new Problems(
+            shares.keySet().stream()
+                .filter(shard -> shares.getOrDefault(shard, 0.0) >= UNEVEN_FROM * even)
+                .collect(Collectors.toCollection(TreeSet::new)),
+            false,
+            Stream.concat(faultsOf(current), whole.jumbo().flatMap(KeyFault::behind).stream())
+                .toList(),
+            whole.storage().jumboChunks() > 0,
+            betterKey);
+    // Moves answer the load as it is now, where enough of that is known.
+    boolean byRecent = !betterKey && brief.recent().hasEnoughWrites();
+    var planner = new Planner(byRecent ? brief.recent() : whole, problems, brief.backdrop());
+    return choice.trials().isEmpty() || !whole.hasEnoughWrites()
+        ? planner.none(Cure.TOO_LITTLE_EVIDENCE)
+        : planner.plan();
+  }
+
+  /** An alert's minutes may lack an update that the whole evidence shows. */
+  private static boolean stands(Advice published, boolean nothingNew, Subject whole) {
+    Plan plan = published.plan();
+    boolean ruledOut =
+        plan.newKey().filter(key -> new KeyUpdates(whole, key).ruleItOut()).isPresent();
+    return plan.cure() != Cure.FAILED
+        && (published.progress() != Progress.NOT_STARTED || (nothingNew && !ruledOut));
+  }
+
+  /** An alert's minutes may hold only one value of a hand-over that the whole evidence shows. */
+  private static Problems withHandOvers(Problems firing, Optional<Trial> current) {
+    return firing.isEmpty()
+        ? firing
+        : firing.withFaults(
+            faultsOf(current).filter(KeyFault.HandsOver.class::isInstance).toList());
+  }
+
+  private static Stream<KeyFault> faultsOf(Optional<Trial> current) {
+    return current.stream()
+        .flatMap(trial -> trial.symptoms().stream())
+        .flatMap(symptom -> KeyFault.behind(symptom).stream());
+  }
+
+  /**
+   * Refuses a key that the traffic says nothing about. A mistyped field would look like a hot null.
+   */
+  private static void requireTriable(Subject subject, List<KeyPattern> keys) {
+    for (KeyPattern key : subject.tracked().isEmpty() ? List.<KeyPattern>of() : keys) {
+      KeyEvidence evidence =
+          KeyEvidence.of(key, subject.tracked())
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          "no write to "
+                              + subject.namespace()
+                              + " shows the fields of "
+                              + key
+                              + "; try it at once with 'review --mongodb-uri URI', or give that key"
+                              + " to watch or record, so that its fields are read from inserts"));
+      for (String field : key.fields()) {
+        if (evidence.countsOf(field).missing() == evidence.writes()) {
+          throw new BadInputException(
+              "no document has the field '"
+                  + field
+                  + "' of "
+                  + key
+                  + "; check its spelling and case");
+        }
+      }
+    }
+  }
+}

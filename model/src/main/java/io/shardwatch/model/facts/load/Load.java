@@ -1,0 +1,87 @@
+package io.shardwatch.model.facts.load;
+
+import io.shardwatch.model.summary.fold.ShardCounts;
+import io.shardwatch.model.summary.fold.WriteCounts;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/**
+ * Every metric over one window, by shard and by collection. A shard is absent from a result where
+ * that metric is unknown for it, and has a zero only where it is known to be idle.
+ *
+ * @param polled has the operations and the time behind reads and busy time
+ */
+public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) {
+  public Map<String, Double> byShard(Metric metric) {
+    return ratesIn(metric, written.all().byShard(), polled.byShard());
+  }
+
+  public Map<String, Double> byShard(Metric metric, String namespace) {
+    return ratesIn(
+        metric,
+        written.byCollection().getOrDefault(namespace, ShardCounts.NONE).byShard(),
+        polled.byShard(namespace));
+  }
+
+  /** A collection's rate on all shards together; NaN where any part of it is unknown. */
+  public double totalOf(Metric metric, String namespace) {
+    Map<String, Double> rates = byShard(metric, namespace);
+    return rates.size() < shards.size()
+        ? Double.NaN
+        : rates.values().stream().mapToDouble(Double::doubleValue).sum();
+  }
+
+  /** Whether so many writes are missing that the metric would read too low. */
+  public boolean isBlindTo(Metric metric) {
+    return !metric.isPolled() && written.hasBlindSpot();
+  }
+
+  /** The collections that had any load in the window. */
+  public Set<String> namespaces() {
+    Set<String> all = new TreeSet<>(written.byCollection().keySet());
+    all.addAll(polled.byCollection().keySet());
+    return all;
+  }
+
+  private Map<String, Double> ratesIn(
+      Metric metric, Map<String, WriteCounts> counts, Map<String, Effort> efforts) {
+    Map<String, Double> rates = new TreeMap<>();
+    for (String shard : shards) {
+      WriteCounts writes = counts.getOrDefault(shard, WriteCounts.NONE);
+      Optional<Effort> effort = Optional.ofNullable(efforts.get(shard));
+      Optional<Double> rate =
+          switch (metric) {
+            case WRITES -> Optional.of((double) writes.total() / written.seconds());
+            case WRITE_BYTES ->
+                ClusterLoad.isNotable(writes.unsized(), writes.sized())
+                    ? Optional.empty()
+                    : Optional.of((double) writes.writtenBytes() / written.seconds());
+            case READS -> effort.map(Effort::reads);
+            case BUSY_TIME -> effort.map(Effort::busyTime);
+          };
+      rate.ifPresent(known -> rates.put(shard, known));
+    }
+    return rates;
+  }
+
+  /**
+   * A shard is absent from the total where the metric is unknown for it.
+   *
+   * @param zonesOf says how much of a collection's load is pinned
+   */
+  public Rates rates(Metric metric, Function<String, ZoneShares> zonesOf) {
+    var zoned = new Rates.Builder();
+    for (String namespace : namespaces()) {
+      ZoneShares zones = zonesOf.apply(namespace);
+      if (!zones.byShard().isEmpty()) {
+        zoned.add(zones.applyTo(byShard(metric, namespace)), 1);
+      }
+    }
+    return new Rates(byShard(metric), zoned.build().pinned());
+  }
+}

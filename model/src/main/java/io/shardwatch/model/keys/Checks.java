@@ -1,0 +1,156 @@
+package io.shardwatch.model.keys;
+
+import io.shardwatch.model.facts.evidence.KeyEvidence;
+import io.shardwatch.model.facts.evidence.Weighted;
+import io.shardwatch.model.keys.Check.Result;
+import io.shardwatch.model.keys.Check.Topic;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.CollectionDetails.Index;
+import io.shardwatch.model.mongo.routing.StoredSample;
+import io.shardwatch.model.summary.sketch.KeySketch.FieldCounts;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.bson.BsonValue;
+
+/** What MongoDB itself would refuse or suffer under a key. */
+record Checks(Subject subject, KeyEvidence evidence) {
+  private static final int MIN_DOCUMENTS = 20;
+
+  /** A field divides a group of documents well if nearly each has a value of its own. */
+  private static final double DIVIDES_WELL = 0.9;
+
+  /** And badly if one value has this share of them. */
+  private static final double DIVIDES_BADLY = 0.2;
+
+  List<Check> all() {
+    KeyPattern key = evidence.pattern();
+    List<String> hashed =
+        key.hashedField() < 0 ? List.of() : List.of(key.fields().get(key.hashedField()));
+    List<Check> checks =
+        new ArrayList<>(
+            List.of(
+                supportingIndex(),
+                uniqueIndexes(),
+                arrays(),
+                byField(Topic.MISSING_FIELDS, key.fields(), FieldCounts::missing, Result.WARNING),
+                byField(Topic.HASHED_FRACTIONS, hashed, FieldCounts::fractions, Result.BLOCKS),
+                new KeyUpdates(subject, key).check(),
+                new WriteFilters(subject).check(key)));
+    if (evidence.isAssumed()) {
+      checks.add(
+          new Check(Topic.UNSEEN_FIELD, unseenField(), List.of(new Check.Case(hashed, 0, 0))));
+    }
+    if (subject.hashesUnderACollation(key)) {
+      checks.add(
+          new Check(
+              Topic.COLLATION,
+              new WriteFilters(subject).anyNeedsTheWholeKey() ? Result.BLOCKS : Result.WARNING));
+    }
+    if (!subject.storage().ownZones().isEmpty()) {
+      checks.add(
+          new Check(
+              Topic.ZONES, Zones.under(key, subject).isPresent() ? Result.OK : Result.BLOCKS));
+    }
+    return checks;
+  }
+
+  private Check supportingIndex() {
+    List<Index> indexes = subject.details().indexes();
+    if (indexes == null) {
+      return new Check(Topic.SUPPORTING_INDEX, Result.NOT_CHECKED);
+    }
+    KeyPattern key = evidence.pattern();
+    boolean exists = indexes.stream().anyMatch(index -> index.supports(key));
+    return new Check(Topic.SUPPORTING_INDEX, exists ? Result.OK : Result.WARNING);
+  }
+
+  private Check uniqueIndexes() {
+    if (subject.details().indexes() == null) {
+      return new Check(Topic.UNIQUE_INDEXES, Result.NOT_CHECKED);
+    }
+    List<Check.Case> inTheWay =
+        subject.uniqueIndexes().stream()
+            .filter(fields -> !startsWithTheKey(fields))
+            .map(fields -> new Check.Case(fields, 0, 0))
+            .toList();
+    return new Check(
+        Topic.UNIQUE_INDEXES, inTheWay.isEmpty() ? Result.OK : Result.BLOCKS, inTheWay);
+  }
+
+  /** In the writes, or else in the stored documents. */
+  private Check arrays() {
+    List<String> fields = evidence.pattern().fields();
+    Check written = byField(Topic.ARRAYS, fields, FieldCounts::arrays, Result.BLOCKS);
+    StoredSample sample = subject.sample();
+    List<String> stored =
+        fields.stream()
+            .filter(
+                field ->
+                    sample != null && sample.valuesOf(field).stream().anyMatch(BsonValue::isArray))
+            .toList();
+    return written.result() == Result.BLOCKS || stored.isEmpty()
+        ? written
+        : new Check(Topic.ARRAYS, Result.BLOCKS, List.of(new Check.Case(stored, 0, 0)));
+  }
+
+  private Check byField(
+      Topic topic, List<String> fields, ToLongFunction<FieldCounts> count, Result ifAny) {
+    List<Check.Case> found = new ArrayList<>();
+    for (String field : fields) {
+      long writes = count.applyAsLong(evidence.countsOf(field));
+      if (writes > 0) {
+        found.add(
+            new Check.Case(List.of(field), writes, (double) writes / subject.traffic().writes()));
+      }
+    }
+    return found.isEmpty()
+        ? Check.passedBut(topic, fields.stream().filter(field -> !isSeen(field, topic)).toList())
+        : new Check(topic, ifAny, found);
+  }
+
+  /** An {@code _id} is never missing or an array, and every sampled write shows its type. */
+  private boolean isSeen(String field, Topic topic) {
+    StoredSample sample = subject.sample();
+    if (evidence.source().pattern().fields().contains(field)) {
+      return true;
+    }
+    if (field.equals("_id")) {
+      return topic != Topic.HASHED_FRACTIONS
+          || subject.ids().noneMatch(id -> id.isDouble() || id.isDecimal128());
+    }
+    return topic == Topic.ARRAYS && sample != null && !sample.valuesOf(field).isEmpty();
+  }
+
+  /** By a unique index on just these fields, or else by the hashes in the largest stored group. */
+  private Result unseenField() {
+    KeyPattern key = evidence.pattern();
+    if (subject.uniqueIndexes().contains(key.fields())) {
+      return Result.OK;
+    }
+    List<Weighted> group =
+        subject.storedUnder(key).filter(stored -> !stored.assumed()).stream()
+            .flatMap(stored -> stored.byPrefix(key.hashedField()).stream())
+            .max(Comparator.comparingInt(List::size))
+            .orElse(List.of());
+    if (group.size() < MIN_DOCUMENTS) {
+      return Result.NOT_CHECKED;
+    }
+    Collection<Long> counts =
+        group.stream()
+            .collect(Collectors.groupingBy(Weighted::position, Collectors.counting()))
+            .values();
+    if (Collections.max(counts) >= DIVIDES_BADLY * group.size()) {
+      return Result.BLOCKS;
+    }
+    return counts.size() >= DIVIDES_WELL * group.size() ? Result.OK : Result.NOT_CHECKED;
+  }
+
+  private boolean startsWithTheKey(List<String> fields) {
+    return Collections.indexOfSubList(fields, evidence.pattern().fields()) == 0;
+  }
+}

@@ -1,0 +1,127 @@
+package io.shardwatch.model.keys;
+
+import io.shardwatch.model.Strictness;
+import io.shardwatch.model.facts.evidence.KeyEvidence;
+import io.shardwatch.model.facts.evidence.KeyProfile;
+import io.shardwatch.model.facts.evidence.Point;
+import io.shardwatch.model.facts.evidence.Precedents;
+import io.shardwatch.model.facts.evidence.SampledValues;
+import io.shardwatch.model.facts.evidence.Smoothing;
+import io.shardwatch.model.facts.evidence.StoredValues;
+import io.shardwatch.model.facts.evidence.Traffic;
+import io.shardwatch.model.facts.evidence.ValueSize;
+import io.shardwatch.model.facts.trend.Direction;
+import io.shardwatch.model.facts.trend.Precedent;
+import io.shardwatch.model.facts.trend.Trend;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.rules.KeyRules;
+import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.Verdict;
+import io.shardwatch.model.summary.sketch.Row;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Tries one key on the traffic and the queries, by the rules that raise alerts. */
+record KeyTrial(Subject subject, KeyEvidence evidence) {
+  /** A sampled share must pass the limit by this factor to overrule a counted one. */
+  private static final Strictness FOR_A_SAMPLE = new Strictness(false, 1.15);
+
+  /** The current key is tried as its ranges are placed. */
+  static Trial of(Subject subject, KeyEvidence evidence, Trial.Origin origin) {
+    return new KeyTrial(
+            subject,
+            origin == Trial.Origin.CURRENT ? evidence.placedBy(subject.placement()) : evidence)
+        .run(origin);
+  }
+
+  private Trial run(Trial.Origin origin) {
+    KeyPattern key = evidence.pattern();
+    boolean current = origin == Trial.Origin.CURRENT;
+    int shards = subject.shards().size();
+    double limit = subject.maxShare();
+    List<Point> sample = evidence.sample();
+    Precedent stored = Precedents.of(subject::sample, limit);
+    Trend anywhere = evidence.trend(limit, stored);
+    Trend trend = current ? anywhere.asPlacedOn(shards) : anywhere;
+    KeyProfile profile = evidence.profile(subject.traffic().rate(), trend);
+    Optional<StoredValues> values = subject.valuesUnder(key);
+    var rules =
+        new KeyRules(
+            subject.limits().withoutMinimums(),
+            subject.namespace(),
+            profile,
+            shards,
+            0,
+            trend.passingValues(),
+            values.map(StoredValues::distinct).orElse(0));
+    Trial.Prediction afresh =
+        new Backtest(subject, key, sample.size(), trend.heads(limit))
+            .predict(Smoothing.ofWrites(sample, key, evidence.isAssumed()), 1);
+    var targeting = new Targeting(key, current ? subject.placement() : afresh.placement(), shards);
+    ValueSize size = values.flatMap(found -> found.over(0).stream().findFirst()).orElse(null);
+    // Without a sample, the stored data is taken to be like the inserts.
+    double unsampled = values.isPresent() ? 0 : evidence.largestByteShare() * totalBytes();
+    double largest = size == null ? unsampled : size.bytes();
+    Traffic.Export export = subject.traffic().export();
+    return new Trial(
+        origin,
+        profile,
+        export == null && evidence.isOfDocuments()
+            ? 0
+            : (double) evidence.writes() / subject.traffic().writes(),
+        evidence.isEstimated(),
+        export != null && export.isUnordered()
+            ? Direction.UNKNOWN
+            : trend.direction(profile.inserts().count(), limit),
+        symptoms(rules, sample),
+        size,
+        largest,
+        largest / Math.max(1, totalBytes()),
+        (size == null ? largest : size.firmBytes()) > subject.storage().unmovableBytes(),
+        !current && evidence.passingShare(limit, stored) >= limit,
+        current ? asPlaced(afresh, sample, trend) : afresh,
+        targeting.reachesOf(subject.queries()),
+        new Checks(subject, evidence).all());
+  }
+
+  /** Writes that followed an edge count where it is now, though their ranges may have moved on. */
+  private Trial.Prediction asPlaced(Trial.Prediction afresh, List<Point> sample, Trend trend) {
+    List<Point> later = Point.latest(sample, afresh.shareOfWrites() / 2);
+    Map<Long, Row> heads = trend.heads(0);
+    Function<Point, String> shardOf =
+        point -> heads.getOrDefault(point.row().draw(), point.row()).shard();
+    return afresh.showing(
+        Point.shares(later, shardOf, subject.shards(), Point::writes),
+        Point.shares(later, shardOf, subject.shards(), Point::insertedBytes));
+  }
+
+  private static List<Symptom.OfKey> symptoms(KeyRules rules, List<Point> sample) {
+    // A value that has been heavy for the latest quarter of the writes is no passing batch.
+    Stream<Verdict> lately =
+        Stream.of(Point.latest(sample, 0.5), Point.latest(sample, 0.25))
+            .filter(points -> points.size() >= Backtest.MIN_ROWS)
+            .map(points -> rules.hotKey(SampledValues.top(points).get(0), FOR_A_SAMPLE));
+    Stream<Verdict> hotKey =
+        Stream.concat(Stream.of(rules.hotKey(Strictness.TO_FIRE)), lately)
+            .filter(Verdict.Holds.class::isInstance)
+            .limit(1);
+    return Stream.concat(
+            hotKey,
+            Stream.of(
+                rules.monotonicKey(Strictness.TO_FIRE), rules.lowCardinality(Strictness.TO_FIRE)))
+        .filter(Verdict.Holds.class::isInstance)
+        .map(verdict -> (Symptom.OfKey) ((Verdict.Holds) verdict).symptom())
+        .toList();
+  }
+
+  private long totalBytes() {
+    CollectionDetails.Sizes sizes = subject.details().sizes();
+    return sizes == null
+        ? evidence.source().wholeKey().frequent().insertedBytes()
+        : sizes.dataBytes();
+  }
+}

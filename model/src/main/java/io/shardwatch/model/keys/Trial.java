@@ -1,0 +1,106 @@
+package io.shardwatch.model.keys;
+
+import io.shardwatch.model.facts.evidence.KeyProfile;
+import io.shardwatch.model.facts.evidence.ValueSize;
+import io.shardwatch.model.facts.trend.Direction;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.Placement;
+import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.Symptom;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one key did on a collection's evidence.
+ *
+ * @param coverage the share of all writes that showed this key's fields; 0 if it was tried on the
+ *     stored sample in their place
+ * @param estimated whether its values were counted in a sample, and not in every write
+ * @param symptoms what the key rules would find under it
+ * @param largestValue null unless the stored data shows one
+ * @param largestValueBytes the most data under one value
+ * @param largestValueShare that as a share of all data, which it keeps as the data grows
+ * @param oversized whether that is too much to move
+ * @param handsOver whether a few values at a time take the writes, and then give way to others
+ * @param queries one for each of the subject's queries
+ */
+public record Trial(
+    Origin origin,
+    KeyProfile profile,
+    double coverage,
+    boolean estimated,
+    Direction direction,
+    List<Symptom.OfKey> symptoms,
+    @Nullable ValueSize largestValue,
+    double largestValueBytes,
+    double largestValueShare,
+    boolean oversized,
+    boolean handsOver,
+    Prediction prediction,
+    List<Reach> queries,
+    List<Check> checks) {
+  /** Who proposed a key. */
+  public enum Origin {
+    CURRENT,
+    CANDIDATE,
+    SUGGESTED
+  }
+
+  /**
+   * Shares are those of the later writes, under ranges that were cut on the earlier ones. For the
+   * current key, they are under its ranges as they are placed.
+   *
+   * @param placement cut on both
+   * @param shareOfWrites how many of the latest writes it rests on: all, unless the load shifted
+   * @param leastPossibleShare what the zones leave on the busiest shard under any key
+   * @param attainableShare the busiest shard's under a new cut, or as placed if that is better
+   */
+  public record Prediction(
+      Map<String, Double> writeShares,
+      Map<String, Double> byteShares,
+      Placement placement,
+      double shareOfWrites,
+      double leastPossibleShare,
+      double attainableShare) {
+    public double busiestShare() {
+      return largestOf(writeShares);
+    }
+
+    Prediction showing(Map<String, Double> realWrites, Map<String, Double> realBytes) {
+      return new Prediction(
+          realWrites,
+          realBytes,
+          placement,
+          shareOfWrites,
+          leastPossibleShare,
+          Math.min(attainableShare, largestOf(realWrites)));
+    }
+
+    static double largestOf(Map<String, Double> shares) {
+      return shares.values().stream().mapToDouble(Double::doubleValue).max().orElse(1);
+    }
+  }
+
+  public KeyPattern pattern() {
+    return profile.pattern();
+  }
+
+  /** The key alerts that it would raise. */
+  public List<AlertKind> findings() {
+    return Stream.concat(
+            symptoms.stream().map(Symptom::kind),
+            oversized ? Stream.of(AlertKind.JUMBO_FORECAST) : Stream.empty())
+        .toList();
+  }
+
+  public Optional<Check> checkOf(Check.Topic topic) {
+    return checks.stream().filter(check -> check.topic() == topic).findFirst();
+  }
+
+  public boolean has(Check.Topic topic, Check.Result result) {
+    return checkOf(topic).filter(check -> check.result() == result).isPresent();
+  }
+}

@@ -1,0 +1,183 @@
+package io.shardwatch.model.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shardwatch.model.facts.evidence.KeyEvidence;
+import io.shardwatch.model.facts.evidence.Point;
+import io.shardwatch.model.facts.evidence.Weighted;
+import io.shardwatch.model.facts.load.Rates;
+import io.shardwatch.model.keys.Check;
+import io.shardwatch.model.keys.EvenCut;
+import io.shardwatch.model.keys.KeyChoice;
+import io.shardwatch.model.keys.KeyFault;
+import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.Trial;
+import io.shardwatch.model.keys.Zones;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.PlacedRange;
+import io.shardwatch.model.mongo.routing.ZoneRange;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The cures that give a collection another key, and place its ranges under it. */
+record KeyCure(Subject subject, Backdrop backdrop, Set<String> blamed) {
+  /** One document is to blame when it takes this much of its key value's writes. */
+  private static final double ONE_DOCUMENT_SHARE = 0.5;
+
+  Draft mend(List<KeyFault> faults) {
+    if (faults.stream().anyMatch(this::isOneDocument)) {
+      return Draft.nothing(Cure.ONE_DOCUMENT, backdrop.own());
+    }
+    KeyChoice choice = KeyChoice.among(subject, faults);
+    Trial best = choice.best().orElse(null);
+    if (best == null) {
+      return Draft.nothing(
+          choice.trials().isEmpty() ? Cure.TOO_LITTLE_EVIDENCE : Cure.NO_GOOD_KEY, backdrop.own());
+    }
+    if (best.origin() == Trial.Origin.CURRENT) {
+      return Draft.nothing(Cure.NONE_NEEDED, backdrop.own());
+    }
+    KeyPattern key = best.pattern();
+    Weights weights = Weights.under(key, subject, best.prediction().shareOfWrites()).orElse(null);
+    if (weights == null) {
+      return Draft.nothing(Cure.TOO_LITTLE_EVIDENCE, backdrop.own());
+    }
+    List<Step> first = new ArrayList<>();
+    // A reshard builds the key's index as it copies.
+    boolean reshards = subject.currentKey() != null && !subject.isRefinedBy(key);
+    if (!reshards && !best.has(Check.Topic.SUPPORTING_INDEX, Check.Result.OK)) {
+      first.add(new Step.CreateIndex(key));
+    }
+    List<Risk> risks = KeyRisks.of(best, subject);
+    if (subject.isRefinedBy(key)) {
+      first.add(new Step.Refine(key));
+      KeySpace space =
+          KeySpace.of(subject.placement(), subject.storage().zones(), weights, List.of());
+      return new RangeCure(subject, backdrop)
+          .spread(space, blamed, within(faults))
+          .after(Cure.REFINE, first, risks);
+    }
+    Draft afresh = afresh(key, weights);
+    return afresh.steps().isEmpty() ? afresh : afresh.after(afresh.cure(), first, risks);
+  }
+
+  /**
+   * An even spread is what the balancer leaves alone. Only if that heats a shard is it pinned
+   * unevenly.
+   */
+  private Draft afresh(KeyPattern key, Weights weights) {
+    List<ZoneRange> zones = Zones.under(key, subject).orElseThrow();
+    var balancer = Balancer.of(subject);
+    BiFunction<List<Weighted>, Rates, KeySpace> cut =
+        (sample, others) ->
+            KeySpace.of(
+                EvenCut.of(sample, zones, subject.shape(), others.total()),
+                zones,
+                weights,
+                List.of());
+    KeySpace space = cut.apply(weights.writes(), Rates.NONE);
+    if (weights.bytes() != null && balancer.findsADifferenceOf(Balancer.AIM, space)) {
+      space =
+          new Leveller(balancer, backdrop.limits(), Rates.NONE, false)
+              .level(cut.apply(weights.bytes(), Rates.NONE), Set.of(), piece -> true);
+    }
+    Rates before = loadBefore(space.rates().sum());
+    Backdrop firm = backdrop.firm();
+    if (firm.isSafe(before, space.rates())) {
+      return placing(key, zones, before, space, false);
+    }
+    KeySpace uneven = cut.apply(weights.writes(), firm.cautious().others());
+    return zones.isEmpty() && firm.isSafe(before, uneven.rates())
+        ? placing(key, zones, before, uneven, !subject.storage().balancing().isOff())
+        : Draft.nothing(Cure.NO_ROOM, backdrop.own());
+  }
+
+  private Draft placing(
+      KeyPattern key, List<ZoneRange> zones, Rates before, KeySpace space, boolean pinned) {
+    List<PlacedRange> ranges = space.placement().ranges();
+    CollectionDetails.Sizes sizes = subject.details().sizes();
+    List<Step> steps = new ArrayList<>();
+    List<Risk> risks = new ArrayList<>();
+    Long bytesMoved;
+    if (subject.currentKey() == null) {
+      String holder = subject.placement().shardAt(KeyValue.LOWEST);
+      steps.add(new Step.ShardCollection(key));
+      risks.add(Risk.MOVES_ADD_LOAD);
+      ranges.forEach(
+          placed -> steps.add(new Step.MoveRange(placed.range(), holder, placed.shard())));
+      bytesMoved =
+          space.isSized()
+              ? Long.valueOf(
+                  Math.round(space.sum(piece -> !piece.shard().equals(holder), Piece::bytes)))
+              : null;
+    } else {
+      steps.add(new Step.Reshard(key, zones, ranges));
+      risks.add(Risk.COPIES_THE_COLLECTION);
+      bytesMoved = sizes == null ? null : Long.valueOf(sizes.dataBytes());
+    }
+    if (pinned) {
+      ranges.forEach(placed -> steps.add(new Step.Pin(placed.range(), placed.shard())));
+      risks.add(Risk.PINNED);
+    }
+    if (subject.storage().balancing().isOff()) {
+      risks.add(Risk.BALANCER_OFF);
+    }
+    return new Draft(
+        subject.currentKey() == null ? Cure.SHARD : Cure.RESHARD,
+        steps,
+        before,
+        space.rates(),
+        space.isSized() ? space.bytes() : Map.of(),
+        bytesMoved,
+        risks);
+  }
+
+  /** Where the writes go today, at the rate that the evidence has. */
+  private Rates loadBefore(double rate) {
+    double counted = backdrop.own().sum();
+    return counted <= 0 ? Rates.NONE : backdrop.own().times(rate / counted);
+  }
+
+  /** The pieces of the values at fault; all, if the fault is not with certain values. */
+  private Predicate<Piece> within(List<KeyFault> faults) {
+    KeyPattern current = requireNonNull(subject.currentKey());
+    Set<KeyValue> values = new TreeSet<>();
+    for (KeyFault fault : faults) {
+      if (!(fault instanceof KeyFault.Indivisible indivisible)) {
+        return piece -> true;
+      }
+      values.add(indivisible.position());
+    }
+    values.addAll(subject.oversizedUnder(current));
+    return piece -> values.isEmpty() || values.contains(piece.range().min().prefix(current.size()));
+  }
+
+  private boolean isOneDocument(KeyFault fault) {
+    KeyPattern current = subject.currentKey();
+    if (current == null || !(fault instanceof KeyFault.Indivisible indivisible)) {
+      return false;
+    }
+    List<Point> writes =
+        KeyEvidence.of(current, subject.tracked()).stream()
+            .flatMap(evidence -> evidence.sample().stream())
+            .filter(point -> point.position().equals(indivisible.position()))
+            .toList();
+    Map<KeyValue, Double> byDocument =
+        writes.stream()
+            .collect(
+                Collectors.groupingBy(
+                    point -> point.row().id(), Collectors.summingDouble(Point::writes)));
+    return current.fields().contains("_id")
+        || (writes.size() > 2
+            && Collections.max(byDocument.values()) >= ONE_DOCUMENT_SHARE * Point.sum(writes));
+  }
+}

@@ -1,0 +1,31 @@
+package io.shardwatch.model.plan;
+
+import io.shardwatch.model.mongo.routing.KeyRange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys from one sampled position or bound to the next: the least that a plan can move.
+ *
+ * @param home the shard that holds it today
+ * @param shard the one that the plan gives it to
+ * @param traded whether it moves only to even out bytes
+ * @param writes per second
+ * @param movable false if it is one value that is too large to move
+ */
+record Piece(
+    KeyRange range,
+    @Nullable String zone,
+    String home,
+    String shard,
+    boolean traded,
+    double writes,
+    double bytes,
+    boolean movable) {
+  Piece on(String other, boolean inTrade) {
+    return new Piece(range, zone, home, other, inTrade, writes, bytes, movable);
+  }
+
+  boolean hasMoved() {
+    return !home.equals(shard);
+  }
+}

@@ -1,0 +1,60 @@
+package io.shardwatch.model.plan;
+
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.KeyRange;
+import io.shardwatch.model.mongo.routing.PlacedRange;
+import io.shardwatch.model.mongo.routing.ZoneRange;
+import java.util.List;
+
+/** One change to a collection. Bounds are positions under {@link Plan#key}. */
+public sealed interface Step {
+  /** Whether it may migrate a range. After a reshard, the script moves those that went astray. */
+  static boolean mayMigrate(Step step) {
+    return step instanceof MoveRange
+        || step instanceof Trade
+        || step instanceof Pin
+        || step instanceof Reshard;
+  }
+
+  /** A step that gives the collection another shard key. It cannot simply be taken back. */
+  sealed interface SetKey extends Step {
+    KeyPattern key();
+  }
+
+  record CreateIndex(KeyPattern key) implements Step {}
+
+  record Refine(KeyPattern key) implements SetKey {}
+
+  /**
+   * @param zones the collection's zones, with bounds under the new key
+   * @param placement covers the whole key space, in key order
+   */
+  record Reshard(KeyPattern key, List<ZoneRange> zones, List<PlacedRange> placement)
+      implements SetKey {}
+
+  record ShardCollection(KeyPattern key) implements SetKey {}
+
+  /** Halves a chunk that is flagged as jumbo, which clears the flag. */
+  record Split(KeyRange chunk) implements Step {}
+
+  /**
+   * Leaves a whole range on one shard. Where both shards are the same, the range is only brought
+   * back if the balancer takes it away meanwhile.
+   */
+  record MoveRange(KeyRange range, String fromShard, String toShard) implements Step {}
+
+  /**
+   * Moves cold data in exchange for hot, so that the balancer finds nothing to even out. The range
+   * is an estimate from a sample. The script moves as much as the real sizes call for.
+   *
+   * @param spareUntil how far past the end of the range the script may go
+   */
+  record Trade(KeyRange range, KeyValue spareUntil, String fromShard, String toShard)
+      implements Step {}
+
+  /** Holds a range on one shard, with a zone that has only that shard. */
+  record Pin(KeyRange range, String shard) implements Step {}
+
+  record MoveCollection(String fromShard, String toShard) implements Step {}
+}

@@ -1,0 +1,69 @@
+package io.shardwatch.model.rules;
+
+import io.shardwatch.model.rules.forecast.ForecastLimits;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Every number that decides an alert.
+ *
+ * @param overrides applied in order, so that a later one wins
+ */
+public record RuleSettings(
+    Debounce debounce,
+    ShardLimits shards,
+    ForecastLimits forecast,
+    KeyLimits keys,
+    List<CollectionOverride> overrides) {
+  public static final RuleSettings DEFAULT =
+      new RuleSettings(
+          Debounce.DEFAULT,
+          ShardLimits.DEFAULT,
+          ForecastLimits.DEFAULT,
+          KeyLimits.DEFAULT,
+          List.of());
+
+  public RuleSettings withCapacities(Map<String, Double> capacities) {
+    return with(shards.withCapacities(capacities));
+  }
+
+  public RuleSettings with(ShardLimits other) {
+    return new RuleSettings(debounce, other, forecast, keys, overrides);
+  }
+
+  public RuleSettings with(Debounce other) {
+    return new RuleSettings(other, shards, forecast, keys, overrides);
+  }
+
+  /** With the shard window and the key window both that long. */
+  public RuleSettings withWindowsOf(long seconds) {
+    return new RuleSettings(
+        debounce,
+        new ShardLimits(
+            seconds, shards.hotRatio(), shards.criticalWrites(), shards.lines(), shards.metric()),
+        forecast,
+        new KeyLimits(
+            seconds,
+            keys.minWrites(),
+            keys.minRate(),
+            keys.fixedShare(),
+            keys.valuesPerShard(),
+            keys.warningLoad(),
+            keys.jumbo()),
+        overrides);
+  }
+
+  public KeyLimits keysOf(String namespace) {
+    KeyLimits limits = keys;
+    for (CollectionOverride override : overrides) {
+      if (override.collections().matches(namespace)) {
+        limits = override.limits().apply(limits);
+      }
+    }
+    return limits;
+  }
+
+  public boolean mutes(AlertKind kind, String namespace, long now) {
+    return overrides.stream().anyMatch(override -> override.mutes(kind, namespace, now));
+  }
+}

@@ -1,0 +1,92 @@
+package io.shardwatch.model.rules.forecast;
+
+import io.shardwatch.model.facts.load.LoadSeries;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** One shard's load by the minute for 3 hours, by 10 minutes for 8 days and by 2 hours for 120. */
+public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
+  public static final long SAMPLE_SECONDS = 60;
+  public static final LoadHistory EMPTY =
+      new LoadHistory(
+          Tier.empty(SAMPLE_SECONDS, 180), Tier.empty(600, 8 * 144), Tier.empty(7200, 120 * 12));
+
+  /** Adds the minute that ends now. */
+  public LoadHistory plus(long now, double rate, double peerRate) {
+    Tier fine = minutes.plus(now, rate, peerRate);
+    Tier middle = rolledUp(tenMinutes, fine, now);
+    return new LoadHistory(fine, middle, rolledUp(twoHours, middle, now));
+  }
+
+  /** For a minute of which too little is known: missing writes must not read as a drop in load. */
+  public LoadHistory withAHole(long now) {
+    return minutes.size() == 0 ? this : plus(now, Double.NaN, Double.NaN);
+  }
+
+  /**
+   * From the coarsest tier that has several buckets in each one asked for, so that it lags little.
+   */
+  Tier inBucketsOf(long seconds, int limit) {
+    Tier source =
+        seconds < tenMinutes.bucketSeconds()
+            ? minutes
+            : seconds <= twoHours.bucketSeconds() ? tenMinutes : twoHours;
+    return source.coarsened(seconds, limit);
+  }
+
+  /** Finest first. */
+  public List<Tier> tiers() {
+    return List.of(minutes, tenMinutes, twoHours);
+  }
+
+  LongStream bucketLengths() {
+    return tiers().stream().mapToLong(Tier::bucketSeconds);
+  }
+
+  /** The buckets between two times, of the finest tier that still reaches back to the first. */
+  public static List<LoadSeries.Bucket> bucketsBetween(long from, long to, long now) {
+    List<Tier> tiers = EMPTY.tiers();
+    int coarsest = 0;
+    while (coarsest < tiers.size() - 1 && from < now - tiers.get(coarsest).span()) {
+      coarsest++;
+    }
+    List<LoadSeries.Bucket> buckets = new ArrayList<>();
+    long reached = Math.max(from, now - tiers.get(coarsest).span());
+    // Finer tiers go on from where the last long bucket has ended.
+    for (int tier = coarsest; tier >= 0; tier--) {
+      long seconds = tiers.get(tier).bucketSeconds();
+      for (long end = reached - reached % seconds + seconds;
+          reached < to && end <= now;
+          end += seconds) {
+        buckets.add(new LoadSeries.Bucket(end, seconds));
+        reached = end;
+      }
+    }
+    return buckets;
+  }
+
+  /** NaN for a hole. */
+  public double rateIn(LoadSeries.Bucket bucket) {
+    return tierOf(bucket).rateUntil(bucket.end());
+  }
+
+  public double peerRateIn(LoadSeries.Bucket bucket) {
+    return tierOf(bucket).peerRateUntil(bucket.end());
+  }
+
+  private Tier tierOf(LoadSeries.Bucket bucket) {
+    return tiers().stream()
+        .filter(tier -> tier.bucketSeconds() == bucket.seconds())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static Tier rolledUp(Tier coarse, Tier fine, long now) {
+    if (now % coarse.bucketSeconds() != 0) {
+      return coarse;
+    }
+    int width = (int) (coarse.bucketSeconds() / fine.bucketSeconds());
+    return coarse.plus(now, fine.recentRate(width), fine.recentPeerRate(width));
+  }
+}

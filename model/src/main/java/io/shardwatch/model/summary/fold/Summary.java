@@ -1,0 +1,88 @@
+package io.shardwatch.model.summary.fold;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.summary.sketch.KeySketch;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One record of the summaries topic. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Summary.Writes.class, name = "writes"),
+  @JsonSubTypes.Type(value = Summary.Mark.class, name = "mark"),
+  @JsonSubTypes.Type(value = Summary.Dropped.class, name = "dropped"),
+  @JsonSubTypes.Type(value = Summary.Candidate.class, name = "candidate"),
+  @JsonSubTypes.Type(value = Summary.Gap.class, name = "gap"),
+  @JsonSubTypes.Type(value = Summary.Review.class, name = "review")
+})
+public sealed interface Summary {
+
+  /** A summary about one collection. */
+  sealed interface OfCollection extends Summary {
+    String namespace();
+  }
+
+  /**
+   * Some or all of one collection's writes in one slice. Parts add up in any order.
+   *
+   * @param last the time of the latest of them
+   * @param sketch null for an unsharded collection, and after a restart within the slice
+   */
+  record Writes(
+      long slice,
+      String namespace,
+      ShardCounts counts,
+      ClusterTime last,
+      @Nullable KeySketch sketch)
+      implements OfCollection {
+
+    /** Without the sketch. */
+    public Writes countsAs(String name) {
+      return new Writes(slice, name, counts, last, null);
+    }
+
+    public Writes plus(Writes other) {
+      return new Writes(
+          Math.min(slice, other.slice),
+          namespace,
+          counts.plus(other.counts),
+          last.max(other.last),
+          Stream.of(sketch, other.sketch)
+              .filter(Objects::nonNull)
+              .reduce(KeySketch::plus)
+              .orElse(null));
+    }
+  }
+
+  /**
+   * How far one input partition has come.
+   *
+   * @param frontier it has sent every slice that starts before this second
+   * @param drainedOffset it has sent everything that it read before this offset
+   * @param skipped since its previous mark
+   * @param heartbeats whether it has ever had one
+   */
+  record Mark(
+      String partition, long frontier, long drainedOffset, Skipped skipped, boolean heartbeats)
+      implements Summary {}
+
+  /** A collection was dropped, or renamed away. */
+  record Dropped(String namespace, ClusterTime time) implements OfCollection {}
+
+  /** Those of the same writes that show a candidate key's fields. */
+  record Candidate(long slice, String namespace, KeySketch sketch) implements OfCollection {}
+
+  /**
+   * A review that a person wants kept. It may come from any instance, and only the judge can store
+   * it.
+   *
+   * @param json in its public form
+   */
+  record Review(String namespace, long at, String json) implements OfCollection {}
+
+  /** A feed has lost its events between two epoch seconds. */
+  record Gap(long from, long until) implements Summary {}
+}

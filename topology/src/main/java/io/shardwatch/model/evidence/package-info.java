@@ -1,5 +1,0 @@
-/** What is known of a key, from writes and from stored data, in one form for alerts and reviews. */
-@NullMarked
-package io.shardwatch.model.evidence;
-
-import org.jspecify.annotations.NullMarked;

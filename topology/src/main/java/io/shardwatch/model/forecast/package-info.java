@@ -1,5 +1,0 @@
-/** Each shard's load history, and the trends in it. */
-@NullMarked
-package io.shardwatch.model.forecast;
-
-import org.jspecify.annotations.NullMarked;

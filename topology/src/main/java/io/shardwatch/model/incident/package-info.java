@@ -1,5 +1,0 @@
-/** Debounces verdicts into alerts, holds their published plans, and follows the outcome. */
-@NullMarked
-package io.shardwatch.model.incident;
-
-import org.jspecify.annotations.NullMarked;

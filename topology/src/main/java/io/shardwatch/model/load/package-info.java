@@ -1,5 +1,0 @@
-/** Each kind of load by shard, and what is usual among a shard's peers. */
-@NullMarked
-package io.shardwatch.model.load;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package io.shardwatch.model.review;
-
-/** Whether the cluster has what a plan needs. */
-public enum Readiness {
-  OK,
-  FAILED,
-  NOT_CHECKED
-}

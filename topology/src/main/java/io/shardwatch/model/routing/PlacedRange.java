@@ -1,4 +1,0 @@
-package io.shardwatch.model.routing;
-
-/** A range of keys, and the shard that holds it or should. */
-public record PlacedRange(KeyRange range, String shard) {}

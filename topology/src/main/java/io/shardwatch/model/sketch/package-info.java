@@ -1,5 +1,0 @@
-/** Bounded, mergeable summaries of a stream of key values. */
-@NullMarked
-package io.shardwatch.model.sketch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The bytes of stored records, and how those of earlier releases are read. */
-@NullMarked
-package io.shardwatch.model.store;
-
-import org.jspecify.annotations.NullMarked;

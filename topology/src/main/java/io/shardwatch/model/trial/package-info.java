@@ -1,5 +1,0 @@
-/** Tries shard keys on a collection's evidence, and chooses among them. */
-@NullMarked
-package io.shardwatch.model.trial;
-
-import org.jspecify.annotations.NullMarked;
