@@ -4,7 +4,6 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.mongo.key.Fingerprints;
 import io.shardwatch.model.mongo.key.KeyPattern;
-import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
 import java.util.List;
 import java.util.Map;
@@ -87,23 +86,7 @@ public record Plan(
 
   /** Where the ranges will be, from where they are. */
   public Placement placementAfter(Placement before) {
-    return placementAfter(steps, before);
-  }
-
-  static Placement placementAfter(List<Step> steps, Placement before) {
-    Placement after = before;
-    for (Step step : steps) {
-      if (step instanceof Step.Reshard reshard) {
-        after = new Placement(reshard.placement());
-      } else if (step instanceof Step.MoveCollection move) {
-        after = Placement.allOn(move.toShard());
-      } else if (step instanceof Step.MoveRange move) {
-        after = after.with(new PlacedRange(move.range(), move.toShard()));
-      } else if (step instanceof Step.Trade trade) {
-        after = after.with(new PlacedRange(trade.range(), trade.toShard()));
-      }
-    }
-    return after;
+    return Step.placementAfter(steps, before);
   }
 
   /** The same steps, with new figures only if the load has changed by more than noise. */

@@ -66,7 +66,7 @@ record ReadCure(Subject subject, Backdrop backdrop, Set<String> blamed) {
     return steps.isEmpty()
         ? backdrop.own()
         : new Rehearsal(subject, backdrop)
-            .loadOn(Plan.placementAfter(steps, subject.placement()), subject.currentKey())
+            .loadOn(Step.placementAfter(steps, subject.placement()), subject.currentKey())
             .orElse(backdrop.own());
   }
 

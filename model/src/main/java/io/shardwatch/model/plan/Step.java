@@ -4,6 +4,7 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
+import io.shardwatch.model.mongo.routing.Placement;
 import io.shardwatch.model.mongo.routing.ZoneRange;
 import java.util.List;
 
@@ -15,6 +16,19 @@ public sealed interface Step {
         || step instanceof Trade
         || step instanceof Pin
         || step instanceof Reshard;
+  }
+
+  /** Where the ranges will be after some steps, from where they are. */
+  static Placement placementAfter(List<Step> steps, Placement before) {
+    Placement after = before;
+    for (Step step : steps) {
+      after = step.appliedTo(after);
+    }
+    return after;
+  }
+
+  default Placement appliedTo(Placement before) {
+    return before;
   }
 
   /** A step that gives the collection another shard key. It cannot simply be taken back. */
@@ -31,7 +45,12 @@ public sealed interface Step {
    * @param placement covers the whole key space, in key order
    */
   record Reshard(KeyPattern key, List<ZoneRange> zones, List<PlacedRange> placement)
-      implements SetKey {}
+      implements SetKey {
+    @Override
+    public Placement appliedTo(Placement before) {
+      return new Placement(placement);
+    }
+  }
 
   record ShardCollection(KeyPattern key) implements SetKey {}
 
@@ -42,7 +61,12 @@ public sealed interface Step {
    * Leaves a whole range on one shard. Where both shards are the same, the range is only brought
    * back if the balancer takes it away meanwhile.
    */
-  record MoveRange(KeyRange range, String fromShard, String toShard) implements Step {}
+  record MoveRange(KeyRange range, String fromShard, String toShard) implements Step {
+    @Override
+    public Placement appliedTo(Placement before) {
+      return before.with(new PlacedRange(range, toShard));
+    }
+  }
 
   /**
    * Moves cold data in exchange for hot, so that the balancer finds nothing to even out. The range
@@ -51,10 +75,20 @@ public sealed interface Step {
    * @param spareUntil how far past the end of the range the script may go
    */
   record Trade(KeyRange range, KeyValue spareUntil, String fromShard, String toShard)
-      implements Step {}
+      implements Step {
+    @Override
+    public Placement appliedTo(Placement before) {
+      return before.with(new PlacedRange(range, toShard));
+    }
+  }
 
   /** Holds a range on one shard, with a zone that has only that shard. */
   record Pin(KeyRange range, String shard) implements Step {}
 
-  record MoveCollection(String fromShard, String toShard) implements Step {}
+  record MoveCollection(String fromShard, String toShard) implements Step {
+    @Override
+    public Placement appliedTo(Placement before) {
+      return Placement.allOn(toShard);
+    }
+  }
 }

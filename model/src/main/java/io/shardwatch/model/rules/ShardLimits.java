@@ -48,8 +48,16 @@ public record ShardLimits(
   }
 
   public ShardLimits withCapacities(Map<String, Double> capacities) {
+    return with(new Lines(minRate(), capacities));
+  }
+
+  public ShardLimits withMinRate(double minRate) {
+    return with(new Lines(minRate, capacities()));
+  }
+
+  private ShardLimits with(Lines others) {
     Map<Metric, Lines> changed = new EnumMap<>(lines);
-    changed.put(metric, new Lines(minRate(), capacities));
+    changed.put(metric, others);
     return new ShardLimits(windowSeconds, hotRatio, criticalWrites, changed, metric);
   }
 

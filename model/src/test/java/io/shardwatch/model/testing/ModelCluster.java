@@ -225,9 +225,7 @@ public final class ModelCluster {
         collection.flagged.remove(split.chunk());
       }
     }
-    collection.placement =
-        new Plan(plan.namespace(), plan.start(), plan.cure(), steps, plan.effect(), plan.risks())
-            .placementAfter(collection.placement);
+    collection.placement = Step.placementAfter(steps, collection.placement);
     publish(collection);
   }
 
