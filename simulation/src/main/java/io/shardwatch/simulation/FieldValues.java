@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bson.BsonDateTime;
 import org.bson.BsonInt32;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code period 1h} is the date at which the present period of that length began;
  *   <li>{@code expired-id 2h} is an ObjectId of that age, as a TTL deletes them;
  *   <li>{@code counter} and {@code countdown} take a step per write, or with {@code counter 500}
- *       one per 500 writes.
+ *       one per 500 writes;
+ *   <li>{@code sweep 4000} counts up from that number, as a job that works in key order.
  * </ul>
  */
 interface FieldValues {
@@ -54,12 +56,18 @@ interface FieldValues {
               (millis, random) -> new BsonString(Instant.ofEpochMilli(millis).toString()));
       case "counter" -> counter(args, 1);
       case "countdown" -> counter(args, -1);
+      case "sweep" -> sweep(Integer.parseInt(args.get(0)));
       default -> throw new BadInputException("'" + spec + "' is no source of field values");
     };
   }
 
   private static FieldValues between(int low, int high) {
     return (millis, random) -> new BsonInt32(random.nextInt(low, high + 1));
+  }
+
+  private static FieldValues sweep(int first) {
+    var next = new AtomicInteger(first);
+    return (millis, random) -> new BsonInt32(next.getAndIncrement());
   }
 
   private static FieldValues period(long length) {

@@ -13,7 +13,6 @@ import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
 import io.shardwatch.model.mongo.routing.StoredSample;
-import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Step;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -23,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
 
@@ -76,6 +76,10 @@ final class SimulatedCollection {
         now);
   }
 
+  long bytesWhere(Predicate<BsonDocument> which) {
+    return stored.bytesWhere(which);
+  }
+
   /** With every field that the first flow writes. */
   StoredSample sample(ClusterTime now) {
     return stored.sample(
@@ -91,7 +95,7 @@ final class SimulatedCollection {
    * Takes one step of a plan for a sharded collection, and gives what it changes in the routing. A
    * trade is as it was estimated. There is no balancer, so a pin changes nothing.
    */
-  List<CatalogEntry> take(Step step, Plan plan, ClusterTime now) {
+  List<CatalogEntry> take(Step step, ClusterTime now) {
     CatalogEntry.Layout layout = Objects.requireNonNull(routing.layoutAt(collection.name(), now));
     boolean copied = step instanceof Step.Reshard;
     UUID uuid = copied ? new UUID(random.nextLong(), random.nextLong()) : layout.uuid();
@@ -105,15 +109,7 @@ final class SimulatedCollection {
               collection.name(), uuid, now, set.key(), true, layout.storage(), now, null));
     }
     Placement before = routing.placementOf(collection.name(), now);
-    Placement after =
-        new Plan(
-                plan.namespace(),
-                plan.start(),
-                plan.cure(),
-                List.of(step),
-                plan.effect(),
-                List.of())
-            .placementAfter(before);
+    Placement after = step.appliedTo(before);
     for (PlacedRange target : after.ranges()) {
       for (PlacedRange part : copied ? List.of(target) : before.within(target.range())) {
         if (copied || !part.shard().equals(target.shard())) {

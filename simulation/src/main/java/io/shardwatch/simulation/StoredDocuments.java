@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.bson.BsonDocument;
 
 /**
@@ -63,6 +64,10 @@ final class StoredDocuments {
       kept.subList(kept.size() / 2, kept.size()).clear();
       bytesEach *= 2;
     }
+  }
+
+  long bytesWhere(Predicate<BsonDocument> which) {
+    return bytesEach * kept.stream().map(StoredDocument::fields).filter(which).count();
   }
 
   Map<String, Long> bytesByShard(KeyPattern key, Placement placement) {

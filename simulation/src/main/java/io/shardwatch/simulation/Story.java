@@ -21,7 +21,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +73,9 @@ public final class Story {
     }
   }
 
+  private record Change(String namespace, Step step) {}
+
+  private final List<Change> changes = new ArrayList<>();
   private final long start;
   private final Simulation simulation;
   private final Snapshot firstRouting;
@@ -95,6 +100,21 @@ public final class Story {
     }
     Scenario.Operator orders = scenario.operator();
     operator = orders == null ? null : new SimulatedOperator(orders, start);
+  }
+
+  /** Takes a step on a sharded collection as the next second begins. */
+  public void change(String namespace, Step step) {
+    changes.add(new Change(namespace, step));
+  }
+
+  /** The true routing, whatever a monitor has been told. */
+  public Catalog routing() {
+    return simulation.catalog();
+  }
+
+  /** The true size of some of a collection's documents. */
+  public long bytesWhere(String namespace, Predicate<BsonDocument> which) {
+    return requireNonNull(collections.get(namespace)).bytesWhere(which);
   }
 
   /** The second that is played next. */
@@ -125,18 +145,20 @@ public final class Story {
       entries.addAll(new CatalogDiff().next(firstRouting));
     }
     List<Act> acts = operator == null ? List.of() : operator.actsAt(second, firing);
-    for (Act act : acts) {
-      SimulatedCollection changed = requireNonNull(collections.get(act.plan.namespace()));
-      List<CatalogEntry> changes = changed.take(act.step(), act.plan, now);
-      changes.forEach(simulation::follow);
-      entries.addAll(changes);
-      if (act.step() instanceof Step.SetKey) {
+    acts.forEach(act -> change(act.plan.namespace(), act.step()));
+    for (Change change : changes) {
+      SimulatedCollection changed = requireNonNull(collections.get(change.namespace));
+      List<CatalogEntry> routing = changed.take(change.step, now);
+      routing.forEach(simulation::follow);
+      entries.addAll(routing);
+      if (change.step instanceof Step.SetKey) {
         samples.add(changed.sample(now));
       }
     }
-    if ((second - start) % DETAILS_EVERY == 0 || !acts.isEmpty()) {
+    if ((second - start) % DETAILS_EVERY == 0 || !changes.isEmpty()) {
       collections.values().forEach(collection -> entries.add(collection.details(now)));
     }
+    changes.clear();
     if ((second - start) % SAMPLE_EVERY == 0) {
       collections.values().forEach(collection -> samples.add(collection.sample(now)));
     }
