@@ -1,7 +1,6 @@
 package io.shardwatch.streams;
 
 import io.shardwatch.model.Topics;
-
 import io.shardwatch.model.engine.Silence;
 import java.util.List;
 import java.util.regex.Pattern;

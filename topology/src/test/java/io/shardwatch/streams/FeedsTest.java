@@ -1,9 +1,8 @@
 package io.shardwatch.streams;
 
-import io.shardwatch.model.Topics;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.shardwatch.model.Topics;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;

@@ -1,5 +1,9 @@
 package io.shardwatch.benchmarks.alerts;
 
+import io.shardwatch.benchmarks.referee.Claim;
+import io.shardwatch.benchmarks.referee.Referee;
+import io.shardwatch.benchmarks.referee.Rulings;
+import io.shardwatch.model.Labels;
 import io.shardwatch.model.Slices;
 import io.shardwatch.simulation.Scenario;
 import java.io.IOException;
@@ -13,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -24,7 +29,8 @@ import picocli.CommandLine.Spec;
 public final class AlertQuality implements Callable<Integer> {
   private enum Part {
     REAL,
-    SIMULATED
+    SIMULATED,
+    HISTORIES
   }
 
   /** A run of this many simulated writes, or slices for each shard, costs about a second. */
@@ -47,7 +53,7 @@ public final class AlertQuality implements Callable<Integer> {
   @Option(
       names = "--parts",
       split = ",",
-      defaultValue = "real,simulated",
+      defaultValue = "real,simulated,histories",
       description = "Which to run.")
   private Set<Part> parts;
 
@@ -76,6 +82,12 @@ public final class AlertQuality implements Callable<Integer> {
       description = "Seeds for each scenario and size. Costly ones get fewer, down to one.")
   private int seeds;
 
+  @Option(
+      names = "--histories",
+      defaultValue = "1000",
+      description = "Random histories for the referee.")
+  private int histories;
+
   @Option(names = "--first-seed", defaultValue = "1", description = "Where the seeds start.")
   private long firstSeed;
 
@@ -92,7 +104,23 @@ public final class AlertQuality implements Callable<Integer> {
     if (parts.contains(Part.SIMULATED)) {
       onScenarios();
     }
-    return 0;
+    return parts.contains(Part.HISTORIES) && !onHistories() ? 1 : 0;
+  }
+
+  /** Says whether every claim was true. */
+  private boolean onHistories() {
+    Rulings rulings = Referee.onHistories(firstSeed, histories);
+    var table = new Table(command.commandLine().getOut());
+    rulings
+        .falseClaims()
+        .forEach(
+            wrong -> table.out().println(Labels.of(wrong.claim()) + ": " + wrong.description()));
+    table.header("Claim", "Times checked", "Histories in which it was false");
+    for (Claim claim : Claim.values()) {
+      long wrong = rulings.falseClaims().stream().filter(found -> found.claim() == claim).count();
+      table.row(Stream.of(Labels.of(claim), "" + rulings.checked(claim), "" + wrong));
+    }
+    return rulings.falseClaims().isEmpty();
   }
 
   private void onRealRates() {

@@ -30,7 +30,7 @@ final class Trial {
   private final Case test;
   private final long from;
   private final Simulation simulation;
-  private final Referee referee;
+  private final HotMoments hotMoments;
   private final Judge judge;
   private final Fold fold;
   private final List<Alert> alerts = new ArrayList<>();
@@ -46,8 +46,8 @@ final class Trial {
             test.scenario().withShards(shards),
             start,
             Fingerprints.combine(Fingerprints.of(test.name()), 100 * seed + shards));
-    referee =
-        new Referee(simulation.catalog(), test.settings().shards().in(test.expect().metric()));
+    hotMoments =
+        new HotMoments(simulation.catalog(), test.settings().shards().in(test.expect().metric()));
     judge =
         new Judge(test.settings(), simulation.catalog(), Scope.ALL, Shelves.onHeap(), this::note);
     fold = new Fold("trial", simulation.catalog(), Scope.ALL, Shelves.onHeap(), this::accept);
@@ -68,8 +68,8 @@ final class Trial {
         trial.from,
         end,
         List.copyOf(trial.alerts),
-        trial.referee.hotAt(),
-        trial.referee.warnings());
+        trial.hotMoments.hotAt(),
+        trial.hotMoments.warnings());
   }
 
   private void play(long slice) {
@@ -86,7 +86,7 @@ final class Trial {
     if (judging) {
       judge.advanceFully(end);
     }
-    referee.add(end, counts);
+    hotMoments.add(end, counts);
     counts = new HashMap<>();
   }
 
@@ -128,7 +128,7 @@ final class Trial {
     if (alert.change() != Alert.Change.RESOLVED) {
       alerts.add(alert);
     }
-    // Once the awaited alert has come, only the referee's counts still matter.
+    // Once the awaited alert has come, only the shards' counts still matter.
     judging &= alert.at() < from || !isAwaited(alert);
   }
 
@@ -141,7 +141,7 @@ final class Trial {
               && alert.finding().severity() != Severity.INFO;
       case STEP ->
           alert.kind() == AlertKind.HOT_SHARD
-              && referee.hotAt().keySet().stream()
+              && hotMoments.hotAt().keySet().stream()
                   .allMatch(
                       shard ->
                           alerts.stream()

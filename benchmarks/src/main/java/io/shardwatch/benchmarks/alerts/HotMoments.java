@@ -17,7 +17,7 @@ import java.util.TreeMap;
  * Follows the simulated per-shard counts, without the judge. It notes when each shard really
  * crosses its line, and runs the two plain rules on the same numbers.
  */
-final class Referee {
+final class HotMoments {
   private static final int WINDOW_SLICES = 6;
 
   private final Catalog catalog;
@@ -26,7 +26,7 @@ final class Referee {
   private final PlainRules plain = new PlainRules();
   private final Map<String, Long> hotAt = new TreeMap<>();
 
-  Referee(Catalog catalog, ShardLimits limits) {
+  HotMoments(Catalog catalog, ShardLimits limits) {
     this.catalog = catalog;
     this.limits = limits;
   }

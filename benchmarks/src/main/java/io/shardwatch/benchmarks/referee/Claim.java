@@ -1,0 +1,16 @@
+package io.shardwatch.benchmarks.referee;
+
+/** What an alert can say that the referee checks. */
+public enum Claim {
+  SHARD_IS_HOT,
+  LONG_HEAT_HAS_AN_ALERT,
+  WILL_REACH,
+  CAUSE,
+  PLAN_EFFECT,
+  PLAN_SPARES_HOT_SHARDS,
+  BYTES_MOVED,
+  FIXED,
+  LOAD_FELL,
+  RESOLVED,
+  FIGURES_AGREE
+}

@@ -1,0 +1,104 @@
+package io.shardwatch.benchmarks.referee;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.Router;
+import io.shardwatch.simulation.Scenario;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.bson.BsonDocument;
+
+/** Every write of a history, whether or not the monitor saw it. Times are epoch seconds. */
+final class Truth {
+  /** The referee runs the monitor with this floor under the hot line. */
+  static final double MIN_HOT_RATE = 10;
+
+  static final int MINUTE = 60;
+
+  record Write(String namespace, BsonDocument fields, String shard) {}
+
+  private final History history;
+  private final Catalog routing;
+  private final NavigableMap<Long, List<Write>> bySecond = new TreeMap<>();
+  private final Map<Long, Map<String, Long>> minuteCounts = new HashMap<>();
+
+  Truth(History history, Catalog routing) {
+    this.history = history;
+    this.routing = routing;
+  }
+
+  void add(long second, List<FeedRecord.Write> writes) {
+    var router = new Router(routing);
+    bySecond.put(
+        second,
+        writes.stream()
+            .map(
+                write ->
+                    new Write(write.namespace(), write.documentKey(), router.route(write).shard()))
+            .toList());
+  }
+
+  Stream<Write> writes(long from, long until) {
+    return bySecond.subMap(from, until).values().stream().flatMap(List::stream);
+  }
+
+  /** Writes per second, in the minute before a time. */
+  double rate(long time, Predicate<Write> which) {
+    return (double) writes(time - MINUTE, time).filter(which).count() / MINUTE;
+  }
+
+  double rateOn(String shard, long time) {
+    Map<String, Long> counts =
+        minuteCounts.computeIfAbsent(
+            time,
+            end ->
+                writes(end - MINUTE, end)
+                    .collect(Collectors.groupingBy(Write::shard, Collectors.counting())));
+    return (double) counts.getOrDefault(shard, 0L) / MINUTE;
+  }
+
+  /** As the manual defines it: twice the lower of the peers' mean and lower median. */
+  double hotLine(String shard, long time) {
+    int index = Integer.parseInt(shard.replaceAll("\\D", ""));
+    double[] peers =
+        history.peersIn(index).stream()
+            .filter(peer -> peer != index)
+            .mapToDouble(peer -> rateOn(Scenario.shardName(peer), time))
+            .sorted()
+            .toArray();
+    return Math.max(
+        MIN_HOT_RATE,
+        2 * Math.min(DoubleStream.of(peers).sum() / peers.length, peers[(peers.length - 1) / 2]));
+  }
+
+  boolean isHot(String shard, long time) {
+    return rateOn(shard, time) >= hotLine(shard, time);
+  }
+
+  /** Gives the shard that any write would have gone to at that time. */
+  Function<Write, String> routingAt(long time) {
+    Map<String, Layout> layouts = new HashMap<>();
+    return write ->
+        layouts
+            .computeIfAbsent(write.namespace, namespace -> layoutAt(namespace, time))
+            .shardOf(write.fields);
+  }
+
+  Layout layoutAt(String namespace, long time) {
+    ClusterTime then = ClusterTime.of(time, 0);
+    return new Layout(
+        requireNonNull(routing.layoutAt(namespace, then)).pattern(),
+        routing.placementOf(namespace, then));
+  }
+}
