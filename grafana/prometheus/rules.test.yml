@@ -6,17 +6,17 @@ tests:
     input_series:
       - series: 'shardwatch_event_time_timestamp_seconds{cluster="a", monitor_url="http://m"}'
         values: 60+60x30
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key"}'
         values: _ _ 180+60x3 stale
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard_forecast", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard_forecast", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key"}'
         values: _ _ 180+60x3 stale
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_key", severity="warning", shard="s1", namespace="a.b&c"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_key", severity="warning", shard="s1", namespace="a.b&c"}'
         values: _ _ 180+60x3 stale
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="monotonic_key", severity="warning", shard="s1", namespace="a.b&c"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="monotonic_key", severity="warning", shard="s1", namespace="a.b&c"}'
         values: _ _ 180+60x3 stale
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="low_cardinality", severity="warning", shard="s1", namespace="a.b&c"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="low_cardinality", severity="warning", shard="s1", namespace="a.b&c"}'
         values: _ _ 180+60x3 stale
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="jumbo_forecast", severity="warning", shard="s1", namespace="a.b&c"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="jumbo_forecast", severity="warning", shard="s1", namespace="a.b&c"}'
         values: _ _ 180+60x3 stale
     promql_expr_test:
       - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchHotShard", alertstate="firing"})
@@ -127,7 +127,7 @@ tests:
     input_series:
       - series: 'shardwatch_event_time_timestamp_seconds{cluster="a", monitor_url="http://m"}'
         values: 60+60x5 stale
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key"}'
         values: 60+60x5 stale
       - series: 'shardwatch_event_time_timestamp_seconds{cluster="b"}'
         values: 60+60x30
@@ -148,11 +148,11 @@ tests:
     input_series:
       - series: 'shardwatch_event_time_timestamp_seconds{cluster="a", monitor_url="http://m", instance="1"}'
         values: 60+60x5 stale
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key", instance="1"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key", instance="1"}'
         values: 60+60x5 stale
       - series: 'shardwatch_event_time_timestamp_seconds{cluster="a", monitor_url="http://m", instance="2"}'
         values: _x7 480+60x9
-      - series: 'shardwatch_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key", instance="2"}'
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_shard", severity="warning", shard="s1", namespace="a.b&c", cause="hot_key", instance="2"}'
         values: _x7 480+60x9
     promql_expr_test:
       - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchHotShard", alertstate="firing"})

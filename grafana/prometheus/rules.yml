@@ -1,14 +1,11 @@
 # An alert counts as firing until event time moves on without it, so a monitor that is down or
 # restarting resolves nothing. Grafana's form of these rules is ../provisioning/alerting/rules.yaml.
-# The "or" keeps the alerts of a monitor that is too old to name their incident and metric.
 groups:
   - name: shardwatch-verdicts
     rules:
       - alert: ShardwatchHotShard
         expr: |-
           (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
-            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-          or ignoring (incident, metric) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
@@ -18,8 +15,6 @@ groups:
       - alert: ShardwatchHotShardForecast
         expr: |-
           (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
-            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-          or ignoring (incident, metric) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
@@ -29,8 +24,6 @@ groups:
       - alert: ShardwatchHotKey
         expr: |-
           (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
-            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-          or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
@@ -40,8 +33,6 @@ groups:
       - alert: ShardwatchMonotonicKey
         expr: |-
           (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
-            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-          or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
@@ -51,8 +42,6 @@ groups:
       - alert: ShardwatchLowCardinality
         expr: |-
           (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
-            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-          or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
@@ -62,8 +51,6 @@ groups:
       - alert: ShardwatchJumboForecast
         expr: |-
           (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
-            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-          or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:

@@ -1,7 +1,6 @@
 # An alert counts as firing until event time moves on without it, so a monitor that is down or
 # restarting resolves nothing. Grafana has no inhibition, so "unless" quiets what a hot shard explains.
 # Otherwise these are the rules of ../../prometheus/rules.yml.
-# The "or" keeps the alerts of a monitor that is too old to name their incident and metric.
 apiVersion: 1
 groups:
   - orgId: 1
@@ -28,8 +27,6 @@ groups:
               instant: true
               expr: |-
                 (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
-                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                or ignoring (incident, metric) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
@@ -54,8 +51,6 @@ groups:
               instant: true
               expr: |-
                 (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
-                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                or ignoring (incident, metric) max by (cluster, monitor_url, severity, shard, namespace, cause) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
                 unless on (cluster, shard) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
@@ -82,8 +77,6 @@ groups:
               instant: true
               expr: |-
                 (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
-                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
                 unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
@@ -110,8 +103,6 @@ groups:
               instant: true
               expr: |-
                 (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
-                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
                 unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
@@ -138,8 +129,6 @@ groups:
               instant: true
               expr: |-
                 (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
-                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
                 unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
@@ -166,8 +155,6 @@ groups:
               instant: true
               expr: |-
                 (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
-                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d]))
-                or ignoring (incident) max by (cluster, monitor_url, severity, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
                 unless on (cluster, namespace) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
