@@ -1,4 +1,4 @@
-@import io.shardwatch.model.plan.Progress
+@import io.shardwatch.model.plan.PlanState
 @param io.shardwatch.app.console.PlanCard plan
 @param String title
 <div id="plan-${plan.id()}" class="plan">
@@ -6,9 +6,9 @@
     <h3>${title}</h3>
     @if(!plan.steps().isEmpty())
       <ol class="progress" aria-label="Progress">
-        <li aria-current="${plan.progress() == Progress.NOT_STARTED ? "step" : null}">Not started</li>
-        <li aria-current="${plan.progress() == Progress.UNDER_WAY ? "step" : null}">Under way</li>
-        <li aria-current="${plan.progress() == Progress.DONE ? "step" : null}">Carried out</li>
+        <li aria-current="${plan.progress() == PlanState.NOT_STARTED ? "step" : null}">Not started</li>
+        <li aria-current="${plan.progress() == PlanState.UNDER_WAY ? "step" : null}">Under way</li>
+        <li aria-current="${plan.progress() == PlanState.DONE ? "step" : null}">Carried out</li>
       </ol>
     @endif
   </div>
@@ -37,9 +37,9 @@
         <caption>Each shard's ${plan.metric()}, from all collections${plan.omitted() == 0 ? "" : "; " + plan.omitted() + " more change less"}</caption>
         <tr>
           <th scope="col">Shard</th>
-          <th scope="col">Before the plan</th>
+          <th scope="col">Before the plan${plan.beforeAt().isEmpty() ? "" : ", at " + plan.beforeAt()}</th>
           <th scope="col">Predicted</th>
-          @if(!plan.isPast())
+          @if(!plan.nowAt().isEmpty())
             <th scope="col">At ${plan.nowAt()}</th>
           @endif
         </tr>
@@ -48,7 +48,7 @@
             <th scope="row">${row.shard()}</th>
             <td>@template.console.parts.bar(row.before(), "before")</td>
             <td>@template.console.parts.bar(row.predicted(), "predicted")</td>
-            @if(!plan.isPast())
+            @if(!plan.nowAt().isEmpty())
               <td>@template.console.parts.bar(row.now())</td>
             @endif
           </tr>

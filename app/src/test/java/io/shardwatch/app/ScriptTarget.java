@@ -8,6 +8,7 @@ import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.explain.KeyValues;
 import io.shardwatch.explain.Script;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.KeyRange;
@@ -59,8 +60,9 @@ record ScriptTarget(RealCluster cluster, String namespace) {
   }
 
   String script(Plan.Start start, List<Risk> risks, Step... steps) {
-    var effect = new Effect(Map.of(), Map.of(), List.of(), Map.of(), EVEN, null);
-    var plan = new Plan(namespace, start, Cure.MOVE_RANGES, List.of(steps), effect, risks);
+    var effect = new Effect(0, Map.of(), Map.of(), EVEN, null, 0);
+    var plan =
+        new Plan(namespace, start, Cure.MOVE_RANGES, List.of(steps), effect, risks, Metric.WRITES);
     return String.join("\n", Script.of(plan, KeyValues.shown())) + '\n';
   }
 

@@ -2,9 +2,9 @@ package io.shardwatch.explain;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Outcome;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Lapse;
 import io.shardwatch.model.rules.Severity;
@@ -63,9 +63,9 @@ public final class AlertJson {
     }
     Advice advice = alert.advice();
     if (advice == null) {
-      putRemedy(json, explained ? PlanText.PENDING : "", List.of());
+      putRemedy(json, explained && finding.lapse() == null ? PlanText.PENDING : "", List.of());
     } else {
-      putAdvice(json, advice, values);
+      putAdvice(json, new PlanText(advice, symptom.shard()), values);
     }
     json.set("figures", Json.numbers(AlertFigures.of(finding)));
     json.put("condition", conditionOf(finding.lapse()));
@@ -87,10 +87,9 @@ public final class AlertJson {
         .put("severity", Labels.of(severity));
   }
 
-  static void putAdvice(ObjectNode json, Advice advice, KeyValues values) {
-    putRemedy(
-        json, String.join(" ", new PlanText(advice).sentences()), Script.of(advice.plan(), values));
-    json.set("plan", PlanJson.of(advice, values));
+  static void putAdvice(ObjectNode json, PlanText text, KeyValues values) {
+    putRemedy(json, String.join(" ", text.sentences()), Script.of(text.advice().plan(), values));
+    json.set("plan", PlanJson.of(text, values));
   }
 
   static void putRemedy(ObjectNode json, String words, List<String> script) {
@@ -108,7 +107,8 @@ public final class AlertJson {
     return Json.object()
         .put("reason", Labels.of(outcome.reason()))
         .put("measuredOn", outcome.shard())
-        .setAll(Json.numbers(rates));
+        .<ObjectNode>setAll(Json.numbers(rates))
+        .set("measuredByShard", Json.numbers(outcome.measuredByShard()));
   }
 
   private static String conditionOf(@Nullable Lapse lapse) {

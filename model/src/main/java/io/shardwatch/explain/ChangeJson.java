@@ -150,7 +150,8 @@ record ChangeJson(Review review, ChangePlan change) {
                 plan.cure(),
                 plan.steps(),
                 plan.effect(),
-                plan.risks().stream().filter(wanted).toList()))
+                plan.risks().stream().filter(wanted).toList(),
+                plan.metric()))
         .sentences();
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.engine.check.Blind;
+import io.shardwatch.model.engine.check.BlindSpot;
 import io.shardwatch.model.engine.check.Checkup;
 import io.shardwatch.model.facts.evidence.StoredValues;
 import io.shardwatch.model.mongo.key.KeyPattern;
@@ -25,7 +25,7 @@ public final class CheckupJson {
    * @param notes further things that were not judged, each as a sentence
    */
   public static ObjectNode of(Checkup checkup, String cluster, List<String> notes) {
-    long at = checkup.heard().until();
+    long at = checkup.excerpt().until();
     ObjectNode json =
         Json.object()
             .put("formatVersion", 1)
@@ -71,7 +71,7 @@ public final class CheckupJson {
             checkup.collections().stream().mapToInt(Checkup.Seen::sampled).sum())
         .put(
             "valuesMeasured", checkup.collections().stream().mapToInt(Checkup.Seen::measured).sum())
-        .put("secondsListened", checkup.heard().seconds())
+        .put("secondsListened", checkup.excerpt().seconds())
         .put("changeEvents", checkup.status().events().read());
     return json;
   }
@@ -97,7 +97,7 @@ public final class CheckupJson {
                                 .map(checkup.plans()::get)
                                 .orElse(null),
                             cluster,
-                            checkup.heard().until())));
+                            checkup.excerpt().until())));
     return Stream.concat(alerts, imbalances)
         .sorted(Map.Entry.comparingByKey(Comparator.reverseOrder()))
         .map(Map.Entry::getValue)
@@ -118,7 +118,7 @@ public final class CheckupJson {
     return json;
   }
 
-  private static String why(Blind reason) {
+  private static String why(BlindSpot reason) {
     return switch (reason) {
       case NO_SHARDS ->
           "Shard keys, balance and hot shards: this is a replica set, which has no shards. To try"

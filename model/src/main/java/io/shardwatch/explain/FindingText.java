@@ -180,6 +180,14 @@ public record FindingText(KeyValues values) {
               course(moving.edge()),
               moving.key());
     }
+    if (cause instanceof Cause.Sweep sweep) {
+      return "%s of the writes to %s are updates or deletes that go through its key %s in %s order"
+          .formatted(
+              Figures.percent(sweep.share()),
+              sweep.namespace(),
+              sweep.key(),
+              Labels.of(sweep.direction()));
+    }
     if (cause instanceof Cause.CoarseKey coarse) {
       return "the key %s of %s has only %s"
           .formatted(coarse.key(), coarse.namespace(), Figures.plural(coarse.values(), "value"));
@@ -247,7 +255,11 @@ public record FindingText(KeyValues values) {
 
   private static String trend(Symptom.Heating heating, boolean sure) {
     Expectation expected = heating.expectation();
-    return ". %s for %s and %s reach %s in about %s (%s to %s)"
+    String line =
+        heating.toCapacity()
+            ? "its capacity"
+            : "the hot line of " + new MetricText(heating.metric()).rate(heating.reading().limit());
+    return ". %s for %s and %s"
         .formatted(
             switch (heating.course()) {
               case STEADY -> "It has been rising";
@@ -255,13 +267,14 @@ public record FindingText(KeyValues values) {
               case DAILY_PEAK -> "Its daily peak has been rising";
             },
             Durations.describe(heating.trendSeconds()),
-            sure ? "will" : "may",
-            heating.toCapacity()
-                ? "its capacity"
-                : "the hot line of "
-                    + new MetricText(heating.metric()).rate(heating.reading().limit()),
-            Durations.describe(expected.at() - expected.madeAt()),
-            Durations.describe(expected.earliest() - expected.madeAt()),
-            Durations.describe(expected.latest() - expected.madeAt()));
+            expected.isReached()
+                ? "is over " + line
+                : "%s reach %s in about %s (%s to %s)"
+                    .formatted(
+                        sure ? "will" : "may",
+                        line,
+                        Durations.describe(expected.at() - expected.madeAt()),
+                        Durations.describe(expected.earliest() - expected.madeAt()),
+                        Durations.describe(expected.latest() - expected.madeAt())));
   }
 }

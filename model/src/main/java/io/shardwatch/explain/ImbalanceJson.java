@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.check.Imbalance;
 import io.shardwatch.model.mongo.key.Fingerprints;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.ByteGap;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.rules.Cause;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +56,7 @@ final class ImbalanceJson {
     json.set("figures", Json.numbers(figures));
     KeyValues values = KeyValues.shown();
     if (byThePlan && advice != null) {
-      AlertJson.putAdvice(json, advice, values);
+      AlertJson.putAdvice(json, new PlanText(advice), values);
     } else {
       AlertJson.putRemedy(json, text.remedy(), text.commands());
       json.set("plan", plan(text));
@@ -70,7 +70,7 @@ final class ImbalanceJson {
         Json.object()
             .put("id", "%016x".formatted(Fingerprints.of(text.switchedOff() + text.commands())))
             .put("cure", Labels.of(text.action()))
-            .put("progress", Labels.of(Progress.NOT_STARTED))
+            .put("progress", Labels.of(PlanState.NOT_STARTED))
             .putNull("bytesMoved")
             .put("undo", text.undo());
     plan.set("risks", Json.texts(starts ? List.of(ImbalanceText.STARTING_RISK) : List.of()));

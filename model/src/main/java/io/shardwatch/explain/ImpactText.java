@@ -35,8 +35,8 @@ record ImpactText(Review review, @Nullable QueryImpact impact) {
       notes.add(
           "Writes to the collection are blocked for about 2 seconds at the end. Build no index"
               + " meanwhile, and rebuild Atlas Search indexes afterwards.");
-    } else if (!plan.placementAfter(review.subject().placement())
-        .equals(review.subject().placement())) {
+    } else if (!plan.placementAfter(review.collection().placement())
+        .equals(review.collection().placement())) {
       notes.add("A query over a range that gets divided reaches each shard with a part of it.");
     }
     return notes;
@@ -57,7 +57,7 @@ record ImpactText(Review review, @Nullable QueryImpact impact) {
 
   private List<String> unknown() {
     return List.of(
-        (review.subject().queries().isEmpty()
+        (review.collection().queries().isEmpty()
                 ? "None of the application's filters are known"
                 : "The known filters could not be tried on both keys")
             + ", so which writes would fail and which queries would scatter was not checked.");
@@ -66,7 +66,7 @@ record ImpactText(Review review, @Nullable QueryImpact impact) {
   private List<String> known(QueryImpact known) {
     List<String> notes = new ArrayList<>();
     double mayFail = known.shareOf(Harm.MAY_FAIL);
-    if (review.subject().queries().stream().noneMatch(Query::write)) {
+    if (review.collection().queries().stream().noneMatch(Query::write)) {
       notes.add("No filters of writes are known, so which would fail was not checked.");
     } else {
       notes.add(

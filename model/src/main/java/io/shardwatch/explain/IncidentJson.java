@@ -56,7 +56,10 @@ public final class IncidentJson {
                             AlertJson.of(alert, cluster).without(List.of("remedy", "commands"))))
                 .toList());
     if (incident.advice() != null) {
-      json.set("plan", PlanJson.of(incident.advice(), KeyValues.shown()));
+      json.set(
+          "plan",
+          PlanJson.of(
+              new PlanText(incident.advice(), finding.symptom().shard()), KeyValues.shown()));
     }
     json.putArray("timeline")
         .addAll(incident.timeline().stream().map(event -> event(event, cluster)).toList());

@@ -23,7 +23,14 @@ record LapseText(KeyValues values) {
   String of(Finding finding, Lapse lapse) {
     Measure now = lapse.now();
     String past =
-        "At %s, %s%s.".formatted(time(lapse.toldAt()), was(lapse.told()), because(finding.cause()));
+        lapse.peak() && lapse.told() instanceof Symptom.OfShard peak
+            ? "It was hot%s, and peaked at %s at %s."
+                .formatted(
+                    because(finding.cause()),
+                    new MetricText(peak.metric()).rate(peak.reading().rate()),
+                    time(lapse.toldAt()))
+            : "At %s, %s%s."
+                .formatted(time(lapse.toldAt()), was(lapse.told()), because(finding.cause()));
     if (now == null) {
       return "How " + finding.subject() + " stands now is not known. " + past;
     }
@@ -55,6 +62,11 @@ record LapseText(KeyValues values) {
 
   private static String is(Finding finding, Measure now) {
     String namespace = finding.namespace();
+    if (now instanceof Measure.Share share
+        && share.rate() == 0
+        && finding.kind() == AlertKind.MONOTONIC_KEY) {
+      return "no inserts into " + namespace + " now follow one edge";
+    }
     if (now instanceof Measure.Share share) {
       String form =
           finding.kind() == AlertKind.HOT_KEY
@@ -84,7 +96,7 @@ record LapseText(KeyValues values) {
   private String was(Symptom told) {
     Expectation expected = told.expectation();
     String outlook =
-        expected == null
+        expected == null || expected.isReached()
             ? ""
             : " and was expected to reach its limit at about " + time(expected.at());
     if (told instanceof Symptom.OfShard shard) {
@@ -130,6 +142,7 @@ record LapseText(KeyValues values) {
           case LARGE_DOCUMENTS -> ", because of large writes to ";
           case SLOW_OPERATIONS -> ", because of slow operations on ";
           case SLOW_SHARD -> ", because it was slow across its collections, above all ";
+          case SWEEP -> ", because of a job that went through the keys of ";
           case TIME_SERIES -> ", because of the time-series collection ";
           case HOT_KEY, LOW_CARDINALITY -> ", because of too few key values in ";
         }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.RelaxedJson;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.ZoneRange;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
@@ -26,7 +26,8 @@ final class PlanJson {
     this.values = values;
   }
 
-  static ObjectNode of(Advice advice, KeyValues values) {
+  static ObjectNode of(PlanText text, KeyValues values) {
+    Advice advice = text.advice();
     Plan plan = advice.plan();
     Effect effect = plan.effect();
     ObjectNode json =
@@ -34,19 +35,25 @@ final class PlanJson {
             .put("id", plan.id())
             .put("cure", Labels.of(plan.cure()))
             .put("progress", Labels.of(advice.progress()))
-            .put("bytesMoved", effect.bytesMoved());
+            .put("bytesMoved", effect.bytesMoved())
+            .put("bytesMargin", effect.bytesMargin());
+    if (effect.asOf() > 0) {
+      json.put("asOf", AlertJson.time(effect.asOf()));
+    }
     if (plan.metric() != Metric.WRITES) {
       json.put("metric", Labels.of(plan.metric()));
-      json.set("metricBefore", Json.numbers(plan.before()));
-      json.set("metricPredicted", Json.numbers(plan.predicted()));
+      json.set("metricBefore", Json.numbers(plan.prediction().before()));
+      json.set("metricPredicted", Json.numbers(plan.prediction().together()));
     }
     if (!plan.risks().contains(Risk.NO_CLUSTER_YET)) {
-      json.set("before", Json.numbers(effect.before()));
-      json.set("predicted", Json.numbers(effect.predicted()));
-      json.set("countsOn", Json.texts(effect.others()));
+      Effect.Prediction writes = effect.in(Metric.WRITES);
+      json.set("before", Json.numbers(writes.before()));
+      json.set("predictedAlone", Json.numbers(writes.alone()));
+      json.set("predicted", Json.numbers(writes.together()));
+      json.set("countsOn", Json.texts(effect.plansNeededBy(text.shard())));
     }
     json.set("risks", Json.texts(new RiskText(plan).sentences()));
-    json.put("undo", new PlanText(advice).undo());
+    json.put("undo", text.undo());
     json.putArray("steps")
         .addAll(plan.steps().stream().map(new PlanJson(plan, values)::step).toList());
     return json;
@@ -79,7 +86,7 @@ final class PlanJson {
       return bounded(ofKind("split"), split.chunk());
     }
     if (step instanceof Step.MoveRange move) {
-      boolean stays = move.fromShard().equals(move.toShard()) && plan.cure() != Cure.SHARD;
+      boolean stays = !move.changesShard() && plan.cure() != Cure.SHARD;
       return bounded(ofKind(stays ? "keep_range" : "move_range"), move.range())
           .put("fromShard", move.fromShard())
           .put("toShard", move.toShard());

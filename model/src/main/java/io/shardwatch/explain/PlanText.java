@@ -1,9 +1,8 @@
 package io.shardwatch.explain;
 
 import io.shardwatch.model.Figures;
-import io.shardwatch.model.alert.Advice;
-import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.routing.ZoneRange;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
@@ -11,15 +10,22 @@ import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Says what a plan does and what it should bring. It names no key value. */
-public record PlanText(Advice advice) {
+/**
+ * Says what a plan does and what it should bring. It names no key value.
+ *
+ * @param shard that of the alert which carries it, if there is one
+ */
+public record PlanText(Advice advice, @Nullable String shard) {
   public static final String PENDING = "A plan follows shortly.";
+
+  public PlanText(Advice advice) {
+    this(advice, null);
+  }
 
   /** What to do, the expected effect, and then the risks. */
   public List<String> sentences() {
@@ -34,7 +40,7 @@ public record PlanText(Advice advice) {
   /** Empty before it has started. */
   public Optional<String> progress() {
     return switch (advice.progress()) {
-      case NOT_STARTED -> Optional.empty();
+      case NOT_STARTED, ENDED -> Optional.empty();
       case UNDER_WAY ->
           Optional.of("This plan is under way. If its script has stopped, paste it again.");
       case DONE ->
@@ -124,7 +130,7 @@ public record PlanText(Advice advice) {
     return switch (plan().cure()) {
       case OTHER_PLANS ->
           "The plans for "
-              + String.join(" and ", plan().effect().others())
+              + String.join(" and ", plan().effect().plansNeededBy(shard))
               + " are enough, so leave "
               + namespace
               + " as it is.";
@@ -142,6 +148,11 @@ public record PlanText(Advice advice) {
               + namespace
               + " says why each fails. Give --key a field with many values that its writes name.";
       case NO_ROOM -> "No other shard has room for this load. Add a shard, or lower the load.";
+      case COOL_OTHERS_FIRST ->
+          "The shards that could take this load are hot or heating themselves. See to their alerts"
+              + " first, and a plan for "
+              + namespace
+              + " follows.";
       case HELD_BY_ZONES ->
           "Zones keep the busy ranges of "
               + namespace
@@ -153,14 +164,14 @@ public record PlanText(Advice advice) {
               + namespace
               + " would cool the shard for long: its writes are spread as thinly as its data, or"
               + " sit in ranges that cannot move. Look at the other collections on the shard.";
-      case CHUNKS_UNKNOWN ->
-          "The catalog connector does not say which chunks are flagged. Upgrade its plugin to get a"
-              + " plan.";
+      case SLOW_THE_SWEEP ->
+          "No move is advised, since the job would soon leave any range of "
+              + namespace
+              + " that was moved. Slow the job, or run it on ranges of several shards at once.";
       case FAILED ->
           "shardwatch could not make a plan for "
               + namespace
-              + ", which is a fault of its own. Its log has the details once the review of the"
-              + " collection has been asked for.";
+              + ", which is a fault of its own. Its log has the details.";
       case NO_SHARDS ->
           "This is a replica set without shards. Give it larger servers, or make it a sharded"
               + " cluster and shard "
@@ -195,39 +206,41 @@ public record PlanText(Advice advice) {
 
   private List<String> targets() {
     return plan().stepsOf(Step.MoveRange.class).stream()
-        .filter(move -> !move.fromShard().equals(move.toShard()))
+        .filter(Step.MoveRange::changesShard)
         .map(Step.MoveRange::toShard)
         .toList();
   }
 
+  /** Its own effect first, and then what other plans must add. */
   private Optional<String> prediction() {
-    Effect effect = plan().effect();
-    ToDoubleFunction<String> after = shard -> plan().predicted().getOrDefault(shard, 0.0);
-    ToDoubleFunction<String> before = shard -> plan().before().getOrDefault(shard, 0.0);
-    if (plan().risks().contains(Risk.NO_CLUSTER_YET) || plan().cure() == Cure.SPLIT) {
+    Effect.Prediction load = plan().prediction();
+    String named = shard != null ? shard : plan().mostRelieved().orElse(null);
+    if (named == null
+        || !load.alone().containsKey(named)
+        || plan().risks().contains(Risk.NO_CLUSTER_YET)
+        || plan().cure() == Cure.SPLIT) {
       return Optional.empty();
     }
     var unit = new MetricText(plan().metric());
-    return plan().before().keySet().stream()
-        .max(
-            Comparator.comparingDouble(
-                shard -> before.applyAsDouble(shard) - after.applyAsDouble(shard)))
-        .filter(shard -> before.applyAsDouble(shard) > after.applyAsDouble(shard))
-        .map(
-            shard ->
-                "%s should take %s from %s to about %s, and leave no shard above %s."
-                    .formatted(
-                        effect.others().isEmpty() || plan().metric() != Metric.WRITES
-                            ? "That"
-                            : "With the plan"
-                                + (effect.others().size() > 1 ? "s" : "")
-                                + " for "
-                                + String.join(", ", effect.others())
-                                + ", that",
-                        shard,
-                        unit.amount(before.applyAsDouble(shard)),
-                        unit.rate(after.applyAsDouble(shard)),
-                        unit.amount(Collections.max(plan().predicted().values()))));
+    String after = unit.rate(load.alone().getOrDefault(named, 0.0));
+    String own =
+        load.relieves(named)
+            ? "take %s from %s to about %s"
+                .formatted(named, unit.amount(load.before().getOrDefault(named, 0.0)), after)
+            : "leave %s at about %s".formatted(named, after);
+    List<String> others = plan().effect().plansNeededBy(named);
+    String needs =
+        others.isEmpty()
+            ? ""
+            : " With the plan%s for %s too, %s should take about %s."
+                .formatted(
+                    others.size() > 1 ? "s" : "",
+                    String.join(", ", others),
+                    named,
+                    unit.amount(load.together().getOrDefault(named, 0.0)));
+    return Optional.of(
+        "That should %s, and leave no shard above %s.%s"
+            .formatted(own, unit.amount(Collections.max(load.alone().values())), needs));
   }
 
   private Optional<String> bytes() {
@@ -238,10 +251,16 @@ public record PlanText(Advice advice) {
     if (bytes == null) {
       return Optional.of("The bytes that it moves are not known.");
     }
+    long margin = plan().effect().bytesMargin();
+    String bound =
+        3 * margin > bytes
+            ? "; few of those documents were sampled, so it may be up to "
+                + Figures.bytes((double) (bytes + margin))
+            : "";
     return Optional.of(
         bytes == 0 && targets().isEmpty()
             ? "It moves no data."
-            : "It moves about " + Figures.bytes((double) bytes) + '.');
+            : "It moves about " + Figures.bytes((double) bytes) + bound + '.');
   }
 
   private Plan plan() {

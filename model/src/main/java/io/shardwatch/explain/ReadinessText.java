@@ -9,7 +9,7 @@ import io.shardwatch.model.engine.review.Readiness;
 import io.shardwatch.model.engine.review.Review;
 import io.shardwatch.model.keys.QueryImpact;
 import io.shardwatch.model.mongo.routing.Resources;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.plan.Risk;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ record ReadinessText(Review review, ChangePlan change) {
 
   /** Why the plan should not be run as things are. Once started, it uses the space itself. */
   List<String> blockers() {
-    if (review.advice().progress() != Progress.NOT_STARTED) {
+    if (review.advice().progress() != PlanState.NOT_STARTED) {
       return List.of();
     }
     List<Row> rows = new ArrayList<>(change.disks().stream().map(ReadinessText::of).toList());
@@ -70,7 +70,7 @@ record ReadinessText(Review review, ChangePlan change) {
     if (oplog == null) {
       return List.of("It writes no data, so it needs no disk space or oplog.");
     }
-    Resources resources = review.subject().home().resources();
+    Resources resources = review.collection().routing().resources();
     List<String> notes = new ArrayList<>();
     notes.add(
         copies()

@@ -7,7 +7,7 @@ import io.shardwatch.model.engine.review.ChangePlan;
 import io.shardwatch.model.engine.review.Review;
 import io.shardwatch.model.facts.evidence.ValueSize;
 import io.shardwatch.model.keys.Check;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.Trial;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.RelaxedJson;
@@ -26,27 +26,27 @@ public final class ReviewJson {
   private ReviewJson() {}
 
   public static ObjectNode of(Review review) {
-    Subject subject = review.subject();
+    CollectionEvidence collection = review.collection();
     var verdict = new VerdictText(review);
     KeyPattern recommended = review.recommended();
     ObjectNode json =
         Json.object()
             .put("formatVersion", 1)
-            .put("namespace", subject.namespace())
+            .put("namespace", collection.namespace())
             .put("verdict", verdict.verdict())
             .put("summary", verdict.headline())
             .put("basis", verdict.basis());
     json.set("recommended", recommended == null ? null : RelaxedJson.of(recommended.definition()));
     json.set("reasons", Json.texts(verdict.reasons()));
-    json.set("shards", Json.texts(subject.shards()));
-    json.put("chunkSizeBytes", subject.storage().chunkSizeBytes());
-    subject
+    json.set("shards", Json.texts(collection.shards()));
+    json.put("chunkSizeBytes", collection.storage().chunkSizeBytes());
+    collection
         .valuesUnder(KeyPattern.ID)
         .ifPresent(
             stored -> json.put("smallestShareSeen", Json.rounded(stored.smallestShareSeen())));
     json.putArray("keys")
-        .addAll(review.choice().trials().stream().map(key -> key(subject, key)).toList());
-    json.set("plan", PlanJson.of(review.advice(), KeyValues.shown()));
+        .addAll(review.choice().trials().stream().map(key -> key(collection, key)).toList());
+    json.set("plan", PlanJson.of(new PlanText(review.advice()), KeyValues.shown()));
     ChangePlan change = ChangePlan.of(review).orElse(null);
     if (change != null) {
       json.set("change", new ChangeJson(review, change).json());
@@ -75,7 +75,7 @@ public final class ReviewJson {
     return notes;
   }
 
-  private static ObjectNode key(Subject subject, Trial key) {
+  private static ObjectNode key(CollectionEvidence collection, Trial key) {
     KeyPattern pattern = key.pattern();
     ObjectNode json = Json.object();
     json.set("key", RelaxedJson.of(pattern.definition()));
@@ -103,7 +103,7 @@ public final class ReviewJson {
               .put("basis", Labels.of(largest.basis()));
       value.set("value", RelaxedJson.of(pattern.label(largest.value())));
       if (key.origin() == Trial.Origin.CURRENT) {
-        value.put("shard", subject.placement().shardAt(largest.position()));
+        value.put("shard", collection.placement().shardAt(largest.position()));
       }
     }
     json.set("writeShares", Json.numbers(prediction.writeShares()));
@@ -116,7 +116,7 @@ public final class ReviewJson {
                 .map(placed -> RelaxedJson.of(pattern.label(placed.range().min())))
                 .toList());
     json.set("owners", Json.texts(ranges.stream().map(PlacedRange::shard).toList()));
-    json.set("queries", Json.lazyArray(key.queries().size(), i -> query(subject, key, i)));
+    json.set("queries", Json.lazyArray(key.queries().size(), i -> query(collection, key, i)));
     ArrayNode checks = json.putArray("checks");
     for (Check check : key.checks()) {
       var text = new CheckText(check);
@@ -129,8 +129,8 @@ public final class ReviewJson {
     return json;
   }
 
-  private static ObjectNode query(Subject subject, Trial key, int index) {
-    CollectionDetails.Query query = subject.queries().get(index);
+  private static ObjectNode query(CollectionEvidence collection, Trial key, int index) {
+    CollectionDetails.Query query = collection.queries().get(index);
     return Json.object()
         .<ObjectNode>set("filter", RelaxedJson.of(query.parsed()))
         .put("count", query.count())

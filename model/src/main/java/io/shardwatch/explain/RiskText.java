@@ -17,6 +17,13 @@ record RiskText(Plan plan) {
           + " transaction, cannot be an updateMany, and can fail without the whole key in its"
           + " filter.";
 
+  private static final String COPYING =
+      "It copies the whole collection, which takes at least 5 minutes and blocks writes for"
+          + " about 2 seconds at the end. It needs free space for twice the collection and its"
+          + " indexes, I/O under 50%, CPU under 80% and about 24 hours of oplog. Until it ends,"
+          + " updates and deletes of one document should name both keys. Atlas Search indexes"
+          + " must be rebuilt after it.";
+
   List<String> sentences() {
     return plan.risks().stream().map(this::of).toList();
   }
@@ -71,12 +78,7 @@ record RiskText(Plan plan) {
       case QUERIES_MAY_SCATTER ->
           "No queries are known. Those that do not name the key's first field, and ranges over a"
               + " hashed one, will go to every shard.";
-      case COPIES_THE_COLLECTION ->
-          "It copies the whole collection, which takes at least 5 minutes and blocks writes for"
-              + " about 2 seconds at the end. It needs free space for twice the collection and its"
-              + " indexes, I/O under 50%, CPU under 80% and about 24 hours of oplog. Until it ends,"
-              + " updates and deletes of one document should name both keys. Atlas Search indexes"
-              + " must be rebuilt after it.";
+      case COPIES_THE_COLLECTION -> COPYING;
       case SIZES_UNKNOWN ->
           "Without sizes, no cold data is traded back. If the moves leave the shards three chunk"
               + " sizes apart, the balancer may undo part of them.";
@@ -96,6 +98,8 @@ record RiskText(Plan plan) {
           "The bytes stay uneven, so the balancer will go on moving ranges of its own choice, and"
               + " may shift load with them.";
       case STAYS_HOT -> "This is not enough to cool the shard. Add a shard, or lower the load.";
+      case ADDS_TO_A_HOT_SHARD ->
+          "This gives load to a shard that is hot or heating, so cool that shard first.";
       case NO_CLUSTER_YET ->
           "This needs a sharded cluster first. Put its shards' names in the script.";
     };

@@ -11,9 +11,9 @@ import io.shardwatch.model.facts.evidence.StoredValues;
 import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.facts.evidence.ValueSize;
 import io.shardwatch.model.keys.Check;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.KeyChoice;
 import io.shardwatch.model.keys.Objection;
-import io.shardwatch.model.keys.Subject;
 import io.shardwatch.model.keys.Trial;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.plan.Cure;
@@ -52,7 +52,7 @@ record VerdictText(Review review) {
     return switch (review.plan().cure()) {
       case TOO_LITTLE_EVIDENCE ->
           "Too little data: a verdict needs at least "
-              + Figures.plural(subject().limits().minWrites(), "write")
+              + Figures.plural(collection().limits().minWrites(), "write")
               + '.';
       case NO_GOOD_KEY ->
           "None of these keys will do. Try one that starts with the main query's field and ends"
@@ -71,7 +71,7 @@ record VerdictText(Review review) {
 
   /** A phrase that follows "rests on". */
   String basis() {
-    Traffic traffic = subject().traffic();
+    Traffic traffic = collection().traffic();
     Traffic.Export export = traffic.export();
     if (export != null) {
       return (export.stored() ? "a sample of " : "")
@@ -108,17 +108,17 @@ record VerdictText(Review review) {
           .trialOf(review.recommended())
           .ifPresent(best -> reasons.addAll(outgrown(best)));
       reasons.addAll(limitsOfTheSample());
-      if (subject().queries().isEmpty()) {
+      if (collection().queries().isEmpty()) {
         reasons.add(
             "No queries are known, so targeting was not checked"
-                + (subject().currentKey() == null
+                + (collection().currentKey() == null
                     ? ""
                     : ", and keys that keep the current first field are preferred")
                 + ". Give --queries, or turn on configureQueryAnalyzer."
                 + PointerText.END_SAMPLING);
       }
     }
-    subject().candidates().stream()
+    collection().candidates().stream()
         .filter(key -> review.choice().trialOf(key).isEmpty())
         .forEach(
             key ->
@@ -139,7 +139,7 @@ record VerdictText(Review review) {
             finding -> problems.add(Labels.of(finding.kind()) + " is firing. " + text.of(finding)));
     if (review.findings().stream()
         .noneMatch(finding -> finding.kind() == AlertKind.JUMBO_FORECAST)) {
-      subject().jumbo().map(text::jumbo).ifPresent(problems::add);
+      collection().jumbo().map(text::jumbo).ifPresent(problems::add);
     }
     review.presentShares().entrySet().stream()
         .max(Map.Entry.comparingByValue())
@@ -156,7 +156,7 @@ record VerdictText(Review review) {
 
   private List<String> limitsOfTheSample() {
     List<String> limits = new ArrayList<>();
-    Traffic.Export export = subject().traffic().export();
+    Traffic.Export export = collection().traffic().export();
     if (export != null && export.isUnordered()) {
       limits.add(
           "The order of the documents is not known, so a key that rises may pass for sound. Give"
@@ -170,13 +170,13 @@ record VerdictText(Review review) {
                     "Too few writes show "
                         + key.pattern()
                         + ", so it was tried on the stored sample."));
-    subject()
+    collection()
         .valuesUnder(KeyPattern.ID)
         .map(StoredValues::smallestShareSeen)
         .filter(
             share ->
-                share * requireNonNull(subject().details().sizes()).dataBytes()
-                    > subject().storage().unmovableBytes())
+                share * requireNonNull(collection().details().sizes()).dataBytes()
+                    > collection().storage().unmovableBytes())
         .ifPresent(
             share ->
                 limits.add(
@@ -190,7 +190,7 @@ record VerdictText(Review review) {
   private List<String> merits(Trial best) {
     List<String> merits = new ArrayList<>();
     String targeting =
-        subject().queries().isEmpty()
+        collection().queries().isEmpty()
             ? ""
             : ", and "
                 + Figures.percent(1 - review.choice().broadcastShare(best))
@@ -204,7 +204,7 @@ record VerdictText(Review review) {
             .formatted(
                 asPlaced ? "As placed" : "Split afresh",
                 best.pattern(),
-                Figures.plural(subject().shards().size(), "shard"),
+                Figures.plural(collection().shards().size(), "shard"),
                 asPlaced ? "takes" : "would take",
                 Figures.percent(prediction.attainableShare()),
                 targeting));
@@ -235,7 +235,7 @@ record VerdictText(Review review) {
                         key.pattern(),
                         Figures.percent(key.largestValueShare()),
                         Figures.bytes(
-                            subject().storage().unmovableBytes() / key.largestValueShare())))
+                            collection().storage().unmovableBytes() / key.largestValueShare())))
         .toList();
   }
 
@@ -244,7 +244,7 @@ record VerdictText(Review review) {
     return !key.pattern().equals(review.recommended())
         && (review.recommended() == null
             || key.origin() != Trial.Origin.SUGGESTED
-            || (subject().isRefinedBy(key.pattern())
+            || (collection().isRefinedBy(key.pattern())
                 && review.choice().objectionsTo(key).equals(List.of(Objection.FAILS_A_CHECK))));
   }
 
@@ -319,7 +319,7 @@ record VerdictText(Review review) {
         .map(CheckText::new);
   }
 
-  private Subject subject() {
-    return review.subject();
+  private CollectionEvidence collection() {
+    return review.collection();
   }
 }

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.testing.Fixtures;
@@ -86,9 +86,10 @@ class AlertJsonTest {
             new Plan.Start(null, Fixtures.KEY, ""),
             cure,
             steps,
-            new Effect(Map.of(), Map.of(), List.of("db.d"), Map.of(), Map.of(), null),
-            List.of(Risk.values()));
-    var text = new PlanText(new Advice(plan, Progress.NOT_STARTED));
+            new Effect(0, Map.of(), Map.of("a", List.of("db.d")), Map.of(), null, 0),
+            List.of(Risk.values()),
+            Metric.WRITES);
+    var text = new PlanText(Advice.of(plan));
 
     assertThat(text.sentences())
         .hasSizeGreaterThan(Risk.values().length)

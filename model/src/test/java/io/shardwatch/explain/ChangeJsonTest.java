@@ -5,13 +5,13 @@ import static io.shardwatch.model.engine.review.Changes.MB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.engine.review.Changes;
 import io.shardwatch.model.engine.review.Review;
 import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
 import io.shardwatch.model.mongo.routing.Resources;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import java.util.List;
@@ -36,7 +36,7 @@ class ChangeJsonTest {
             "Oplog window: 24 h needed, at least 6 h and under 12 h.");
 
     Review due = changes.reshard();
-    var started = new Advice(due.plan(), Progress.UNDER_WAY);
+    var started = new Advice(due.plan(), PlanState.UNDER_WAY);
     assertThat(change(new Review(due.choice(), started, List.of(), Map.of())).path("blockers"))
         .isEmpty();
   }

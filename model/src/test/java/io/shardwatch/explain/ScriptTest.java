@@ -2,6 +2,7 @@ package io.shardwatch.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.key.ShellSyntax;
@@ -131,8 +132,15 @@ class ScriptTest {
         new Plan.Start(null, KeyPattern.parse("{k: 1}"), "8.0.23"),
         Cure.MOVE_RANGES,
         List.of(steps),
-        new Effect(rates, rates, List.of(), rates, Map.of(namespace, 1.0), (long) rate),
-        risks);
+        new Effect(
+            0,
+            Map.of(Metric.WRITES, new Effect.Prediction(rates, rates, rates, rates)),
+            Map.of(),
+            Map.of(namespace, 1.0),
+            (long) rate,
+            0),
+        risks,
+        Metric.WRITES);
   }
 
   private static KeyValue value(String text) {

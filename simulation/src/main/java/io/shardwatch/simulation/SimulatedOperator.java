@@ -1,8 +1,8 @@
 package io.shardwatch.simulation;
 
 import io.shardwatch.model.Slices;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Step;
 import java.util.ArrayList;

@@ -2,13 +2,16 @@ package io.shardwatch.model;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -56,6 +59,31 @@ class ArchitectureTest {
         .matching("io.shardwatch.model.(**)")
         .should()
         .beFreeOfCycles()
+        .check(MODEL);
+  }
+
+  @Test
+  void theStagesOfASliceTakeValuesAndNoCallbacksOrShelves() {
+    noMethods()
+        .that()
+        .arePublic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideInAnyPackage("..model.rules", "..model.plan", "..model.alert")
+        .should()
+        .haveRawParameterTypes(
+            DescribedPredicate.<List<JavaClass>>describe(
+                "include a callback",
+                types ->
+                    types.stream()
+                        .anyMatch(type -> type.getPackageName().equals("java.util.function"))))
+        .check(MODEL);
+    noClasses()
+        .that()
+        .resideInAnyPackage("..model.rules..", "..model.plan", "..model.alert")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..model.state")
         .check(MODEL);
   }
 

@@ -1,5 +1,6 @@
 package io.shardwatch.store;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -32,7 +33,9 @@ public final class StoredFormats {
   private static final Map<String, RecordFormat> BY_SHELF =
       Map.ofEntries(
           shelf("alert", List.of(AlertUpgrade::toVersion2, StoredFormats::withSteadyWrites)),
-          shelf("plan", List.of(StoredFormats::withoutRelief)),
+          shelf("plan", List.of(held -> held, PlanUpgrade::ofTrackedPlan)),
+          shelf("incident", List.of(PlanUpgrade::ofIncident)),
+          shelf("past-incident", List.of(PlanUpgrade::ofIncident)),
           shelf("saved-review", List.of(ReviewUpgrade::toVersion2)),
           shelf("step", List.of(StoredFormats::withoutCandidates, CountsUpgrade::withAllBytes)),
           shelf(
@@ -51,6 +54,10 @@ public final class StoredFormats {
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
   private interface Named {}
 
+  /** Fields that earlier releases wrote, and that nothing reads any more. */
+  @JsonIgnoreProperties("heartbeats")
+  private interface Retired {}
+
   private StoredFormats() {}
 
   public static RecordFormat ofShelf(String name) {
@@ -60,12 +67,6 @@ public final class StoredFormats {
   private static Map.Entry<String, RecordFormat> shelf(
       String name, List<UnaryOperator<ObjectNode>> upgraders) {
     return Map.entry(name, new RecordFormat(MAPPER, upgraders));
-  }
-
-  /** Version 1 planned only for writes. */
-  private static ObjectNode withoutRelief(ObjectNode held) {
-    held.withObject("/advice/plan").putNull("relief");
-    return held;
   }
 
   /** Version 2 knew only writes and straight trends. Version 3's other new parts read as null. */
@@ -92,7 +93,8 @@ public final class StoredFormats {
   }
 
   private static ObjectMapper mapper(Class<?>... sealedTypes) {
-    SmileMapper.Builder builder = RecordFormat.smile().addModule(PackedSketch.module());
+    SmileMapper.Builder builder =
+        RecordFormat.smile().addModule(PackedSketch.module()).addMixIn(Object.class, Retired.class);
     for (Class<?> type : sealedTypes) {
       builder
           .addMixIn(type, Named.class)

@@ -6,12 +6,13 @@ import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.explain.Shortened;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.alert.Alert;
-import io.shardwatch.model.engine.Chronicle;
-import io.shardwatch.model.engine.Frontiers;
+import io.shardwatch.model.engine.ArchivingJudge;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.engine.Watermarks;
 import io.shardwatch.model.engine.review.Reviewer;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.summary.fold.Summary;
+import io.shardwatch.store.AlertMigration;
 import io.shardwatch.store.StoredFormats;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -35,7 +36,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   private static final long MAX_ADVANCE_NANOS = Duration.ofMillis(500).toNanos();
 
   private final MonitorConfig config;
-  private final Supplier<Frontiers.EndOffsets> endOffsets;
+  private final Supplier<Watermarks.EndOffsets> endOffsets;
   private final Catalog catalog;
   private final MonitorListener listener;
 
@@ -46,15 +47,15 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   private long restUntilMillis;
 
   @SuppressWarnings("NullAway.Init") // Streams calls init first.
-  private Chronicle judge;
+  private ArchivingJudge judge;
 
   @SuppressWarnings("NullAway.Init")
-  private Frontiers frontiers;
+  private Watermarks watermarks;
 
   JudgeProcessor(
       MonitorConfig config,
       Catalog catalog,
-      Supplier<Frontiers.EndOffsets> endOffsets,
+      Supplier<Watermarks.EndOffsets> endOffsets,
       MonitorListener listener) {
     this.catalog = catalog;
     this.config = config;
@@ -67,8 +68,9 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     super.init(context);
 
     var shelves = new StoreShelves(context.getStateStore(MonitorTopology.JUDGE_STORE));
+    new AlertMigration(shelves).run(config.rules().debounce());
     judge =
-        new Chronicle(
+        new ArchivingJudge(
             config.rules(),
             catalog,
             config.scope(),
@@ -76,8 +78,9 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
             shelves,
             this::publish);
 
-    frontiers =
-        new Frontiers(shelves, partition -> config.feeds().connectorOf(partition, config.topics()));
+    watermarks =
+        new Watermarks(
+            shelves, partition -> config.feeds().connectorOf(partition, config.topics()));
     status = null;
     report();
     context.schedule(ADVANCE_EVERY, PunctuationType.WALL_CLOCK_TIME, this::advance);
@@ -92,7 +95,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
     judge.accept(summary);
 
     if (summary instanceof Summary.Mark mark) {
-      frontiers.accept(mark);
+      watermarks.accept(mark);
       advance(context().currentSystemTimeMs());
     }
   }
@@ -103,7 +106,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
   }
 
   private void advance(long nowMillis) {
-    long completeUntil = frontiers.completeUntil(endOffsets.get(), nowMillis);
+    long completeUntil = watermarks.completeUntil(endOffsets.get(), nowMillis);
     long start = System.nanoTime();
     boolean advanced = true;
     while (advanced && System.nanoTime() - start < MAX_ADVANCE_NANOS) {

@@ -1,7 +1,7 @@
 package io.shardwatch.streams;
 
 import io.shardwatch.model.Topics;
-import io.shardwatch.model.engine.Frontiers;
+import io.shardwatch.model.engine.Watermarks;
 import io.shardwatch.model.mongo.routing.Catalog;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +55,7 @@ public final class MonitorTopology {
   public static Topology build(
       MonitorConfig config,
       Catalog catalog,
-      Supplier<Frontiers.EndOffsets> endOffsets,
+      Supplier<Watermarks.EndOffsets> endOffsets,
       MonitorListener listener) {
     Topics topics = config.topics();
     var gate = new CatalogGate(catalog);

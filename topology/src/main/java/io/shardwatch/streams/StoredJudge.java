@@ -1,16 +1,15 @@
 package io.shardwatch.streams;
 
-import io.shardwatch.model.alert.IncidentLog;
-import io.shardwatch.model.alert.Incidents;
 import io.shardwatch.model.engine.Charts;
-import io.shardwatch.model.engine.Judge;
+import io.shardwatch.model.engine.JudgeStore;
+import io.shardwatch.model.engine.JudgeView;
 import io.shardwatch.model.engine.Reviews;
-import io.shardwatch.model.engine.Status;
-import io.shardwatch.model.engine.review.Brief;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
+import io.shardwatch.store.AlertMigration;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.KafkaStreams;
@@ -33,17 +32,16 @@ public record StoredJudge(
         () -> new StoreShelves(streams.store(query)), config.rules(), config.scope(), catalog);
   }
 
-  /** The end of the last slice judged; 0 before the first, and early in a restore. */
+  /**
+   * The end of the last slice judged; 0 before the first, early in a restore, and until an earlier
+   * release's alerts have been migrated.
+   */
   public long time() {
-    return Judge.timeOn(shelves());
+    return new AlertMigration(shelves()).isDue() ? 0 : new JudgeStore(shelves()).time();
   }
 
-  public Status status() {
-    return judge().status();
-  }
-
-  public IncidentLog incidents() {
-    return new Incidents(shelves(), rules).log();
+  public JudgeView view() {
+    return new JudgeView(rules, catalog, scope, shelves());
   }
 
   public Charts charts() {
@@ -55,17 +53,13 @@ public record StoredJudge(
         || catalog.layoutAt(namespace, catalog.completeAsOf()) != null;
   }
 
-  public Brief briefOn(String namespace) {
-    return judge().briefOn(namespace, new Reviews(shelves()).trafficOf(namespace));
+  public ReviewInput reviewInputOf(String namespace) {
+    return view().reviewInputOf(namespace, new Reviews(shelves()).trafficOf(namespace));
   }
 
   /** Oldest first. */
   public List<Reviews.Saved> savedReviewsOf(String namespace) {
     return new Reviews(shelves()).savedFor(namespace);
-  }
-
-  private Judge judge() {
-    return new Judge(rules, catalog, scope, shelves(), alert -> {});
   }
 
   /** The store changes under its reader, so no copy of it would hold. */

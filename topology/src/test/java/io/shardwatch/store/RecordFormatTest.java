@@ -10,15 +10,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.Json;
 import io.shardwatch.model.Labels;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
-import io.shardwatch.model.alert.Incidents;
-import io.shardwatch.model.engine.Chronicle;
-import io.shardwatch.model.engine.Frontiers;
+import io.shardwatch.model.engine.ArchivingJudge;
 import io.shardwatch.model.engine.Judge;
+import io.shardwatch.model.engine.JudgeState;
+import io.shardwatch.model.engine.JudgeStore;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Silence;
+import io.shardwatch.model.engine.Watermarks;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.polls.LoadPoll;
@@ -26,12 +27,13 @@ import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.Snapshot;
 import io.shardwatch.model.mongo.routing.StoredSample;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.PlanSet;
+import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
+import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Severity;
@@ -69,10 +71,11 @@ class RecordFormatTest {
   /** If this fails, give the shelf a new version and an upgrader, and only then update the file. */
   @Test
   void theStoredRecordsHaveTheCheckedInShapes() throws IOException {
-    new Chronicle(
+    new ArchivingJudge(
         RuleSettings.DEFAULT, new Catalog(), Scope.ALL, Silence.MAY_BE_A_GAP, shelves, alert -> {});
     new Fold("p", new Catalog(), Scope.ALL, shelves, summary -> {});
-    new Frontiers(shelves, partition -> "");
+    new Watermarks(shelves, partition -> "");
+    new AlertMigration(shelves);
     Set<String> lines = new TreeSet<>();
     shelves.opened.forEach(
         (name, type) ->
@@ -140,17 +143,17 @@ class RecordFormatTest {
     JsonNode released = open();
     List<Alert> published = new ArrayList<>();
     Judge judge = judge(released, published::add);
-    Map<String, String> before =
+    Map<AlertKey, String> before =
         judge.status().firing().stream()
-            .collect(Collectors.toMap(alert -> alert.id(""), Alert::incident));
+            .collect(Collectors.toMap(alert -> alert.key(), Alert::incident));
 
     judge.advanceFully(judge.time() + 20);
 
     assertThat(published)
         .isNotEmpty()
-        .allMatch(alert -> alert.incident().equals(before.get(alert.id(""))));
-    assertThat(judge(released, alert -> {}).incidents().all())
-        .isEqualTo(judge.incidents().all())
+        .allMatch(alert -> alert.incident().equals(before.get(alert.key())));
+    assertThat(judge(released, alert -> {}).view().incidents())
+        .isEqualTo(judge.view().incidents())
         .hasSizeBetween(2, before.size() - 1)
         .extracting(Incident::id)
         .hasSameElementsAs(before.values());
@@ -174,7 +177,7 @@ class RecordFormatTest {
     stored[0] = 2;
     shelves.records.put("alert/hot_shard/a", stored);
 
-    assertThat(new Incidents(shelves, RuleSettings.DEFAULT).firing())
+    assertThat(migrated().alerts().firing(PlanSet.NONE))
         .extracting(Alert::since, Alert::finding)
         .containsExactly(tuple(10L, finding));
   }
@@ -198,29 +201,31 @@ class RecordFormatTest {
     stored[0] = 2;
     shelves.records.put("alert/hot_shard_forecast/a", stored);
 
-    assertThat(new Incidents(shelves, RuleSettings.DEFAULT).firing())
+    assertThat(migrated().alerts().firing(PlanSet.NONE))
         .extracting(alert -> alert.finding().symptom())
         .containsExactly(heating);
   }
 
   @Test
   void aPlanOfVersion1IsForWrites() {
-    var effect = new Effect(Map.of("a", 9.0), Map.of("a", 5.0), List.of(), Map.of(), Map.of(), 7L);
-    var plan =
-        new Plan(
-            "db.c",
-            new Plan.Start(null, null, "8.0.4"),
-            Cure.NO_ROOM,
-            List.of(),
-            effect,
-            List.of());
-    ObjectNode held = Json.object();
-    held.set("advice", StoredFormats.MAPPER.valueToTree(new Advice(plan, Progress.NOT_STARTED)));
-    held.withObject("/advice/plan").remove("relief");
-    shelves.records.put("plan/db.c", StoredFormats.FIRST.write(held));
+    shelves.records.put(
+        "plan/db.c",
+        StoredFormats.FIRST.write(
+            Json.parse(
+                """
+                {"advice": {"progress": "NOT_STARTED", "plan": {"namespace": "db.c", "cure": "NO_ROOM",
+                 "start": {"serverVersion": "8.0.4"}, "steps": [], "risks": [],
+                 "effect": {"before": {"a": 9.0}, "predicted": {"a": 5.0}, "others": [], "writes": {},
+                            "byteShares": {}, "bytesMoved": 7}}}}
+                """)));
 
-    assertThat(new Incidents(shelves, RuleSettings.DEFAULT).adviceToReview("db.c").plan())
-        .isEqualTo(plan);
+    Plan plan = migrated().plans().adviceToReview("db.c").plan();
+
+    assertThat(plan.metric()).isEqualTo(Metric.WRITES);
+    assertThat(plan.prediction())
+        .isEqualTo(
+            new Effect.Prediction(Map.of("a", 9.0), Map.of("a", 5.0), Map.of("a", 5.0), Map.of()));
+    assertThat(plan.effect().bytesMoved()).isEqualTo(7);
   }
 
   @Test
@@ -345,7 +350,13 @@ class RecordFormatTest {
   private Judge judge(JsonNode released, Consumer<Alert> output) {
     Catalog catalog =
         Catalog.of(List.of(Snapshot.parse(BsonDocument.parse(released.path("routing").asText()))));
+    migrated();
     return new Judge(RuleSettings.DEFAULT, catalog, Scope.ALL, shelves, output);
+  }
+
+  private JudgeState migrated() {
+    new AlertMigration(shelves).run(Debounce.DEFAULT);
+    return new JudgeStore(shelves).state();
   }
 
   /** Returns the type's name, and adds a line for each record, enum and sealed type within it. */

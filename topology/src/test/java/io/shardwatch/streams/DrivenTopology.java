@@ -2,8 +2,8 @@ package io.shardwatch.streams;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Topics;
-import io.shardwatch.model.engine.Frontiers;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.engine.Watermarks;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.BsonBytes;
@@ -45,7 +45,7 @@ final class DrivenTopology implements MonitorListener, AutoCloseable {
                 Duration.ofDays(7)),
             catalog,
             () ->
-                new Frontiers.EndOffsets(
+                new Watermarks.EndOffsets(
                     0, Map.of(MonitorTopology.partitionName(TOPICS.changes(), 0), Long.MAX_VALUE)),
             this);
     var settings = new Properties();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.ResumeTokens;
 import io.shardwatch.model.mongo.routing.Catalog;
@@ -47,7 +48,7 @@ class FutureEventTest {
       LongStream.range(before, 60).forEach(i -> driven.send(write(NOW - 60 + i), NOW));
       Status status = driven.settled();
 
-      assertThat(status.events()).isEqualTo(new Status.Events(60, 0, 0, new Skipped(0, 1, 0)));
+      assertThat(status.events()).isEqualTo(new EventCounts(60, 0, 0, new Skipped(0, 1, 0)));
       assertThat(status.time()).isEqualTo(NOW - 10);
       assertThat(driven.rejections).singleElement().asString().contains("ahead of");
     }

@@ -1,7 +1,7 @@
 package io.shardwatch.app.commands;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.shardwatch.app.mongo.Looker;
+import io.shardwatch.app.mongo.Inspector;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.app.mongo.Preflight;
 import io.shardwatch.app.output.ReportFormat;
@@ -18,7 +18,7 @@ import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.engine.check.Checkup;
 import io.shardwatch.model.engine.check.Examiner;
-import io.shardwatch.model.engine.check.Look;
+import io.shardwatch.model.engine.check.Inspection;
 import io.shardwatch.model.facts.load.PolledLoad;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Severity;
@@ -71,7 +71,7 @@ public final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     MongoUri uri = uriOptions.required();
-    Duration listen = LookProgress.checked(duration);
+    Duration listen = InspectionProgress.checked(duration);
     RuleSettings settings = rules.settings(scope.overrides());
     Terminal terminal = Terminal.of(command, true);
     Preflight checked = Preflight.check(uri, scope.get(), false);
@@ -81,11 +81,11 @@ public final class CheckCommand implements Callable<Integer> {
             .formatted(
                 Durations.describe(listen.toSeconds()),
                 Figures.plural(StoredReader.USUAL_DOCUMENTS, "document")));
-    Look look;
-    try (var progress = new LookProgress(terminal)) {
-      look = new Looker(uri, scope.get(), checked).atAll(listen, progress);
+    Inspection inspection;
+    try (var progress = new InspectionProgress(terminal)) {
+      inspection = new Inspector(uri, scope.get(), checked).atAll(listen, progress);
     }
-    Checkup checkup = Examiner.examine(look, settings);
+    Checkup checkup = Examiner.examine(inspection, settings);
     List<String> notes = new ArrayList<>(checked.blindSpots(scope.get()));
     PolledLoad polled = checkup.status().load().polled();
     if (polled.byShard().isEmpty()) {

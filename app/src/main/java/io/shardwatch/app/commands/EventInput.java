@@ -8,6 +8,7 @@ import io.shardwatch.model.Figures;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -77,7 +78,7 @@ final class EventInput {
     }
   }
 
-  private String whyNothingCounted(Status.Events events) {
+  private String whyNothingCounted(EventCounts events) {
     if (events.unrouted() > 0) {
       return "the routing file knows none of its databases; check that both files come from one"
           + " cluster";

@@ -2,16 +2,17 @@ package io.shardwatch.app.commands;
 
 import com.mongodb.MongoNamespace;
 import com.mongodb.MongoServerException;
-import io.shardwatch.app.mongo.Looker;
+import io.shardwatch.app.mongo.Inspector;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.app.mongo.Preflight;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.support.Failure;
-import io.shardwatch.model.engine.check.Look;
-import io.shardwatch.model.engine.review.Brief;
+import io.shardwatch.model.engine.check.Inspection;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.mongo.event.NamespaceGlob;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.rules.RuleSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,24 +29,27 @@ record LiveReview(
   /** With this many, the standard error of a value's share is at most half a point. */
   private static final int DOCUMENTS = 10_000;
 
-  Brief brief(MongoUri uri, Duration duration) {
-    Looker looker = looker(uri);
+  ReviewInput gather(MongoUri uri, Duration duration, RuleSettings settings) {
+    Inspector inspector = inspector(uri);
 
-    Look look;
-    try (var progress = new LookProgress(terminal)) {
-      look = looker.at(namespace, DOCUMENTS, duration, progress);
+    Inspection inspection;
+    try (var progress = new InspectionProgress(terminal)) {
+      inspection = inspector.at(namespace, DOCUMENTS, duration, progress);
     }
-    if (look.catalog().sampleOf(namespace) == null) {
+    if (inspection.catalog().sampleOf(namespace) == null) {
       terminal.note(
           "No stored documents could be sampled, so this rests on the writes alone. The sample was"
               + " refused, timed out, or would have made a shard scan too much.");
     }
     // Of the tracked keys, only the given ones are candidates.
-    return look.briefOn(namespace).with(subject -> subject.trying(keys)).trying(keys, orderBy);
+    return inspection
+        .reviewInputOf(namespace, settings)
+        .with(subject -> subject.trying(keys))
+        .trying(keys, orderBy);
   }
 
   /** A plan counts the other collections' load, so this listens to all that the user may read. */
-  private Looker looker(MongoUri uri) {
+  private Inspector inspector(MongoUri uri) {
     // Tracking _id makes an unsharded collection's writes and documents worth sampling.
     List<KeyPattern> tracked =
         new ArrayList<>(keys.isEmpty() ? List.of(KeyPattern.HASHED_ID) : keys);
@@ -56,17 +60,17 @@ record LiveReview(
         Map.of(namespace, tracked.stream().distinct().toList());
     try {
       var all = new Scope(List.of(), List.of(), candidates);
-      return new Looker(uri, all, Preflight.check(uri, all, false));
+      return new Inspector(uri, all, Preflight.check(uri, all, false));
     } catch (Failure failure) {
       if (!(failure.getCause() instanceof MongoServerException)) {
         throw failure;
       }
       String database = new MongoNamespace(namespace).getDatabaseName();
       var own = new Scope(List.of(NamespaceGlob.parse(database)), List.of(), candidates);
-      var looker = new Looker(uri, own, Preflight.check(uri, own, false));
+      var inspector = new Inspector(uri, own, Preflight.check(uri, own, false));
       terminal.note(
           "The user may not watch the whole cluster, so only " + database + "'s load counts.");
-      return looker;
+      return inspector;
     }
   }
 }

@@ -12,18 +12,18 @@ import io.shardwatch.app.output.ReportFormat;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.query.ReviewRequest;
 import io.shardwatch.app.settings.CommonOptions;
+import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.app.settings.Settings;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Reviews;
-import io.shardwatch.model.engine.review.Brief;
-import io.shardwatch.model.engine.review.DocumentSampler;
+import io.shardwatch.model.engine.review.ReviewInput;
+import io.shardwatch.model.keys.DocumentSampler;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.rules.KeyLimits;
-import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.summary.fold.Summary;
 import java.nio.file.Path;
@@ -129,6 +129,7 @@ public final class ReviewCommand implements Callable<Integer> {
   private @Nullable String orderBy;
 
   @Mixin private MonitorClient monitor;
+  @Mixin private RuleOptions rules;
   @Mixin CommonOptions common;
 
   @Override
@@ -142,21 +143,24 @@ public final class ReviewCommand implements Callable<Integer> {
             keys,
             queries == null ? List.of() : QueryFile.read(queries, namespace, terminal::note),
             shards);
-    Brief brief = null;
+    ReviewInput input = null;
     if (uri != null) {
-      brief =
+      input =
           new LiveReview(name, candidates, orderBy, terminal)
-              .brief(MongoUri.parse(uri), LookProgress.checked(duration));
+              .gather(
+                  MongoUri.parse(uri),
+                  InspectionProgress.checked(duration),
+                  rules.settings(List.of()));
     } else if (documents != null) {
-      brief = fromDocuments(documents, name, candidates, terminal);
+      input = fromDocuments(documents, name, candidates, terminal);
     } else if (events != null && routing != null) {
-      brief =
+      input =
           fromRecording(events, routing, name, candidates, terminal).trying(candidates, orderBy);
     }
-    if (brief == null) {
+    if (input == null) {
       terminal.out().print(monitor.review(name, request, format));
     } else {
-      format.print(request.answer(brief), terminal.out());
+      format.print(request.answer(input), terminal.out());
     }
     return 0;
   }
@@ -177,7 +181,7 @@ public final class ReviewCommand implements Callable<Integer> {
     }
   }
 
-  private Brief fromDocuments(
+  private ReviewInput fromDocuments(
       Path file, String name, List<KeyPattern> candidates, Terminal terminal) {
     if (candidates.isEmpty()) {
       throw new BadInputException("give at least one --key to try on the documents");
@@ -191,10 +195,10 @@ public final class ReviewCommand implements Callable<Integer> {
             progress.show(() -> "Read " + Figures.plural(sampler.count(), "document"));
           });
     }
-    return Brief.of(sampler.subject(name, requireNonNull(shards), KeyLimits.DEFAULT));
+    return ReviewInput.of(sampler.collection(name, requireNonNull(shards), KeyLimits.DEFAULT));
   }
 
-  private static Brief fromRecording(
+  private ReviewInput fromRecording(
       Path events, Path routing, String name, List<KeyPattern> candidates, Terminal terminal) {
     Catalog catalog = RoutingFile.read(routing);
     var reviews = new Reviews(Shelves.onHeap());
@@ -202,7 +206,7 @@ public final class ReviewCommand implements Callable<Integer> {
         new Replay(
             catalog,
             new Scope(List.of(), List.of(), Map.of(name, candidates)),
-            RuleSettings.DEFAULT,
+            rules.settings(List.of()),
             summary -> {
               if (summary instanceof Summary.OfCollection about && about.namespace().equals(name)) {
                 reviews.accept(summary);
@@ -220,6 +224,6 @@ public final class ReviewCommand implements Callable<Integer> {
               + "; it has "
               + written.stream().limit(10).collect(Collectors.joining(", ")));
     }
-    return replay.briefOn(name, reviews.trafficOf(name));
+    return replay.reviewInputOf(name, reviews.trafficOf(name));
   }
 }

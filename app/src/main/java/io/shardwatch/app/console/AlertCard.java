@@ -44,7 +44,7 @@ public record AlertCard(
         times.second(alert.since()),
         times.second(alert.at()),
         new FindingText(KeyValues.shown()).of(finding),
-        expected == null || outcome != null
+        expected == null || expected.isReached() || outcome != null
             ? ""
             : "Expected at about %s, between %s and %s."
                 .formatted(

@@ -5,10 +5,10 @@ import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.Lookup;
 import io.shardwatch.app.query.ReviewDesk;
 import io.shardwatch.app.report.ReviewText;
-import io.shardwatch.model.alert.Advice;
+import io.shardwatch.explain.PlanText;
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +43,10 @@ public record AlertGroup(List<AlertCard> alerts, @Nullable PlanCard plan) {
               advice == null
                   ? null
                   : PlanCard.standing(
-                      advice, Lookup.statusIn(health), times, blockerOf(advice, desk))));
+                      new PlanText(advice, alerts.get(0).finding().symptom().shard()),
+                      Lookup.statusIn(health),
+                      times,
+                      blockerOf(advice, desk))));
     }
     return groups;
   }
@@ -53,7 +56,7 @@ public record AlertGroup(List<AlertCard> alerts, @Nullable PlanCard plan) {
    */
   private static String blockerOf(Advice advice, ReviewDesk desk) {
     Plan plan = advice.plan();
-    if (plan.steps().isEmpty() || advice.progress() != Progress.NOT_STARTED) {
+    if (plan.steps().isEmpty() || advice.isStarted()) {
       return "";
     }
     JsonNode review = desk.study(plan.namespace(), List.of()).review();

@@ -2,10 +2,10 @@ package io.shardwatch.app.console;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.app.query.CollectionReport;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.Lookup;
 import io.shardwatch.app.query.ReviewDesk;
-import io.shardwatch.app.query.Study;
 import io.shardwatch.app.query.View;
 import io.shardwatch.app.report.Report;
 import io.shardwatch.model.BadInputException;
@@ -48,7 +48,7 @@ public record CollectionPage(
 
   static CollectionPage of(View view, ReviewDesk desk, Address page) {
     String namespace = new Lookup(view).collection(page.get("ns"));
-    Study study;
+    CollectionReport study;
     String keyError = "";
     try {
       study = desk.study(namespace, keysIn(page));
@@ -80,7 +80,7 @@ public record CollectionPage(
         Report.ofReview(study.review()),
         keyError,
         saved,
-        view.ask(judge -> judge.incidents().all()).stream()
+        view.ask(judge -> judge.view().incidents()).stream()
             .filter(incident -> incident.endedAt() != null)
             .filter(
                 incident ->
@@ -108,7 +108,7 @@ public record CollectionPage(
     return new Address("api/review", Map.of("ns", namespace())).with("key", triedKey());
   }
 
-  private static String factsOf(Study study, boolean dropped) {
+  private static String factsOf(CollectionReport study, boolean dropped) {
     long bytes = study.storedBytes().values().stream().mapToLong(Long::longValue).sum();
     if (dropped) {
       return "It has been dropped.";

@@ -12,6 +12,7 @@ import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.load.Load;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.trend.Direction;
+import io.shardwatch.model.facts.window.KeyStatus;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -65,8 +66,8 @@ public record CollectionTable(
 
   static CollectionTable of(Address page, Health health) {
     Status status = Lookup.statusIn(health);
-    Map<String, Status.Key> keys =
-        status.keys().stream().collect(Collectors.toMap(Status.Key::namespace, key -> key));
+    Map<String, KeyStatus> keys =
+        status.keys().stream().collect(Collectors.toMap(KeyStatus::namespace, key -> key));
     Map<String, List<Badge>> alerts = alertsByCollection(health.firing());
     List<Column> columns = columnsOf(status, keys);
     List<String> names = matching(page.get("q"), status, alerts.keySet());
@@ -107,7 +108,7 @@ public record CollectionTable(
         number == last ? "" : page.with("page", Integer.toString(number + 1)).href());
   }
 
-  private static List<Column> columnsOf(Status status, Map<String, Status.Key> keys) {
+  private static List<Column> columnsOf(Status status, Map<String, KeyStatus> keys) {
     Load load = status.load();
     List<Column> columns = new ArrayList<>();
     for (Metric metric : Metric.values()) {
@@ -218,7 +219,7 @@ public record CollectionTable(
     return badges;
   }
 
-  private static String keyOf(Status.@Nullable Key key) {
+  private static String keyOf(@Nullable KeyStatus key) {
     if (key == null) {
       return "";
     }

@@ -1,6 +1,6 @@
 package io.shardwatch.app.console;
 
-import io.shardwatch.app.query.Study;
+import io.shardwatch.app.query.CollectionReport;
 import io.shardwatch.app.report.Names;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
@@ -75,7 +75,7 @@ public record HeatmapTable(
   }
 
   /** Null where neither writes nor sizes are known. */
-  static @Nullable HeatmapTable of(Study study, Times times) {
+  static @Nullable HeatmapTable of(CollectionReport study, Times times) {
     Heatmap map = study.heatmap();
     Map<String, List<Heatmap.Band>> byShard = new TreeMap<>(Names.NATURAL);
     study.storedBytes().keySet().forEach(shard -> byShard.put(shard, new ArrayList<>()));

@@ -19,7 +19,7 @@ public record IncidentList(List<IncidentRow> open, List<IncidentRow> past) {
         incidents.stream()
             .filter(incident -> incident.endedAt() == null)
             .sorted(Comparator.comparing(incident -> incident.lead().kind()))
-            .map(incident -> IncidentRow.of(incident.mapping(health::shown), times))
+            .map(incident -> IncidentRow.of(health.shown(incident), times))
             .sorted(Comparator.comparing(row -> row.badge().tone()))
             .toList(),
         incidents.stream()

@@ -6,8 +6,8 @@ import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.Lookup;
 import io.shardwatch.app.query.ReviewDesk;
 import io.shardwatch.app.query.View;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Incident;
+import io.shardwatch.model.plan.Advice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -34,7 +34,7 @@ public record IncidentPage(
   static IncidentPage of(View view, ReviewDesk desk, Address page) {
     String id = page.get("id");
     Health health = view.verdicts();
-    Incident incident = new Lookup(view).incident(id).mapping(health::shown);
+    Incident incident = health.shown(new Lookup(view).incident(id));
     Times times = Times.of(health);
     Timeline timeline = Timeline.of(incident, times);
     IncidentRow head = IncidentRow.of(incident, times);
@@ -61,7 +61,7 @@ public record IncidentPage(
             .filter(alert -> alert.outcome() != null)
             .map(alert -> AlertCard.of(alert, times))
             .toList(),
-        endedAt == null || advice == null ? null : PlanCard.past(advice),
+        endedAt == null || advice == null ? null : PlanCard.past(advice, incident.lead(), times),
         timeline,
         reviewsOf(incident, view));
   }

@@ -1,9 +1,9 @@
 package io.shardwatch.app.console;
 
 import io.shardwatch.model.Durations;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
+import io.shardwatch.model.plan.Advice;
 import java.util.Comparator;
 import java.util.List;
 
@@ -37,7 +37,7 @@ public record IncidentRow(
                 + Durations.describe(endedAt - incident.since()),
         (endedAt == null ? incident.firing() : incident.alerts())
             .stream()
-                .filter(alert -> !alert.id("").equals(lead.id("")))
+                .filter(alert -> !alert.key().equals(lead.key()))
                 .map(alert -> Words.titleOf(alert.finding()))
                 .toList(),
         endedAt != null || advice == null || advice.plan().steps().isEmpty()
@@ -46,6 +46,7 @@ public record IncidentRow(
               case NOT_STARTED -> "Plan ready";
               case UNDER_WAY -> "Plan under way";
               case DONE -> "Plan carried out";
+              case ENDED -> "";
             });
   }
 }

@@ -10,6 +10,6 @@ public record IncidentsPage(Frame frame, IncidentList incidents) {
     Health health = view.verdicts();
     return new IncidentsPage(
         Frame.live(view, health, "Incidents", Frame.Section.INCIDENTS),
-        IncidentList.of(view.ask(judge -> judge.incidents().all()), health));
+        IncidentList.of(view.ask(judge -> judge.view().incidents()), health));
   }
 }

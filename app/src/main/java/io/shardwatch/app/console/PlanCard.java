@@ -1,16 +1,20 @@
 package io.shardwatch.app.console;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shardwatch.app.report.Names;
 import io.shardwatch.explain.KeyValues;
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.explain.PlanText;
 import io.shardwatch.explain.Script;
 import io.shardwatch.explain.StepText;
-import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.PlanState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,7 +29,8 @@ import java.util.stream.Stream;
  * One plan, and what it should do to each shard.
  *
  * @param blocker why it must wait; empty if nothing is known against it
- * @param nowAt the time of the rows' present figures; empty for a plan of the past
+ * @param beforeAt the time of the figures that it starts from; empty where that is not known
+ * @param nowAt the time of the rows' measured figures; empty without any
  * @param omitted how many shards are not among the rows
  * @param script empty where there is none, or none that should still be pasted
  * @param review the page with its change plan; empty where there is none
@@ -33,13 +38,15 @@ import java.util.stream.Stream;
 public record PlanCard(
     String id,
     String namespace,
-    Progress progress,
+    PlanState progress,
     String blocker,
     List<String> sentences,
     List<String> steps,
     List<String> risks,
     String undo,
     String metric,
+    boolean isPast,
+    String beforeAt,
     String nowAt,
     List<Row> rows,
     int omitted,
@@ -51,41 +58,54 @@ public record PlanCard(
   /** One shard. */
   public record Row(String shard, Bar before, Bar predicted, Bar now) {}
 
-  static PlanCard standing(Advice advice, Status status, Times times, String blocker) {
+  static PlanCard standing(PlanText text, Status status, Times times, String blocker) {
     Map<String, Double> now = new HashMap<>();
     for (Status.ShardRate shard : status.shards()) {
-      Optional.ofNullable(shard.readings().get(advice.plan().metric()))
+      Optional.ofNullable(shard.readings().get(text.advice().plan().metric()))
           .ifPresent(reading -> now.put(shard.shard(), reading.rate()));
     }
-    return of(advice, now, times.second(status.time()), blocker);
+    return of(text, times, now, times.second(status.time()), false, blocker);
   }
 
   /** Of an incident that is over. Its script is kept only for undoing it. */
-  static PlanCard past(Advice advice) {
-    return of(advice, Map.of(), "", "");
+  static PlanCard past(Advice advice, Alert lead, Times times) {
+    Map<String, Double> measured = requireNonNull(lead.outcome()).measuredByShard();
+    return of(
+        new PlanText(advice, lead.finding().symptom().shard()),
+        times,
+        measured,
+        measured.isEmpty() ? "" : times.second(lead.at()),
+        true,
+        "");
   }
 
-  public boolean isPast() {
-    return nowAt.isEmpty();
-  }
-
-  private static PlanCard of(Advice advice, Map<String, Double> now, String nowAt, String blocker) {
+  private static PlanCard of(
+      PlanText text,
+      Times times,
+      Map<String, Double> now,
+      String nowAt,
+      boolean past,
+      String blocker) {
+    Advice advice = text.advice();
     Plan plan = advice.plan();
-    var text = new PlanText(advice);
-    boolean past = nowAt.isEmpty();
+    Effect.Prediction load = plan.prediction();
+    // An earlier release predicted only the load after all plans.
+    Map<String, Double> predicted = load.alone().isEmpty() ? load.together() : load.alone();
     boolean acts = !plan.steps().isEmpty();
     List<String> sentences = new ArrayList<>(List.of(text.action()));
     sentences.addAll(text.effect());
     text.progress().filter(progress -> !past).ifPresent(sentences::add);
     List<String> shards =
-        acts || plan.cure() == Cure.WAIT_FOR_BALANCER ? mostChangedFirst(plan) : List.of();
+        acts || plan.cure() == Cure.WAIT_FOR_BALANCER
+            ? mostChangedFirst(load.before(), predicted)
+            : List.of();
     double highest =
-        Stream.of(plan.before(), plan.predicted(), now)
+        Stream.of(load.before(), predicted, now)
             .flatMap(rates -> rates.values().stream())
             .max(Double::compare)
             .orElse(0.0);
     DoubleFunction<String> amount = new MetricText(plan.metric())::amount;
-    boolean offered = !past || (advice.progress() != Progress.NOT_STARTED && Script.canUndo(plan));
+    boolean offered = !past || (advice.isStarted() && Script.canUndo(plan));
     return new PlanCard(
         plan.id(),
         plan.namespace(),
@@ -96,6 +116,8 @@ public record PlanCard(
         text.risks(),
         text.undo(),
         Words.of(plan.metric()),
+        past,
+        plan.effect().asOf() == 0 ? "" : times.second(plan.effect().asOf()),
         nowAt,
         shards.stream()
             .limit(MAX_ROWS)
@@ -104,8 +126,8 @@ public record PlanCard(
                 shard ->
                     new Row(
                         shard,
-                        Bar.of(plan.before().get(shard), highest, amount),
-                        Bar.of(plan.predicted().get(shard), highest, amount),
+                        Bar.of(load.before().get(shard), highest, amount),
+                        Bar.of(predicted.get(shard), highest, amount),
                         Bar.of(now.get(shard), highest, amount)))
             .toList(),
         Math.max(0, shards.size() - MAX_ROWS),
@@ -113,12 +135,11 @@ public record PlanCard(
         acts && !past ? Address.ofCollection(plan.namespace()).href() + "#review" : "");
   }
 
-  private static List<String> mostChangedFirst(Plan plan) {
+  private static List<String> mostChangedFirst(
+      Map<String, Double> before, Map<String, Double> predicted) {
     ToDoubleFunction<String> change =
-        shard ->
-            Math.abs(
-                plan.before().getOrDefault(shard, 0.0) - plan.predicted().getOrDefault(shard, 0.0));
-    return plan.predicted().keySet().stream()
+        shard -> Math.abs(before.getOrDefault(shard, 0.0) - predicted.getOrDefault(shard, 0.0));
+    return predicted.keySet().stream()
         .sorted(Comparator.comparingDouble(change).reversed())
         .toList();
   }

@@ -5,7 +5,7 @@ import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.alert.Outcome;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.rules.AlertKind;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
       String at = times.second(event.at());
       Incident.Event before = latest.put(event.kind() + event.subject(), event);
       ofAlert(event, before, at).ifPresent(entries::add);
-      Progress progress = event.progress();
+      PlanState progress = event.progress();
       if (progress != null
           && event.change() != Alert.Change.RESOLVED
           && told.add(event.plan() + progress)) {
@@ -49,7 +49,7 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
       if (event.kind() == AlertKind.HOT_SHARD) {
         firsts.putIfAbsent("Hot", event.at());
       }
-      if (progress != null && progress != Progress.NOT_STARTED) {
+      if (progress != null && progress != PlanState.NOT_STARTED) {
         firsts.putIfAbsent("Plan applied", event.at());
       }
     }
@@ -85,11 +85,12 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
     return Optional.of(new Entry(at, Badge.of(event.severity()), title + " " + news + load));
   }
 
-  private static String ofPlan(Progress progress, boolean first) {
+  private static String ofPlan(PlanState progress, boolean first) {
     return switch (progress) {
       case NOT_STARTED -> first ? "Advice was published." : "New advice was published.";
-      case UNDER_WAY -> "The catalog showed its first step.";
-      case DONE -> "The catalog showed all of its steps.";
+      case UNDER_WAY -> "The plan started.";
+      case DONE -> "The plan was carried out.";
+      case ENDED -> "The plan ended.";
     };
   }
 }

@@ -39,15 +39,17 @@ final class Words {
   }
 
   static String titleOf(AlertKind kind, String subject, Metric metric) {
-    return kind == AlertKind.HOT_SHARD || kind == AlertKind.HOT_SHARD_FORECAST
+    return kind.isOfShard()
         ? "%s: %s (%s)".formatted(of(kind), subject, of(metric))
         : of(kind) + ": " + subject;
   }
 
   static String of(Outcome.Reason reason) {
     return switch (reason) {
-      case FIXED -> "It ended after the key or the placement changed.";
-      case LOAD_FELL -> "The load fell with no change to the cluster, so it may come back.";
+      case FIXED -> "The load is still there, and a change of key or placement has spread it.";
+      case LOAD_FELL -> "The load fell by itself, so it may come back.";
+      case KEY_CHANGED ->
+          "It ended because the shard key changed. The load has not been seen to spread.";
       case MUTED -> "It was muted, which says nothing of the load.";
       case GONE -> "Its collection was dropped, or its shard removed.";
       case ARRIVED -> "The forecast came true, and the shard got hot.";

@@ -61,11 +61,11 @@ record Api(View view) {
     return new Reply(
         OK,
         array(
-            view.ask(judge -> judge.incidents().all()).stream()
+            view.ask(judge -> judge.view().incidents()).stream()
                 .map(
                     incident ->
                         IncidentJson.of(
-                            incident.mapping(health::shown), view.cluster(), view.links()::addTo))
+                            health.shown(incident), view.cluster(), view.links()::addTo))
                 .toList()));
   }
 

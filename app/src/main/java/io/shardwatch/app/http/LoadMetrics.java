@@ -6,6 +6,7 @@ import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.evidence.KeyProfile;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.trend.Edge;
+import io.shardwatch.model.facts.window.KeyStatus;
 import io.shardwatch.model.mongo.event.Operation;
 import io.shardwatch.model.summary.fold.ShardCounts;
 import io.shardwatch.model.summary.fold.WriteCounts;
@@ -143,7 +144,7 @@ record LoadMetrics(Series series, Status status, boolean current, boolean withKe
     }
   }
 
-  private void addKey(Status.Key key) {
+  private void addKey(KeyStatus key) {
     KeyProfile profile = key.profile();
     String namespace = key.namespace();
     series.gauge(

@@ -10,6 +10,7 @@ import io.shardwatch.app.query.View;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.forecast.Expectation;
@@ -97,7 +98,7 @@ public final class Metrics implements AutoCloseable {
         "When the last gap ended; 0 if there was none.",
         (double) status.gaps().lastUntil(),
         link);
-    Status.Events events = status.events();
+    EventCounts events = status.events();
     Map.of(
             "counted",
             events.counted(),

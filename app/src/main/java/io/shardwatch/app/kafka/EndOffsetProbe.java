@@ -1,6 +1,6 @@
 package io.shardwatch.app.kafka;
 
-import io.shardwatch.model.engine.Frontiers;
+import io.shardwatch.model.engine.Watermarks;
 import io.shardwatch.streams.MonitorTopology;
 import java.time.Duration;
 import java.util.HashMap;
@@ -12,7 +12,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps looking up where the input partitions end, off the stream threads. */
-public final class EndOffsetProbe implements Supplier<Frontiers.EndOffsets>, AutoCloseable {
+public final class EndOffsetProbe implements Supplier<Watermarks.EndOffsets>, AutoCloseable {
   private static final Duration PROBE_EVERY = Duration.ofMillis(500);
   private static final long LIST_TOPICS_EVERY_MILLIS = 5_000;
 
@@ -27,7 +27,7 @@ public final class EndOffsetProbe implements Supplier<Frontiers.EndOffsets>, Aut
   private final Map<TopicPartition, Tail> known = new HashMap<>();
   private List<TopicPartition> partitions = List.of();
   private long listedAtMillis;
-  private volatile Frontiers.EndOffsets latest = new Frontiers.EndOffsets(0, Map.of());
+  private volatile Watermarks.EndOffsets latest = new Watermarks.EndOffsets(0, Map.of());
 
   public EndOffsetProbe(KafkaAccess kafka, Pattern inputs) {
     this.tails = new TopicTails(kafka);
@@ -36,7 +36,7 @@ public final class EndOffsetProbe implements Supplier<Frontiers.EndOffsets>, Aut
   }
 
   @Override
-  public Frontiers.EndOffsets get() {
+  public Watermarks.EndOffsets get() {
     return latest;
   }
 
@@ -55,7 +55,7 @@ public final class EndOffsetProbe implements Supplier<Frontiers.EndOffsets>, Aut
                 ends.put(
                     MonitorTopology.partitionName(partition.topic(), partition.partition()),
                     afterLastRecord(partition, end)));
-    latest = new Frontiers.EndOffsets(now, Map.copyOf(ends));
+    latest = new Watermarks.EndOffsets(now, Map.copyOf(ends));
   }
 
   /** No fold ever sees a transaction marker, so a quiet partition's end must not count them. */

@@ -50,7 +50,7 @@ final class CatalogWait {
     if (!Arrays.equals(record.key(), CatalogEntry.Progress.KEY.getBytes(UTF_8))) {
       return false;
     }
-    Instant recent = Instant.now().minus(Board.CATALOG_STALE_AFTER);
+    Instant recent = Instant.now().minus(StatusBoard.CATALOG_STALE_AFTER);
     return record.timestamp() > recent.toEpochMilli()
         || (RecordFormat.FIRST.read(record.value(), CatalogEntry.class)
                 instanceof CatalogEntry.Progress poll

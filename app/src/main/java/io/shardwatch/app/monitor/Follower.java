@@ -18,12 +18,12 @@ final class Follower {
   private static final Duration READ_AT_MOST_EVERY = Duration.ofSeconds(1);
 
   private final StoredJudge stored;
-  private final Board own;
-  private final Board copied = new Board(Clock.systemUTC(), status -> {});
+  private final StatusBoard own;
+  private final StatusBoard copied = new StatusBoard(Clock.systemUTC(), status -> {});
 
   private Instant readAt = Instant.EPOCH;
 
-  Follower(StoredJudge stored, Board own) {
+  Follower(StoredJudge stored, StatusBoard own) {
     this.stored = stored;
     this.own = own;
   }
@@ -67,7 +67,7 @@ final class Follower {
       }
       boolean due = wholly && Instant.now().isAfter(readAt.plus(READ_AT_MOST_EVERY));
       if (due || known == null || known.time() != time) {
-        known = stored.status();
+        known = stored.view().status();
         readAt = Instant.now();
       }
       copied.judged(known, stored.catalog().completeAsOf(), stored.catalog().silentShards());

@@ -59,7 +59,7 @@ public final class Monitor implements View, AutoCloseable {
   private final Scope scope;
   private final RuleSettings rules;
   private final Terminal terminal;
-  private final Board board = new Board(Clock.systemUTC(), this::showStillFiring);
+  private final StatusBoard board = new StatusBoard(Clock.systemUTC(), this::showStillFiring);
   private final @Nullable Webhook webhook;
   private final Metrics metrics;
   private final HttpServer http;

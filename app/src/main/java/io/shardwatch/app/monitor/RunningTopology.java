@@ -29,7 +29,8 @@ public final class RunningTopology implements AutoCloseable {
   private final StoredJudge stored;
   private volatile @Nullable Throwable failure;
 
-  public RunningTopology(KafkaAccess kafka, MonitorConfig config, Path stateDir, Board board) {
+  public RunningTopology(
+      KafkaAccess kafka, MonitorConfig config, Path stateDir, StatusBoard board) {
     Map<String, Object> settings = new HashMap<>(MonitorTopology.streamsSettings(config.topics()));
     settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
     settings.putAll(kafka.settings());

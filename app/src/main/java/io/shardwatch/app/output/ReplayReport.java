@@ -5,9 +5,12 @@ import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.evidence.KeyProfile;
+import io.shardwatch.model.facts.window.EventCounts;
+import io.shardwatch.model.facts.window.KeyStatus;
 import io.shardwatch.model.mongo.key.ShellSyntax;
 import io.shardwatch.model.summary.fold.ShardCounts;
 import java.io.PrintWriter;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,7 +26,7 @@ public final class ReplayReport {
   }
 
   public void print(Status status, List<ObjectNode> alerts, boolean partial) {
-    Status.Events events = status.events();
+    EventCounts events = status.events();
     line(
         "Read %s: %s counted, %s duplicate, %s rejected, %s unrouted, %s ignored."
             .formatted(
@@ -33,6 +36,15 @@ public final class ReplayReport {
                 count(events.skipped().rejected()),
                 count(events.unrouted()),
                 count(events.skipped().ignored())));
+    Status.Gaps gaps = status.gaps();
+    if (gaps.count() > 0) {
+      line(
+          "The feed has %s, which nothing is known of. The last is from %s to %s."
+              .formatted(
+                  Figures.plural(gaps.count(), "gap"),
+                  Instant.ofEpochSecond(gaps.lastFrom()),
+                  Instant.ofEpochSecond(gaps.lastUntil())));
+    }
     heading(
         partial ? "Writes by shard (partial: some namespaces are left out)" : "Writes by shard");
     int width = status.writes().keySet().stream().mapToInt(String::length).max().orElse(1);
@@ -68,7 +80,7 @@ public final class ReplayReport {
     }
   }
 
-  private void printKey(Status.Key key) {
+  private void printKey(KeyStatus key) {
     KeyProfile profile = key.profile();
     line(
         "  %s %s: %s in %s, direction %s%s"

@@ -10,6 +10,8 @@ import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.evidence.KeyProfile;
+import io.shardwatch.model.facts.window.EventCounts;
+import io.shardwatch.model.facts.window.KeyStatus;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.RelaxedJson;
 import java.time.Instant;
@@ -29,7 +31,7 @@ public final class StatusJson {
             .put("at", Instant.ofEpochSecond(status.time()).toString())
             .put("state", Labels.of(status.state()))
             .put("partial", partial);
-    Status.Events events = status.events();
+    EventCounts events = status.events();
     json.putObject("events")
         .put("read", events.read())
         .put("counted", events.counted())
@@ -80,7 +82,7 @@ public final class StatusJson {
         .addAll(alerts.stream().map(alert -> AlertJson.of(alert, cluster)).toList());
   }
 
-  private static ObjectNode collection(Status.Key key) {
+  private static ObjectNode collection(KeyStatus key) {
     KeyProfile profile = key.profile();
     ObjectNode json = JSON.createObjectNode();
     json.set("key", RelaxedJson.of(profile.pattern().definition()));

@@ -2,6 +2,7 @@ package io.shardwatch.app.query;
 
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.rules.forecast.Expectation;
 import java.util.List;
@@ -48,6 +49,10 @@ public record Health(
 
   public List<Alert> firing() {
     return status == null ? List.of() : status.firing().stream().map(this::shown).toList();
+  }
+
+  public Incident shown(Incident incident) {
+    return incident.withAlerts(incident.alerts().stream().map(this::shown).toList());
   }
 
   /** While the feed stands still, no alert claims to hold, or counts down to a time gone by. */

@@ -3,7 +3,7 @@ package io.shardwatch.app.query;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.alert.Incident;
-import io.shardwatch.model.alert.IncidentLog;
+import io.shardwatch.model.engine.JudgeStore;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
 import java.util.Comparator;
@@ -60,14 +60,14 @@ public record Lookup(View view) {
   }
 
   public Incident incident(String id) {
-    return view.ask(judge -> judge.incidents().find(id))
+    return view.ask(judge -> judge.view().incident(id))
         .orElseThrow(
             () ->
                 new NotFound(
                     "there is no incident '"
                         + id
                         + "'; of those that have ended, the last "
-                        + IncidentLog.MAX_PAST
+                        + JudgeStore.MAX_PAST_INCIDENTS
                         + " are kept"));
   }
 

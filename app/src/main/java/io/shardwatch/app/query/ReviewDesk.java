@@ -6,7 +6,7 @@ import com.github.benmanes.caffeine.cache.Ticker;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.explain.Shortened;
 import io.shardwatch.model.engine.Reviews;
-import io.shardwatch.model.engine.review.Brief;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.summary.fold.Summary;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class ReviewDesk {
   private final View view;
   private final Bulkhead bulkhead = new Bulkhead(1, MAX_WAITING);
   private final Cache<String, String> answers;
-  private final Cache<List<?>, Study> studies;
+  private final Cache<List<?>, CollectionReport> studies;
 
   public ReviewDesk(View view, Ticker ticker) {
     this.view = view;
@@ -59,30 +59,32 @@ public final class ReviewDesk {
    * @param request all that the answer depends on, apart from the collection and the monitor's
    *     state
    */
-  public String answer(String namespace, String request, Function<Brief, String> review) {
-    return once(answers, namespace + '\0' + request, () -> review.apply(briefOn(namespace)));
+  public String answer(String namespace, String request, Function<ReviewInput, String> review) {
+    return once(answers, namespace + '\0' + request, () -> review.apply(reviewInputOf(namespace)));
   }
 
   /** Never one from before the latest change to the collection's alerts or plans. */
-  public Study study(String namespace, List<String> keys) {
+  public CollectionReport study(String namespace, List<String> keys) {
     List<String> standing =
         view.verdicts().firing().stream()
             .filter(alert -> alert.finding().namespace().equals(namespace))
             .map(
                 alert ->
-                    alert.id("")
+                    alert.key()
                         + (alert.advice() == null
                             ? ""
                             : alert.advice().plan().id() + alert.advice().progress()))
             .sorted()
             .toList();
     return once(
-        studies, List.of(namespace, keys, standing), () -> Study.of(briefOn(namespace), keys));
+        studies,
+        List.of(namespace, keys, standing),
+        () -> CollectionReport.of(reviewInputOf(namespace), keys));
   }
 
   /** Stores the review that a page shows, and returns its id once this instance can show it. */
   public String save(String namespace, List<String> keys) {
-    Study study = study(namespace, keys);
+    CollectionReport study = study(namespace, keys);
     String json = Shortened.review(study.review()).toString();
     String id = new Reviews.Saved(null, study.at(), json).id();
     view.send(new Summary.Review(namespace, study.at(), json));
@@ -97,8 +99,8 @@ public final class ReviewDesk {
             + " has");
   }
 
-  private Brief briefOn(String namespace) {
-    return view.ask(judge -> judge.briefOn(namespace));
+  private ReviewInput reviewInputOf(String namespace) {
+    return view.ask(judge -> judge.reviewInputOf(namespace));
   }
 
   private <K, V> V once(Cache<K, V> cache, K key, Supplier<V> make) {

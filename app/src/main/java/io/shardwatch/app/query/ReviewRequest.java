@@ -3,8 +3,8 @@ package io.shardwatch.app.query;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.engine.review.Brief;
 import io.shardwatch.model.engine.review.Review;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.engine.review.Reviewer;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
@@ -33,12 +33,12 @@ public record ReviewRequest(
     }
   }
 
-  public Review answer(Brief brief) {
-    if (shards != null && brief.whole().shape().sharded()) {
+  public Review answer(ReviewInput input) {
+    if (shards != null && input.whole().shape().sharded()) {
       throw new BadInputException("--shards is only for data that is not in a sharded cluster yet");
     }
     return Reviewer.review(
-        shards == null ? brief : brief.onShards(shards),
+        shards == null ? input : input.onShards(shards),
         keys.stream().map(KeyPattern::parse).toList(),
         queries);
   }

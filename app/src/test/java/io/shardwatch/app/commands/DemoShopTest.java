@@ -12,7 +12,7 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.RuleSettings;
@@ -74,7 +74,7 @@ class DemoShopTest {
     assertThat(plan.effect().bytesMoved()).isPositive();
     assertThat(ACTS).map(Story.Act::step).isEqualTo(plan.steps());
     assertThat(hot.stream().map(alert -> alert.advice().progress()).distinct())
-        .containsExactly(Progress.NOT_STARTED, Progress.UNDER_WAY, Progress.DONE);
+        .containsExactly(PlanState.NOT_STARTED, PlanState.UNDER_WAY, PlanState.DONE);
     assertThat(hot).map(alert -> alert.finding().causeKind()).containsOnly(Cause.Kind.HOT_KEY);
     assertThat(outcome.reason()).isEqualTo(Outcome.Reason.FIXED);
     assertThat(outcome.measured())

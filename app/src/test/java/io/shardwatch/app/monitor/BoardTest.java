@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class BoardTest {
   private Instant now = Instant.ofEpochSecond(10_000);
-  private final Board board = new Board(() -> now, status -> {});
+  private final StatusBoard board = new StatusBoard(() -> now, status -> {});
 
   @Test
   void aRestoredStatusIsNotHealthyUntilTheFeedMoves() {

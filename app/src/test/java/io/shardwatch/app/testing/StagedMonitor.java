@@ -5,7 +5,7 @@ import io.shardwatch.app.http.Metrics;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.model.Slices;
-import io.shardwatch.model.engine.Chronicle;
+import io.shardwatch.model.engine.ArchivingJudge;
 import io.shardwatch.model.engine.Silence;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.engine.review.Reviewer;
@@ -29,7 +29,7 @@ public final class StagedMonitor extends FixedView implements AutoCloseable {
   private final Catalog catalog;
   private final Scope scope;
   private final Shelves shelves = Shelves.onHeap();
-  private final Chronicle chronicle;
+  private final ArchivingJudge judge;
   private final Fold fold;
   private final Metrics metrics = new Metrics(this, false);
   private final HttpServer server;
@@ -39,10 +39,10 @@ public final class StagedMonitor extends FixedView implements AutoCloseable {
   public StagedMonitor(Catalog catalog, Scope scope, String token) {
     this.catalog = catalog;
     this.scope = scope;
-    chronicle =
-        new Chronicle(
+    judge =
+        new ArchivingJudge(
             RuleSettings.DEFAULT, catalog, scope, Silence.MAY_BE_A_GAP, shelves, alert -> {});
-    fold = new Fold("staged", catalog, scope, Shelves.onHeap(), chronicle::accept);
+    fold = new Fold("staged", catalog, scope, Shelves.onHeap(), judge::accept);
     server =
         new HttpServer(
             new HttpServer.Address(InetAddress.getLoopbackAddress(), 0, token, null, false),
@@ -56,11 +56,11 @@ public final class StagedMonitor extends FixedView implements AutoCloseable {
 
   public synchronized void play(Story story, long until) {
     while (story.time() < until) {
-      Story.Second second = story.next(() -> chronicle.status().firing());
+      Story.Second second = story.next(() -> judge.status().firing());
       second.applyTo(catalog);
       play(second.writes(), story.time());
     }
-    show(chronicle.status());
+    show(judge.status());
   }
 
   /** Those of one second, which ends at the given time. */
@@ -74,17 +74,17 @@ public final class StagedMonitor extends FixedView implements AutoCloseable {
 
   /** Without showing the result. */
   public synchronized void judge(List<? extends Summary> summaries, long until) {
-    summaries.forEach(chronicle::accept);
+    summaries.forEach(judge::accept);
     boolean busy = true;
     while (busy) {
       busy =
-          chronicle.saveNextReview(brief -> ReviewJson.of(Reviewer.review(brief)).toString())
-              || chronicle.advance(until);
+          judge.saveNextReview(brief -> ReviewJson.of(Reviewer.review(brief)).toString())
+              || judge.advance(until);
     }
   }
 
   public synchronized void showLatest() {
-    show(chronicle.status());
+    show(judge.status());
   }
 
   /** With 0, the feed is back. */
@@ -111,7 +111,7 @@ public final class StagedMonitor extends FixedView implements AutoCloseable {
 
   @Override
   public synchronized void send(Summary.Review review) {
-    chronicle.accept(review);
+    judge.accept(review);
   }
 
   @Override

@@ -74,6 +74,10 @@ record History(
    * @param declared whether the feed says that it has lost events, or only jumps ahead
    */
   record Outage(long from, long until, boolean declared) {
+    boolean overlaps(long first, long last) {
+      return from <= last && first <= until;
+    }
+
     boolean covers(long second) {
       return from <= second && second < until;
     }
@@ -164,6 +168,6 @@ record History(
   /** Whether no flow changes its rate, and the feed loses nothing. */
   boolean isSteady(long from, long until) {
     return surges.stream().noneMatch(surge -> surge.changesBetween(from, until))
-        && (outage == null || until < outage.from || outage.until < from);
+        && (outage == null || !outage.overlaps(from, until));
   }
 }

@@ -6,8 +6,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import org.bson.BsonDocument;
 
 /** Applies an alert's plan, and no other, to the writes of the next minutes. */
 record PlanReferee(History history, Truth truth, Said said) {
@@ -16,6 +18,7 @@ record PlanReferee(History history, Truth truth, Said said) {
   /** A plan's figures are of the minute before its last look at the load. */
   private static final int MAX_AGE_SECONDS = 120;
 
+  private static final int RECENT_SECONDS = 240;
   private static final double POINTS = 0.03;
   private static final double BYTES_FACTOR = 1.5;
 
@@ -30,21 +33,19 @@ record PlanReferee(History history, Truth truth, Said said) {
     if (plan.path("steps").isEmpty()) {
       return;
     }
-    Long bytes = said.statement().bytesToMove();
-    double promised = plan.path("bytesMoved").asDouble();
-    if (bytes != null && Math.max(bytes, promised) > NOTABLE_BYTES) {
-      said.rule(
-          Claim.BYTES_MOVED,
-          bytes <= BYTES_FACTOR * promised && promised <= BYTES_FACTOR * bytes,
-          "it moves " + bytes);
-    }
+
     long now = said.statement().time();
     if (plan.path("progress").asText().equals("not_started")) {
       ruleOnTheFigures(plan, now);
+      ruleOnTheBytes(plan, now);
     }
     long elapsed = now - Playthrough.START;
     if (elapsed + NEXT_SECONDS <= History.SECONDS
-        && history.isSteady(elapsed - MAX_AGE_SECONDS - Truth.MINUTE, elapsed + NEXT_SECONDS)
+        && history.isSteady(
+            Math.min(now - MAX_AGE_SECONDS, said.time("plan/asOf"))
+                - Playthrough.START
+                - Truth.MINUTE,
+            elapsed + NEXT_SECONDS)
         && History.COLLECTIONS.stream()
             .allMatch(
                 namespace ->
@@ -56,7 +57,7 @@ record PlanReferee(History history, Truth truth, Said said) {
   }
 
   private void ruleOnTheFigures(JsonNode plan, long now) {
-    long asOf = plan.has("asOf") ? said.time("plan/asOf") : now;
+    long asOf = said.time("plan/asOf");
     boolean agree =
         plan.path("before")
             .propertyStream()
@@ -64,13 +65,52 @@ record PlanReferee(History history, Truth truth, Said said) {
                 shard ->
                     Math.abs(shard.getValue().asDouble() - truth.rateOn(shard.getKey(), asOf))
                         < 0.1);
+    // After a gap, the first figures are of less than a minute.
+    boolean partial =
+        history.outage() != null
+            && history
+                .outage()
+                .overlaps(asOf - Playthrough.START - 2 * Truth.MINUTE, asOf - Playthrough.START);
     said.rule(
         Claim.FIGURES_AGREE,
-        agree
+        (agree || partial)
             && (now - asOf <= MAX_AGE_SECONDS
                 || !said.text("kind").startsWith("hot_shard")
                 || history.outage() != null),
         "the plan's figures are of another time");
+  }
+
+  /** Once for each time that they are worked out, unless the feed has lost inserts. */
+  private void ruleOnTheBytes(JsonNode plan, long now) {
+    History.Outage outage = history.outage();
+    if (said.time("plan/asOf") != now
+        || plan.path("cure").asText().equals("reshard")
+        || (outage != null && outage.from() < now - Playthrough.START)) {
+      return;
+    }
+    Layout before = truth.layoutAt(said.text("namespace"), now);
+    Layout after = before.after(plan);
+    Predicate<BsonDocument> moves = fields -> !before.shardOf(fields).equals(after.shardOf(fields));
+    // A new key comes with a new stored sample, which is all that tells of the inserts before it.
+    long recently =
+        before.key().equals(truth.layoutAt(said.text("namespace"), now - RECENT_SECONDS).key())
+            ? now - RECENT_SECONDS
+            : now;
+    double inserted = truth.newBytesWhere(said.text("namespace"), recently, now, moves);
+    double old =
+        truth.oldBytesWhere(said.text("namespace"), moves)
+            + truth.newBytesWhere(said.text("namespace"), 0, recently, moves);
+    double bytes = inserted + old;
+    double promised = plan.path("bytesMoved").asDouble();
+    // The stated margin excuses only what a sample must tell, and not the latest inserts.
+    double margin = plan.path("bytesMargin").asDouble();
+    if (Math.max(bytes, promised) > NOTABLE_BYTES) {
+      said.rule(
+          Claim.BYTES_MOVED,
+          Math.max(inserted, bytes - margin) <= BYTES_FACTOR * promised
+              && promised - margin <= BYTES_FACTOR * bytes,
+          "it moves %.0f old bytes and %.0f new ones".formatted(old, inserted));
+    }
   }
 
   private void ruleOnTheEffect(JsonNode plan, long now, Set<String> alerted) {
@@ -93,8 +133,7 @@ record PlanReferee(History history, Truth truth, Said said) {
         alerted.stream().allMatch(shard -> gain.applyAsDouble(shard) < POINTS / 2),
         found);
     if (!said.shard().isEmpty() && !plan.path("progress").asText().equals("done")) {
-      JsonNode alone =
-          plan.has("predictedAlone") ? plan.path("predictedAlone") : plan.path("predicted");
+      JsonNode alone = plan.path("predictedAlone");
       double predicted =
           alone.path(said.shard()).asDouble()
               / alone.valueStream().mapToDouble(JsonNode::asDouble).sum();

@@ -3,7 +3,6 @@ package io.shardwatch.benchmarks.referee;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.mongo.event.FeedRecord;
@@ -11,6 +10,7 @@ import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.KeyRange;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.RuleSettings;
@@ -22,7 +22,6 @@ import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Story;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.bson.BsonInt32;
@@ -43,9 +42,8 @@ final class Playthrough {
    * An alert as a user saw it.
    *
    * @param published whether it was sent as a change, and not looked up in the list of alerts
-   * @param bytesToMove what its plan would really have moved then; null unless it was worked out
    */
-  record Statement(long time, JsonNode alert, boolean published, @Nullable Long bytesToMove) {}
+  record Statement(long time, JsonNode alert, boolean published) {}
 
   private final History history;
   private final Story story;
@@ -62,7 +60,8 @@ final class Playthrough {
   Playthrough(History history) {
     this.history = history;
     story = new Story(history.scenario(), START, history.seed());
-    truth = new Truth(history, story.routing());
+    truth =
+        new Truth(history, story.routing(), new Story(history.scenario(), START, history.seed()));
     random = new SplittableRandom(~history.seed());
     fold = new Fold("feed", catalog, Scope.ALL, Shelves.onHeap(), this::forward);
     LongStream.range(0, History.SECONDS).forEach(this::play);
@@ -121,21 +120,7 @@ final class Playthrough {
       pastedAt = story.time() + history.operator().delay();
     }
     JsonNode json = AlertJson.of(alert, "c").without(List.of("commands", "keyValues"));
-    statements.add(new Statement(judge.time(), json, published, bytesToMove(json)));
-  }
-
-  /** Null for a plan that has started, or that copies everything. */
-  private @Nullable Long bytesToMove(JsonNode alert) {
-    JsonNode plan = alert.path("plan");
-    if (!plan.path("progress").asText().equals("not_started")
-        || !Set.of("move_ranges", "refine").contains(plan.path("cure").asText())) {
-      return null;
-    }
-    String namespace = alert.path("namespace").asText();
-    Layout before = truth.layoutAt(namespace, judge.time());
-    Layout after = before.after(plan);
-    return story.bytesWhere(
-        namespace, fields -> !before.shardOf(fields).equals(after.shardOf(fields)));
+    statements.add(new Statement(judge.time(), json, published));
   }
 
   private void takeAStep(long now) {

@@ -25,7 +25,7 @@ public final class Referee {
   private static final double SHARE_TOLERANCE = 0.05;
   private static final Pattern HEAVY_VALUE =
       Pattern.compile("because \\{k: (\\d+)} takes ([\\d.]+)% of the writes");
-  private static final Pattern PAST_RATE = Pattern.compile("took ([\\d.]+) writes/s");
+  private static final Pattern PAST_RATE = Pattern.compile("peaked at ([\\d.]+) writes/s");
 
   private final History history;
   private final Truth truth;
@@ -78,8 +78,13 @@ public final class Referee {
     } else if (said.text("summary").matches(".* (will|may) reach .*")) {
       said.rule(Claim.WILL_REACH, figure <= said.number("/figures/limit"), "it is there");
     }
-    if (said.text("kind").startsWith("hot_shard")) {
-      double rate = truth.rateOn(said.shard(), at);
+    // The slice in which a feed falls silent without notice looks whole.
+    boolean whole =
+        history.outage() == null || !history.outage().covers(at - 1 - Playthrough.START);
+    if (said.text("kind").startsWith("hot_shard") && whole) {
+      // A forecast is made at each whole minute.
+      double rate =
+          truth.rateOn(said.shard(), said.is("kind", "hot_shard") ? at : at - at % MINUTE);
       said.rule(Claim.FIGURES_AGREE, Math.abs(figure - rate) < 0.1, "it took " + rate);
     }
   }

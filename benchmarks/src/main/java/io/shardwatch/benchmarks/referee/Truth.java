@@ -1,12 +1,15 @@
 package io.shardwatch.benchmarks.referee;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.mongo.event.FeedRecord;
+import io.shardwatch.model.mongo.event.Operation;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.Router;
 import io.shardwatch.simulation.Scenario;
+import io.shardwatch.simulation.Story;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +29,22 @@ final class Truth {
 
   static final int MINUTE = 60;
 
-  record Write(String namespace, BsonDocument fields, String shard) {}
+  /**
+   * @param stored the bytes that it adds
+   */
+  record Write(String namespace, BsonDocument fields, String shard, int stored) {}
 
   private final History history;
   private final Catalog routing;
+  private final Story unplayed;
   private final NavigableMap<Long, List<Write>> bySecond = new TreeMap<>();
   private final Map<Long, Map<String, Long>> minuteCounts = new HashMap<>();
 
-  Truth(History history, Catalog routing) {
+  /**
+   * @param unplayed has the documents that were there at the start
+   */
+  Truth(History history, Catalog routing, Story unplayed) {
+    this.unplayed = unplayed;
     this.history = history;
     this.routing = routing;
   }
@@ -45,7 +56,11 @@ final class Truth {
         writes.stream()
             .map(
                 write ->
-                    new Write(write.namespace(), write.documentKey(), router.route(write).shard()))
+                    new Write(
+                        write.namespace(),
+                        requireNonNullElse(write.document(), write.documentKey()),
+                        router.route(write).shard(),
+                        write.operation() == Operation.INSERT ? write.bytes() : 0))
             .toList());
   }
 
@@ -86,13 +101,31 @@ final class Truth {
     return rateOn(shard, time) >= hotLine(shard, time);
   }
 
-  /** Gives the shard that any write would have gone to at that time. */
+  /**
+   * Gives the shard that any write would have gone to at that time. An update that does not show
+   * that key stays put.
+   */
   Function<Write, String> routingAt(long time) {
     Map<String, Layout> layouts = new HashMap<>();
-    return write ->
-        layouts
-            .computeIfAbsent(write.namespace, namespace -> layoutAt(namespace, time))
-            .shardOf(write.fields);
+    return write -> {
+      Layout layout =
+          layouts.computeIfAbsent(write.namespace, namespace -> layoutAt(namespace, time));
+      return write.fields.keySet().containsAll(layout.key().fields())
+          ? layout.shardOf(write.fields)
+          : write.shard;
+    };
+  }
+
+  /** Of the documents that were there at the start. */
+  long oldBytesWhere(String namespace, Predicate<BsonDocument> which) {
+    return unplayed.bytesWhere(namespace, which);
+  }
+
+  long newBytesWhere(String namespace, long from, long until, Predicate<BsonDocument> which) {
+    return writes(from, until)
+        .filter(write -> write.namespace.equals(namespace) && which.test(write.fields))
+        .mapToLong(Write::stored)
+        .sum();
   }
 
   Layout layoutAt(String namespace, long time) {

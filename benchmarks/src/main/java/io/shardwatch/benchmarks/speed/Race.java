@@ -1,7 +1,7 @@
 package io.shardwatch.benchmarks.speed;
 
-import io.shardwatch.app.monitor.Board;
 import io.shardwatch.app.monitor.RunningTopology;
+import io.shardwatch.app.monitor.StatusBoard;
 import io.shardwatch.model.Topics;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.mongo.event.FeedDecoder;
@@ -40,7 +40,7 @@ record Race(Bench bench, Bench.Input input) {
 
   /** In events per second, like the others. Fails unless the judge ends with every event. */
   double monitor() throws Exception {
-    var board = new Board(Clock.systemUTC(), status -> {});
+    var board = new StatusBoard(Clock.systemUTC(), status -> {});
     try (var topology = start(bench, bench.newMonitor(input.workload()), input.topic(), board)) {
       double rate = rateOf(processedBy(topology.streams()));
       Bench.when(POLL, () -> counted(board) >= input.events());
@@ -91,7 +91,7 @@ record Race(Bench bench, Bench.Input input) {
     }
   }
 
-  static RunningTopology start(Bench bench, Topics topics, String input, Board board)
+  static RunningTopology start(Bench bench, Topics topics, String input, StatusBoard board)
       throws Exception {
     var config =
         new MonitorConfig(
@@ -104,7 +104,7 @@ record Race(Bench bench, Bench.Input input) {
     return new RunningTopology(bench.kafka(), config, bench.directory().resolve("streams"), board);
   }
 
-  static long counted(Board board) {
+  static long counted(StatusBoard board) {
     Status status = board.health().status();
     return status == null ? 0 : status.events().counted();
   }

@@ -1,6 +1,6 @@
 package io.shardwatch.benchmarks.speed;
 
-import io.shardwatch.app.monitor.Board;
+import io.shardwatch.app.monitor.StatusBoard;
 import io.shardwatch.app.testing.Kafkas;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.Topics;
@@ -29,7 +29,7 @@ final class TopicBytes {
     Workload workload = Workload.tenCollections(Workload.Keys.EVEN);
     Kafkas.createTopic(bench.kafka(), INPUT, 1);
     Topics topics = bench.newMonitor(workload);
-    var board = new Board(Clock.systemUTC(), status -> {});
+    var board = new StatusBoard(Clock.systemUTC(), status -> {});
     try (var topology = Race.start(bench, topics, INPUT, board);
         var producer = bench.producer();
         Admin admin = Admin.create(bench.kafka().settings())) {

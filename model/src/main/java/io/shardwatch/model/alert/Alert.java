@@ -1,10 +1,13 @@
 package io.shardwatch.model.alert;
 
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.plan.Advice;
+import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Severity;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +32,12 @@ public record Alert(
     @Nullable Advice advice,
     @Nullable Outcome outcome,
     String incident) {
+  public static final Comparator<Alert> MOST_SEVERE_FIRST =
+      Comparator.<Alert, Severity>comparing(alert -> alert.finding.severity())
+          .reversed()
+          .thenComparing(Alert::kind)
+          .thenComparing(Alert::subject);
+
   /** What happened to the alert at this moment. */
   public enum Change {
     FIRED,
@@ -37,17 +46,17 @@ public record Alert(
   }
 
   /** Before it has been given its plan, its outcome and its incident. */
-  static Alert bare(Change change, long at, long since, Finding finding) {
+  public static Alert bare(Change change, long at, long since, Finding finding) {
     return new Alert(change, at, since, finding, null, null, "");
   }
 
   /** Of changes in order: the firings, the rises in severity and the resolutions. */
   public static List<Alert> milestonesOf(List<Alert> changes) {
-    Map<String, Severity> last = new HashMap<>();
+    Map<AlertKey, Severity> last = new HashMap<>();
     List<Alert> kept = new ArrayList<>();
     for (Alert alert : changes) {
       Severity severity = alert.finding.severity();
-      Severity before = last.put(alert.id(""), severity);
+      Severity before = last.put(alert.key(), severity);
       if (alert.change != Change.UPDATED || (before != null && severity.compareTo(before) > 0)) {
         kept.add(alert);
       }
@@ -57,6 +66,10 @@ public record Alert(
 
   public AlertKind kind() {
     return finding.kind();
+  }
+
+  public AlertKey key() {
+    return finding.key();
   }
 
   public String subject() {
@@ -76,7 +89,7 @@ public record Alert(
     return new Alert(change, at, since, finding.unconfirmed(at), advice, outcome, incident);
   }
 
-  Alert with(@Nullable Advice latest, @Nullable Outcome end) {
+  public Alert with(@Nullable Advice latest, @Nullable Outcome end) {
     return new Alert(change, at, since, finding, latest, end, incident);
   }
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.key.Fingerprints;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.Advice;
+import io.shardwatch.model.plan.PlanState;
+import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.Finding;
@@ -22,7 +24,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,7 @@ public record Incident(
       Metric metric,
       @Nullable Double rate,
       @Nullable String plan,
-      @Nullable Progress progress,
+      @Nullable PlanState progress,
       Outcome.@Nullable Reason reason) {
     static Event of(Alert alert) {
       Finding finding = alert.finding();
@@ -90,7 +91,7 @@ public record Incident(
         "%s-%08x"
             .formatted(
                 START.format(Instant.ofEpochSecond(first.since())),
-                (int) Fingerprints.of(first.id("")));
+                (int) Fingerprints.of("/" + first.key()));
     return new Incident(id, first.since(), Severity.INFO, List.of(), null, List.of(), 0);
   }
 
@@ -129,9 +130,8 @@ public record Incident(
         : Collections.min(firing, Comparator.comparing(Alert::kind));
   }
 
-  public Incident mapping(UnaryOperator<Alert> change) {
-    return new Incident(
-        id, since, severity, alerts.stream().map(change).toList(), advice, timeline, omitted);
+  public Incident withAlerts(List<Alert> others) {
+    return new Incident(id, since, severity, others, advice, timeline, omitted);
   }
 
   /** With a change that has been published. */
@@ -160,12 +160,12 @@ public record Incident(
   /**
    * With the latest numbers and plan.
    *
-   * @param current by {@code id("")}, the alerts that are firing
+   * @param current the alerts that are firing
    */
-  Incident showing(Map<String, Alert> current) {
+  public Incident showing(Map<AlertKey, Alert> current) {
     Incident shown = this;
     for (Alert alert : firing()) {
-      Alert latest = current.getOrDefault(alert.id(""), alert);
+      Alert latest = current.getOrDefault(alert.key(), alert);
       shown = new Incident(id, since, severity, shown.with(latest), null, timeline, omitted);
     }
     Alert lead = shown.lead();
@@ -174,15 +174,15 @@ public record Incident(
         since,
         severity,
         shown.alerts,
-        current.getOrDefault(lead.id(""), lead).advice(),
+        current.getOrDefault(lead.key(), lead).advice(),
         timeline,
         omitted);
   }
 
   private List<Alert> with(Alert latest) {
-    Map<String, Alert> byId = new LinkedHashMap<>();
-    alerts.forEach(alert -> byId.put(alert.id(""), alert));
-    byId.put(latest.id(""), latest.with(null, latest.outcome()).in(id));
+    Map<AlertKey, Alert> byId = new LinkedHashMap<>();
+    alerts.forEach(alert -> byId.put(alert.key(), alert));
+    byId.put(latest.key(), latest.with(null, latest.outcome()).in(id));
     return List.copyOf(byId.values());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
+import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.load.LoadSeries;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.ShardLoad;
@@ -36,7 +37,7 @@ public final class Charts {
 
   private final ShardLimits limits;
   private final Catalog catalog;
-  private final Shelves shelves;
+  private final JudgeStore store;
   private final Histories histories;
   private final CollectionHistory collections;
 
@@ -46,7 +47,7 @@ public final class Charts {
   public Charts(RuleSettings settings, Catalog catalog, Shelves shelves) {
     this.limits = settings.shards();
     this.catalog = catalog;
-    this.shelves = shelves;
+    store = new JudgeStore(shelves.unmirrored());
     histories = new Histories(shelves.unmirrored());
     collections = new CollectionHistory(shelves);
     saved = shelves.open("incident-chart", LoadSeries.class);
@@ -54,7 +55,7 @@ public final class Charts {
 
   /** The hot lines follow from the peers' load at the time, under today's settings. */
   public LoadSeries ofShards(Metric metric, long from, long to) {
-    long now = Judge.timeOn(shelves);
+    long now = store.time();
     List<LoadSeries.Bucket> buckets = LoadHistory.bucketsBetween(from, to, now);
     ClusterShape shape = catalog.shapeAt(ClusterTime.of(now, 0));
     ShardLimits its = limits.in(metric);
@@ -79,7 +80,7 @@ public final class Charts {
 
   /** It has holes wherever the collection was not among the busiest. */
   public LoadSeries ofCollection(String namespace, Metric metric, long from, long to) {
-    long now = Judge.timeOn(shelves);
+    long now = store.time();
     return collections.of(
         namespace,
         metric,
@@ -89,7 +90,7 @@ public final class Charts {
 
   /** In the metric of the alert that speaks for it, and as finely as is still known. */
   public LoadSeries around(Incident incident) {
-    long end = requireNonNullElse(incident.endedAt(), Judge.timeOn(shelves));
+    long end = requireNonNullElse(incident.endedAt(), store.time());
     long margin = Math.max(LEAD_IN_SECONDS, (end - incident.since()) / 2);
     long from = incident.since() - margin;
     for (Alert alert : incident.alerts()) {
@@ -102,11 +103,11 @@ public final class Charts {
     return then != null && then.coarsest() < live.coarsest() ? then : live;
   }
 
-  void note(Moment moment) {
-    if (moment.now() % LoadHistory.SAMPLE_SECONDS == 0
-        && moment.load().seconds() >= limits.windowSeconds()) {
+  void note(ClusterFacts facts) {
+    if (facts.now() % LoadHistory.SAMPLE_SECONDS == 0
+        && facts.watchedSeconds() >= limits.windowSeconds()) {
       for (Metric metric : Metric.values()) {
-        collections.add(moment.now(), metric, moment.metrics());
+        collections.add(facts.now(), metric, facts.load());
       }
     }
   }

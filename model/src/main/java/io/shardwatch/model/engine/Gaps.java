@@ -14,9 +14,9 @@ import java.util.function.LongSupplier;
 /**
  * Tells a gap in the feed from a cluster that has gone quiet.
  *
- * <p>{@code watch} says when it has lost events. Elsewhere a gap is inferred: a connector that
- * sends heartbeats is never silent. So if a busy feed jumps ahead by minutes with neither writes
- * nor heartbeats, and is then busy again, the connector was down and lost what happened meanwhile.
+ * <p>{@code watch} says when it has lost events. Elsewhere a gap is inferred: if a busy feed jumps
+ * ahead by minutes, with neither writes nor heartbeats on any shard, and is then busy again,
+ * nothing is known of the time between.
  */
 final class Gaps {
   private static final long MIN_SECONDS = 120;
@@ -26,23 +26,17 @@ final class Gaps {
   /** A feed that comes back and has no write for this long has found the cluster idle. */
   private static final long IDLE_AFTER_SECONDS = 30;
 
-  private final Silence silence;
-
   /** The slices in which some partition had a record, from the judge's time on. */
   private final Shelf<Long> signsOfLife;
-
-  /** When the feed first had a heartbeat. */
-  private final Shelf<Long> heartbeats;
 
   /** By their start, until the judge gets there. */
   private final Shelf<Summary.Gap> declared;
 
   private final Shelf<Status.Gaps> found;
 
-  Gaps(Shelves shelves, Silence silence) {
-    this.silence = silence;
+  Gaps(Shelves shelves) {
     signsOfLife = shelves.openMirrored("sign-of-life", Long.class);
-    heartbeats = shelves.openMirrored("heartbeats", Long.class);
+
     declared = shelves.openMirrored("declared-gap", Summary.Gap.class);
     found = shelves.openMirrored("gaps", Status.Gaps.class);
   }
@@ -53,9 +47,6 @@ final class Gaps {
 
   void accept(Summary.Mark mark) {
     signsOfLife.put(Slices.key(mark.frontier()), mark.frontier());
-    if (mark.heartbeats()) {
-      heartbeats.merge(ALL, mark.frontier(), Math::min);
-    }
   }
 
   /**
@@ -67,7 +58,11 @@ final class Gaps {
    * @param rateBefore gives the cluster's writes per second until now
    */
   long resumeAt(
-      long slice, long completeUntil, LongSupplier nextWrites, DoubleSupplier rateBefore) {
+      long slice,
+      long completeUntil,
+      Silence silence,
+      LongSupplier nextWrites,
+      DoubleSupplier rateBefore) {
     for (String key : declared.keys("")) {
       Summary.Gap gap = requireNonNull(declared.get(key));
       long resume = Slices.startOf(gap.until()) + Slices.SECONDS;
@@ -82,20 +77,23 @@ final class Gaps {
         return resume;
       }
     }
-    return afterInferredGap(slice, completeUntil, nextWrites, rateBefore);
+    return afterInferredGap(slice, completeUntil, silence, nextWrites, rateBefore);
   }
 
   private long afterInferredGap(
-      long slice, long completeUntil, LongSupplier nextWrites, DoubleSupplier rateBefore) {
+      long slice,
+      long completeUntil,
+      Silence silence,
+      LongSupplier nextWrites,
+      DoubleSupplier rateBefore) {
     List<String> first = signsOfLife.keys("", 1);
     while (!first.isEmpty() && first.get(0).compareTo(Slices.key(slice)) < 0) {
       signsOfLife.delete(first.get(0));
       first = signsOfLife.keys("", 1);
     }
     long nextSign = first.isEmpty() ? slice : requireNonNull(signsOfLife.get(first.get(0)));
-    if (silence == Silence.IS_NO_WRITES
-        || requireNonNullElse(heartbeats.get(ALL), Long.MAX_VALUE) > slice
-        || nextSign - slice < MIN_SECONDS) {
+    if (silence == Silence.IS_NO_WRITES || nextSign - slice < MIN_SECONDS) {
+
       return slice;
     }
     long writes = nextWrites.getAsLong();
@@ -110,7 +108,8 @@ final class Gaps {
       return Long.MAX_VALUE;
     }
     note(slice, resume);
-    return resume;
+    // The feed may have come back in the middle of that slice.
+    return resume + Slices.SECONDS;
   }
 
   /** Several connectors may each lose about the same stretch, which is one gap. */

@@ -2,15 +2,13 @@ package io.shardwatch.model.engine;
 
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Alert;
-import io.shardwatch.model.alert.Incidents;
+import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.load.RatePeaks;
 import io.shardwatch.model.facts.load.RateSeries;
 import io.shardwatch.model.facts.load.RateSlices;
-import io.shardwatch.model.facts.load.Rates;
-import io.shardwatch.model.facts.load.ShardHeat;
-import io.shardwatch.model.facts.load.ShardLoad;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.ClusterShape;
-import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
 import java.util.ArrayDeque;
@@ -42,17 +40,21 @@ public final class RateReplay {
 
   private final RateSlices slices;
   private final long windowSlices;
-  private final Incidents incidents;
-  private final ShardRules rules;
+  private final RuleSettings settings;
+  private final ClusterFacts idle;
+  private final ShardObserver observer;
   private final Deque<Map<String, Double>> window = new ArrayDeque<>();
   private final Map<String, RatePeaks.Builder> peaks = new LinkedHashMap<>();
   private final List<Alert> alerts = new ArrayList<>();
+  private JudgeState state = JudgeState.NONE;
 
   private RateReplay(RateSeries series, RuleSettings settings) {
     slices = new RateSlices(series);
     windowSlices = settings.shards().windowSeconds() / Slices.SECONDS;
-    incidents = new Incidents(Shelves.onHeap(), settings);
-    rules = new ShardRules(settings, incidents, new Histories(Shelves.onHeap()), Shelves.onHeap());
+    this.settings = settings;
+    var view = new JudgeView(settings, new Catalog(), Scope.ALL, Shelves.onHeap());
+    idle = view.facts();
+    observer = new ShardObserver(settings, view.histories);
   }
 
   public static Result of(RateSeries series, RuleSettings settings) {
@@ -73,8 +75,8 @@ public final class RateReplay {
       }
       if (slice > known) {
         window.clear();
-        incidents.interrupt();
-        rules.bridge(known, slice);
+        state = state.afterAGap();
+        observer.bridge(known, slice);
       }
       known = slice + Slices.SECONDS;
       window.addLast(rates);
@@ -93,7 +95,7 @@ public final class RateReplay {
         holeSeconds,
         built,
         List.copyOf(alerts),
-        incidents.firing());
+        state.firing());
   }
 
   private void judge(long now, Set<String> shards) {
@@ -106,14 +108,11 @@ public final class RateReplay {
       rates.put(shard, sum / windowSlices);
       peaks.computeIfAbsent(shard, name -> new RatePeaks.Builder()).add(now, sum / windowSlices);
     }
-    ClusterShape shape = ClusterShape.ofShards(shards, slices::joinedAt, now);
-    rules.judge(
-        new ShardRules.Sight(
-            now,
-            shape,
-            ShardLoad.of(shape, Rates.free(rates)).stream().map(ShardHeat::ofWrites).toList(),
-            false,
-            (holds, heat) -> new Finding(holds.severity(), holds.symptom(), null)));
-    alerts.addAll(incidents.closeOnRates(rates));
+    ClusterFacts facts =
+        idle.withWriteRates(now, ClusterShape.ofShards(shards, slices::joinedAt, now), rates);
+    JudgeState.Judged judged =
+        state.after(observer.observe(facts, state.alerts()), facts, settings);
+    state = judged.state();
+    alerts.addAll(judged.changes());
   }
 }

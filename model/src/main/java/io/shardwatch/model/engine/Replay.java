@@ -2,7 +2,7 @@ package io.shardwatch.model.engine;
 
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
-import io.shardwatch.model.engine.review.Brief;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
@@ -51,11 +51,11 @@ public final class Replay {
   }
 
   public List<Incident> incidents() {
-    return judge.incidents().all();
+    return judge.view().incidents();
   }
 
-  public Brief briefOn(String namespace, Traffic traffic) {
-    return judge.briefOn(namespace, traffic);
+  public ReviewInput reviewInputOf(String namespace, Traffic traffic) {
+    return judge.view().reviewInputOf(namespace, traffic);
   }
 
   /** Every firing, update and resolution so far, in order. */

@@ -2,14 +2,13 @@ package io.shardwatch.model.engine;
 
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.alert.Alert;
-import io.shardwatch.model.facts.evidence.KeyProfile;
 import io.shardwatch.model.facts.load.ClusterLoad;
 import io.shardwatch.model.facts.load.Load;
 import io.shardwatch.model.facts.load.Metric;
-import io.shardwatch.model.facts.trend.Direction;
+import io.shardwatch.model.facts.window.EventCounts;
+import io.shardwatch.model.facts.window.KeyStatus;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.summary.fold.ShardCounts;
-import io.shardwatch.model.summary.fold.Skipped;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,14 +28,14 @@ public record Status(
     long time,
     State state,
     boolean sharded,
-    Events events,
+    EventCounts events,
     Gaps gaps,
     Map<String, ShardCounts> writes,
     Set<String> dropped,
     ClusterLoad recent,
     Load load,
     List<ShardRate> shards,
-    List<Key> keys,
+    List<KeyStatus> keys,
     List<Alert> firing) {
 
   /** How far the absence of a shard alert can be trusted. */
@@ -52,23 +51,6 @@ public record Status(
   }
 
   /**
-   * @param late those of the counted writes that came after their slice was judged
-   */
-  public record Events(long counted, long unrouted, long late, Skipped skipped) {
-    Events plus(Events other) {
-      return new Events(
-          counted + other.counted,
-          unrouted + other.unrouted,
-          late + other.late,
-          skipped.plus(other.skipped));
-    }
-
-    public long read() {
-      return counted + unrouted + skipped.duplicates() + skipped.rejected() + skipped.ignored();
-    }
-  }
-
-  /**
    * In writes per second. The hot line is infinite where none applies; the peak is of the last 30
    * days.
    *
@@ -81,11 +63,6 @@ public record Status(
       double peak,
       @Nullable Double capacity,
       Map<Metric, Symptom.Reading> readings) {}
-
-  /**
-   * @param judged false while it has too few writes for the key rules
-   */
-  public record Key(String namespace, KeyProfile profile, boolean judged, Direction direction) {}
 
   /** How often the feed has lost events, and from when until when it last did. */
   public record Gaps(long count, long lastFrom, long lastUntil) {}

@@ -23,15 +23,19 @@ import java.util.function.ToDoubleFunction;
  * @param heads by draw, where the like of a write on a moving edge would go now
  */
 record Backtest(
-    Subject subject, KeyPattern key, List<ZoneRange> zones, int rows, Map<Long, Row> heads) {
+    CollectionEvidence collection,
+    KeyPattern key,
+    List<ZoneRange> zones,
+    int rows,
+    Map<Long, Row> heads) {
   static final int MIN_ROWS = 500;
   private static final double CLEARLY_BETTER = 0.05;
 
   /** Chance rarely gives a squared difference of more than this multiple of its mean. */
   private static final double CHANCE_MARGIN = 3;
 
-  Backtest(Subject subject, KeyPattern key, int rows, Map<Long, Row> heads) {
-    this(subject, key, Zones.under(key, subject).orElse(List.of()), rows, heads);
+  Backtest(CollectionEvidence collection, KeyPattern key, int rows, Map<Long, Row> heads) {
+    this(collection, key, Zones.under(key, collection).orElse(List.of()), rows, heads);
   }
 
   /**
@@ -50,7 +54,7 @@ record Backtest(
   }
 
   private Trial.Prediction cutEarlierRouteLater(List<Point> sample, double shareOfWrites) {
-    List<String> shards = subject.shards();
+    List<String> shards = collection.shards();
     List<Point> later = Point.latest(sample, 0.5);
     Placement planned = cut(sample);
     Placement tried = cut(sample.subList(0, sample.size() - later.size()));
@@ -80,7 +84,7 @@ record Backtest(
     return EvenCut.of(
         sample.stream().map(point -> new Weighted(point.position(), point.writes())).toList(),
         zones,
-        subject.shape(),
+        collection.shape(),
         Map.of());
   }
 
@@ -96,8 +100,9 @@ record Backtest(
     }
     return byZone.entrySet().stream()
         .mapToDouble(
-            zone -> zone.getValue() / Math.max(1, subject.shape().shardsIn(zone.getKey()).size()))
-        .reduce(1.0 / subject.shards().size(), Math::max);
+            zone ->
+                zone.getValue() / Math.max(1, collection.shape().shardsIn(zone.getKey()).size()))
+        .reduce(1.0 / collection.shards().size(), Math::max);
   }
 
   /**

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.bson.BsonValue;
 
 /** What MongoDB itself would refuse or suffer under a key. */
-record Checks(Subject subject, KeyEvidence evidence) {
+record Checks(CollectionEvidence collection, KeyEvidence evidence) {
   private static final int MIN_DOCUMENTS = 20;
 
   /** A field divides a group of documents well if nearly each has a value of its own. */
@@ -39,28 +39,28 @@ record Checks(Subject subject, KeyEvidence evidence) {
                 arrays(),
                 byField(Topic.MISSING_FIELDS, key.fields(), FieldCounts::missing, Result.WARNING),
                 byField(Topic.HASHED_FRACTIONS, hashed, FieldCounts::fractions, Result.BLOCKS),
-                new KeyUpdates(subject, key).check(),
-                new WriteFilters(subject).check(key)));
+                new KeyUpdates(collection, key).check(),
+                new WriteFilters(collection).check(key)));
     if (evidence.isAssumed()) {
       checks.add(
           new Check(Topic.UNSEEN_FIELD, unseenField(), List.of(new Check.Case(hashed, 0, 0))));
     }
-    if (subject.hashesUnderACollation(key)) {
+    if (collection.hashesUnderACollation(key)) {
       checks.add(
           new Check(
               Topic.COLLATION,
-              new WriteFilters(subject).anyNeedsTheWholeKey() ? Result.BLOCKS : Result.WARNING));
+              new WriteFilters(collection).anyNeedsTheWholeKey() ? Result.BLOCKS : Result.WARNING));
     }
-    if (!subject.storage().ownZones().isEmpty()) {
+    if (!collection.storage().ownZones().isEmpty()) {
       checks.add(
           new Check(
-              Topic.ZONES, Zones.under(key, subject).isPresent() ? Result.OK : Result.BLOCKS));
+              Topic.ZONES, Zones.under(key, collection).isPresent() ? Result.OK : Result.BLOCKS));
     }
     return checks;
   }
 
   private Check supportingIndex() {
-    List<Index> indexes = subject.details().indexes();
+    List<Index> indexes = collection.details().indexes();
     if (indexes == null) {
       return new Check(Topic.SUPPORTING_INDEX, Result.NOT_CHECKED);
     }
@@ -70,11 +70,11 @@ record Checks(Subject subject, KeyEvidence evidence) {
   }
 
   private Check uniqueIndexes() {
-    if (subject.details().indexes() == null) {
+    if (collection.details().indexes() == null) {
       return new Check(Topic.UNIQUE_INDEXES, Result.NOT_CHECKED);
     }
     List<Check.Case> inTheWay =
-        subject.uniqueIndexes().stream()
+        collection.uniqueIndexes().stream()
             .filter(fields -> !startsWithTheKey(fields))
             .map(fields -> new Check.Case(fields, 0, 0))
             .toList();
@@ -86,7 +86,7 @@ record Checks(Subject subject, KeyEvidence evidence) {
   private Check arrays() {
     List<String> fields = evidence.pattern().fields();
     Check written = byField(Topic.ARRAYS, fields, FieldCounts::arrays, Result.BLOCKS);
-    StoredSample sample = subject.sample();
+    StoredSample sample = collection.sample();
     List<String> stored =
         fields.stream()
             .filter(
@@ -105,7 +105,8 @@ record Checks(Subject subject, KeyEvidence evidence) {
       long writes = count.applyAsLong(evidence.countsOf(field));
       if (writes > 0) {
         found.add(
-            new Check.Case(List.of(field), writes, (double) writes / subject.traffic().writes()));
+            new Check.Case(
+                List.of(field), writes, (double) writes / collection.traffic().writes()));
       }
     }
     return found.isEmpty()
@@ -115,13 +116,13 @@ record Checks(Subject subject, KeyEvidence evidence) {
 
   /** An {@code _id} is never missing or an array, and every sampled write shows its type. */
   private boolean isSeen(String field, Topic topic) {
-    StoredSample sample = subject.sample();
+    StoredSample sample = collection.sample();
     if (evidence.source().pattern().fields().contains(field)) {
       return true;
     }
     if (field.equals("_id")) {
       return topic != Topic.HASHED_FRACTIONS
-          || subject.ids().noneMatch(id -> id.isDouble() || id.isDecimal128());
+          || collection.ids().noneMatch(id -> id.isDouble() || id.isDecimal128());
     }
     return topic == Topic.ARRAYS && sample != null && !sample.valuesOf(field).isEmpty();
   }
@@ -129,11 +130,11 @@ record Checks(Subject subject, KeyEvidence evidence) {
   /** By a unique index on just these fields, or else by the hashes in the largest stored group. */
   private Result unseenField() {
     KeyPattern key = evidence.pattern();
-    if (subject.uniqueIndexes().contains(key.fields())) {
+    if (collection.uniqueIndexes().contains(key.fields())) {
       return Result.OK;
     }
     List<Weighted> group =
-        subject.storedUnder(key).filter(stored -> !stored.assumed()).stream()
+        collection.storedUnder(key).filter(stored -> !stored.assumed()).stream()
             .flatMap(stored -> stored.byPrefix(key.hashedField()).stream())
             .max(Comparator.comparingInt(List::size))
             .orElse(List.of());

@@ -1,6 +1,7 @@
 package io.shardwatch.model.keys;
 
 import io.shardwatch.model.facts.evidence.KeyEvidence;
+import io.shardwatch.model.facts.reads.Reach;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param faults what is known to be wrong with the current key, beyond what its trial shows
  */
-public record KeyChoice(Subject subject, List<KeyFault> faults, List<Trial> trials) {
+public record KeyChoice(CollectionEvidence collection, List<KeyFault> faults, List<Trial> trials) {
   /** Differences smaller than these are noise, or not worth a larger change. */
   private static final double BROADCAST_TOLERANCE = 0.2;
 
@@ -31,39 +32,40 @@ public record KeyChoice(Subject subject, List<KeyFault> faults, List<Trial> tria
   /** A sample cannot tell smaller shares apart. */
   private static final double SMALL_VALUE_SHARE = 0.01;
 
-  public static KeyChoice among(Subject subject, List<KeyFault> faults) {
+  public static KeyChoice among(CollectionEvidence collection, List<KeyFault> faults) {
     Map<KeyPattern, Trial> trials = new LinkedHashMap<>();
     BiConsumer<Optional<KeyEvidence>, Trial.Origin> attempt =
         (found, origin) ->
             found.ifPresent(
                 evidence ->
                     trials.computeIfAbsent(
-                        evidence.pattern(), key -> KeyTrial.of(subject, evidence, origin)));
-    tryCurrent(subject).ifPresent(trial -> trials.put(trial.pattern(), trial));
-    subject
+                        evidence.pattern(), key -> KeyTrial.of(collection, evidence, origin)));
+    tryCurrent(collection).ifPresent(trial -> trials.put(trial.pattern(), trial));
+    collection
         .candidates()
         .forEach(
-            key -> attempt.accept(KeyEvidence.of(key, subject.tracked()), Trial.Origin.CANDIDATE));
-    if (subject.ids().findAny().isPresent()) {
+            key ->
+                attempt.accept(KeyEvidence.of(key, collection.tracked()), Trial.Origin.CANDIDATE));
+    if (collection.ids().findAny().isPresent()) {
       List<KeyPattern> faulty =
           trials.values().stream()
               .filter(trial -> !trial.findings().isEmpty())
               .map(Trial::pattern)
               .toList();
-      Repairs.of(subject, faulty)
+      Repairs.of(collection, faulty)
           .forEach(
               key ->
                   attempt.accept(
-                      KeyEvidence.assuming(key, subject.tracked()), Trial.Origin.SUGGESTED));
+                      KeyEvidence.assuming(key, collection.tracked()), Trial.Origin.SUGGESTED));
     }
-    return new KeyChoice(subject, faults, List.copyOf(trials.values()));
+    return new KeyChoice(collection, faults, List.copyOf(trials.values()));
   }
 
   /** The current key alone; empty without one, or without traffic that shows it. */
-  public static Optional<Trial> tryCurrent(Subject subject) {
-    return Optional.ofNullable(subject.currentKey())
-        .flatMap(key -> KeyEvidence.of(key, subject.tracked()))
-        .map(evidence -> KeyTrial.of(subject, evidence, Trial.Origin.CURRENT));
+  public static Optional<Trial> tryCurrent(CollectionEvidence collection) {
+    return Optional.ofNullable(collection.currentKey())
+        .flatMap(key -> KeyEvidence.of(key, collection.tracked()))
+        .map(evidence -> KeyTrial.of(collection, evidence, Trial.Origin.CURRENT));
   }
 
   /**
@@ -72,18 +74,18 @@ public record KeyChoice(Subject subject, List<KeyFault> faults, List<Trial> tria
    */
   public Optional<Trial> best() {
     List<Trial> left = trials.stream().filter(key -> objectionsTo(key).isEmpty()).toList();
-    KeyPattern current = subject.currentKey();
-    if (subject.queries().isEmpty() && current != null) {
+    KeyPattern current = collection.currentKey();
+    if (collection.queries().isEmpty() && current != null) {
       left = preferring(left, key -> key.pattern().fields().get(0).equals(current.fields().get(0)));
     }
     double fewestBroadcasts = left.stream().mapToDouble(this::broadcastShare).min().orElse(0);
     left = preferring(left, key -> broadcastShare(key) <= fewestBroadcasts + BROADCAST_TOLERANCE);
-    left = preferring(left, key -> !new WriteFilters(subject).areKnownToLack(key.pattern()));
+    left = preferring(left, key -> !new WriteFilters(collection).areKnownToLack(key.pattern()));
     double evenest =
         left.stream().mapToDouble(key -> key.prediction().attainableShare()).min().orElse(0);
     left =
         preferring(left, key -> key.prediction().attainableShare() <= BUSIEST_TOLERANCE * evenest);
-    List<Trial> equals = preferring(left, key -> subject.isRefinedBy(key.pattern()));
+    List<Trial> equals = preferring(left, key -> collection.isRefinedBy(key.pattern()));
     // Room to grow is no reason to leave a sound key, or to pass over those that were asked for.
     List<Trial> first = preferring(equals, key -> key.origin() == equals.get(0).origin());
     return first.stream()
@@ -103,7 +105,7 @@ public record KeyChoice(Subject subject, List<KeyFault> faults, List<Trial> tria
 
   public List<Objection> objectionsTo(Trial key) {
     List<Objection> objections = new ArrayList<>();
-    KeyPattern current = subject.currentKey();
+    KeyPattern current = collection.currentKey();
     if (!key.findings().isEmpty()) {
       objections.add(Objection.RAISES_ALERTS);
     } else if (current != null
@@ -126,20 +128,20 @@ public record KeyChoice(Subject subject, List<KeyFault> faults, List<Trial> tria
   }
 
   public double broadcastShare(Trial key) {
-    return Reach.shareOf(subject.queries(), key.queries(), Reach::broadcast);
+    return Reach.shareOf(collection.queries(), key.queries(), Reach::broadcast);
   }
 
   private boolean staysUneven(Trial.Prediction prediction) {
-    return subject.shards().size() > 1
+    return collection.shards().size() > 1
         && prediction.attainableShare()
             >= Math.max(
-                2 * subject.maxShare(), Math.min(0.99, 1.3 * prediction.leastPossibleShare()))
+                2 * collection.maxShare(), Math.min(0.99, 1.3 * prediction.leastPossibleShare()))
         && prediction.leastPossibleShare() < 0.9;
   }
 
   /** The main query is the set of fields that is filtered on most often. */
   private boolean scattersMainQuery(Trial key) {
-    List<CollectionDetails.Query> queries = subject.queries();
+    List<CollectionDetails.Query> queries = collection.queries();
     Map<Set<String>, List<Integer>> byShape =
         IntStream.range(0, queries.size())
             .boxed()

@@ -10,6 +10,7 @@ import io.shardwatch.model.facts.evidence.Smoothing;
 import io.shardwatch.model.facts.evidence.StoredValues;
 import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.facts.evidence.ValueSize;
+import io.shardwatch.model.facts.reads.Targeting;
 import io.shardwatch.model.facts.trend.Direction;
 import io.shardwatch.model.facts.trend.Precedent;
 import io.shardwatch.model.facts.trend.Trend;
@@ -26,53 +27,54 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Tries one key on the traffic and the queries, by the rules that raise alerts. */
-record KeyTrial(Subject subject, KeyEvidence evidence) {
+record KeyTrial(CollectionEvidence collection, KeyEvidence evidence) {
   /** A sampled share must pass the limit by this factor to overrule a counted one. */
   private static final Strictness FOR_A_SAMPLE = new Strictness(false, 1.15);
 
   /** The current key is tried as its ranges are placed. */
-  static Trial of(Subject subject, KeyEvidence evidence, Trial.Origin origin) {
+  static Trial of(CollectionEvidence collection, KeyEvidence evidence, Trial.Origin origin) {
     return new KeyTrial(
-            subject,
-            origin == Trial.Origin.CURRENT ? evidence.placedBy(subject.placement()) : evidence)
+            collection,
+            origin == Trial.Origin.CURRENT ? evidence.placedBy(collection.placement()) : evidence)
         .run(origin);
   }
 
   private Trial run(Trial.Origin origin) {
     KeyPattern key = evidence.pattern();
     boolean current = origin == Trial.Origin.CURRENT;
-    int shards = subject.shards().size();
-    double limit = subject.maxShare();
+    int shards = collection.shards().size();
+    double limit = collection.maxShare();
     List<Point> sample = evidence.sample();
-    Precedent stored = Precedents.of(subject::sample, limit);
+    Precedent stored = Precedents.of(collection::sample, limit);
     Trend anywhere = evidence.trend(limit, stored);
     Trend trend = current ? anywhere.asPlacedOn(shards) : anywhere;
-    KeyProfile profile = evidence.profile(subject.traffic().rate(), trend);
-    Optional<StoredValues> values = subject.valuesUnder(key);
+    KeyProfile profile = evidence.profile(collection.traffic().rate(), trend);
+    Optional<StoredValues> values = collection.valuesUnder(key);
     var rules =
         new KeyRules(
-            subject.limits().withoutMinimums(),
-            subject.namespace(),
+            collection.limits().withoutMinimums(),
+            collection.namespace(),
             profile,
             shards,
             0,
             trend.passingValues(),
             values.map(StoredValues::distinct).orElse(0));
     Trial.Prediction afresh =
-        new Backtest(subject, key, sample.size(), trend.heads(limit))
+        new Backtest(collection, key, sample.size(), trend.heads(limit))
             .predict(Smoothing.ofWrites(sample, key, evidence.isAssumed()), 1);
-    var targeting = new Targeting(key, current ? subject.placement() : afresh.placement(), shards);
+    var targeting =
+        new Targeting(key, current ? collection.placement() : afresh.placement(), shards);
     ValueSize size = values.flatMap(found -> found.over(0).stream().findFirst()).orElse(null);
     // Without a sample, the stored data is taken to be like the inserts.
     double unsampled = values.isPresent() ? 0 : evidence.largestByteShare() * totalBytes();
     double largest = size == null ? unsampled : size.bytes();
-    Traffic.Export export = subject.traffic().export();
+    Traffic.Export export = collection.traffic().export();
     return new Trial(
         origin,
         profile,
         export == null && evidence.isOfDocuments()
             ? 0
-            : (double) evidence.writes() / subject.traffic().writes(),
+            : (double) evidence.writes() / collection.traffic().writes(),
         evidence.isEstimated(),
         export != null && export.isUnordered()
             ? Direction.UNKNOWN
@@ -81,11 +83,11 @@ record KeyTrial(Subject subject, KeyEvidence evidence) {
         size,
         largest,
         largest / Math.max(1, totalBytes()),
-        (size == null ? largest : size.firmBytes()) > subject.storage().unmovableBytes(),
+        (size == null ? largest : size.firmBytes()) > collection.storage().unmovableBytes(),
         !current && evidence.passingShare(limit, stored) >= limit,
         current ? asPlaced(afresh, sample, trend) : afresh,
-        targeting.reachesOf(subject.queries()),
-        new Checks(subject, evidence).all());
+        targeting.reachesOf(collection.queries()),
+        new Checks(collection, evidence).all());
   }
 
   /** Writes that followed an edge count where it is now, though their ranges may have moved on. */
@@ -95,8 +97,8 @@ record KeyTrial(Subject subject, KeyEvidence evidence) {
     Function<Point, String> shardOf =
         point -> heads.getOrDefault(point.row().draw(), point.row()).shard();
     return afresh.showing(
-        Point.shares(later, shardOf, subject.shards(), Point::writes),
-        Point.shares(later, shardOf, subject.shards(), Point::insertedBytes));
+        Point.shares(later, shardOf, collection.shards(), Point::writes),
+        Point.shares(later, shardOf, collection.shards(), Point::insertedBytes));
   }
 
   private static List<Symptom.OfKey> symptoms(KeyRules rules, List<Point> sample) {
@@ -119,7 +121,7 @@ record KeyTrial(Subject subject, KeyEvidence evidence) {
   }
 
   private long totalBytes() {
-    CollectionDetails.Sizes sizes = subject.details().sizes();
+    CollectionDetails.Sizes sizes = collection.details().sizes();
     return sizes == null
         ? evidence.source().wholeKey().frequent().insertedBytes()
         : sizes.dataBytes();

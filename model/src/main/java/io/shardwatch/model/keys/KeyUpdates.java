@@ -8,15 +8,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Whether updates change a key's fields, by the change stream and by the known updates. */
-public record KeyUpdates(Subject subject, KeyPattern key) {
+public record KeyUpdates(CollectionEvidence collection, KeyPattern key) {
   /** Whether a field that the key gains is seen to change. MongoDB would refuse such updates. */
   public boolean ruleItOut() {
-    return subject.newFieldsOf(key).stream().anyMatch(this::changes);
+    return collection.newFieldsOf(key).stream().anyMatch(this::changes);
   }
 
   /** Whether the key gains a field while one that it keeps is seen to change. */
   public boolean needMoreFields() {
-    return !subject.newFieldsOf(key).isEmpty() && mutableFields().anyMatch(this::changes);
+    return !collection.newFieldsOf(key).isEmpty() && mutableFields().anyMatch(this::changes);
   }
 
   /**
@@ -24,7 +24,7 @@ public record KeyUpdates(Subject subject, KeyPattern key) {
    * that, since a plan sees only minutes of it, while MongoDB keeps its samples for days.
    */
   public boolean areUnknown() {
-    return mutableFields().anyMatch(subject.newFieldsOf(key)::contains) && !areAllNamed();
+    return mutableFields().anyMatch(collection.newFieldsOf(key)::contains) && !areAllNamed();
   }
 
   Check check() {
@@ -33,7 +33,7 @@ public record KeyUpdates(Subject subject, KeyPattern key) {
             .filter(this::changes)
             .map(
                 field ->
-                    new Check.Case(List.of(field), subject.updates().getOrDefault(field, 0L), 0))
+                    new Check.Case(List.of(field), collection.updates().getOrDefault(field, 0L), 0))
             .toList();
     if (!changed.isEmpty()) {
       return new Check(
@@ -51,7 +51,7 @@ public record KeyUpdates(Subject subject, KeyPattern key) {
   }
 
   private boolean changes(String field) {
-    return subject.updates().containsKey(field)
+    return collection.updates().containsKey(field)
         || named().anyMatch(path -> KeyPattern.overlap(path, field));
   }
 
@@ -63,7 +63,7 @@ public record KeyUpdates(Subject subject, KeyPattern key) {
   }
 
   private boolean isWatched(String field) {
-    return subject.traffic().export() == null
+    return collection.traffic().export() == null
         && sketches().anyMatch(sketch -> sketch.pattern().fields().contains(field))
         && !hasReplacements();
   }
@@ -76,10 +76,10 @@ public record KeyUpdates(Subject subject, KeyPattern key) {
   }
 
   private Stream<String> named() {
-    return subject.statements().flatMap(query -> query.mayUpdate().stream());
+    return collection.statements().flatMap(query -> query.mayUpdate().stream());
   }
 
   private Stream<KeySketch> sketches() {
-    return subject.traffic().eras().stream().flatMap(era -> era.sketches().stream());
+    return collection.traffic().eras().stream().flatMap(era -> era.sketches().stream());
   }
 }

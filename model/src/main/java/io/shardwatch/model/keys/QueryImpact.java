@@ -1,5 +1,6 @@
 package io.shardwatch.model.keys;
 
+import io.shardwatch.model.facts.reads.Reach;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import java.util.ArrayList;
@@ -42,21 +43,21 @@ public record QueryImpact(List<Harmed> harmed, double narrowedShare) {
 
   /** Empty with no known filters, or for a key that was not tried. */
   public static Optional<QueryImpact> of(KeyChoice choice, KeyPattern key) {
-    Subject subject = choice.subject();
-    double all = subject.queries().stream().mapToDouble(Query::count).sum();
+    CollectionEvidence collection = choice.collection();
+    double all = collection.queries().stream().mapToDouble(Query::count).sum();
     Trial next = choice.trialOf(key).orElse(null);
-    Trial current = choice.trialOf(subject.currentKey()).orElse(null);
-    if (all <= 0 || next == null || (current == null && subject.currentKey() != null)) {
+    Trial current = choice.trialOf(collection.currentKey()).orElse(null);
+    if (all <= 0 || next == null || (current == null && collection.currentKey() != null)) {
       return Optional.empty();
     }
     Map<List<?>, Harmed> groups = new LinkedHashMap<>();
     double narrowed = 0;
-    for (int i = 0; i < subject.queries().size(); i++) {
-      Query query = subject.queries().get(i);
+    for (int i = 0; i < collection.queries().size(); i++) {
+      Query query = collection.queries().get(i);
       Reach.Spread before =
           current == null ? Reach.Spread.SINGLE : current.queries().get(i).spread();
       Reach.Spread after = next.queries().get(i).spread();
-      Harm harm = harmTo(query, subject, key, after.compareTo(before) > 0);
+      Harm harm = harmTo(query, collection, key, after.compareTo(before) > 0);
       if (harm != null) {
         groups.merge(
             Arrays.asList(
@@ -77,9 +78,10 @@ public record QueryImpact(List<Harmed> harmed, double narrowedShare) {
   }
 
   private static @Nullable Harm harmTo(
-      Query query, Subject subject, KeyPattern key, boolean widens) {
+      Query query, CollectionEvidence collection, KeyPattern key, boolean widens) {
     var alone =
-        new WriteFilters(subject.knowing(subject.details().withQueries(List.of(query)), null));
+        new WriteFilters(
+            collection.knowing(collection.details().withQueries(List.of(query)), null));
     if (alone.check(key).result() == Check.Result.BLOCKS) {
       return Harm.FAILS;
     }

@@ -14,22 +14,22 @@ final class Repairs {
   /**
    * @param faulty the user's candidates that would raise an alert
    */
-  static List<KeyPattern> of(Subject subject, List<KeyPattern> faulty) {
-    KeyPattern current = subject.currentKey();
+  static List<KeyPattern> of(CollectionEvidence collection, List<KeyPattern> faulty) {
+    KeyPattern current = collection.currentKey();
     List<KeyPattern> repairs = new ArrayList<>();
     if (current == null) {
       faulty.forEach(key -> repairs.add(key.withHashedIdAfter(key.size())));
     } else {
-      repairs.addAll(withCarriedField(subject, current.fields()));
+      repairs.addAll(withCarriedField(collection, current.fields()));
       repairs.add(current.withHashedIdAfter(current.size()));
       repairs.add(current.withId());
       for (int field = current.size() - 1; field >= 0; field--) {
         repairs.add(new KeyPattern(current.fields(), field));
       }
-      repairs.addAll(withCarriedField(subject, current.fields().subList(0, 1)));
+      repairs.addAll(withCarriedField(collection, current.fields().subList(0, 1)));
       repairs.add(current.withHashedIdAfter(1));
     }
-    repairs.addAll(withCarriedField(subject, List.of()));
+    repairs.addAll(withCarriedField(collection, List.of()));
     repairs.add(KeyPattern.HASHED_ID);
     return repairs;
   }
@@ -37,15 +37,16 @@ final class Repairs {
   /**
    * Some fields, then a hashed one that unique indexes or known filters show the writes to name.
    */
-  private static List<KeyPattern> withCarriedField(Subject subject, List<String> prefix) {
+  private static List<KeyPattern> withCarriedField(
+      CollectionEvidence collection, List<String> prefix) {
     Stream<String> unique =
-        subject.uniqueIndexes().stream()
+        collection.uniqueIndexes().stream()
             .filter(
                 fields ->
                     fields.size() > prefix.size()
                         && fields.subList(0, prefix.size()).equals(prefix))
             .map(fields -> fields.get(prefix.size()));
-    return Stream.concat(unique, new WriteFilters(subject).carriedFields().stream())
+    return Stream.concat(unique, new WriteFilters(collection).carriedFields().stream())
         .filter(field -> !prefix.contains(field))
         .distinct()
         .limit(MAX_CARRIED_FIELDS)

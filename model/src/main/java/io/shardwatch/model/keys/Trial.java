@@ -2,6 +2,7 @@ package io.shardwatch.model.keys;
 
 import io.shardwatch.model.facts.evidence.KeyProfile;
 import io.shardwatch.model.facts.evidence.ValueSize;
+import io.shardwatch.model.facts.reads.Reach;
 import io.shardwatch.model.facts.trend.Direction;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.Placement;

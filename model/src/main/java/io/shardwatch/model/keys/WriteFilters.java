@@ -2,6 +2,8 @@ package io.shardwatch.model.keys;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.model.facts.reads.FieldBounds;
+import io.shardwatch.model.facts.reads.Targeting;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
@@ -13,7 +15,7 @@ import java.util.stream.Stream;
 import org.bson.BsonDocument;
 
 /** What the known filters of a collection's writes need of its shard key. */
-public record WriteFilters(Subject subject) {
+public record WriteFilters(CollectionEvidence collection) {
   /** The fields that every known write names beside the current key, in the order of the first. */
   public List<String> carriedFields() {
     List<Set<String>> filters =
@@ -46,12 +48,12 @@ public record WriteFilters(Subject subject) {
             new Check.Case(
                 missing,
                 lacking.size(),
-                count(lacking) / Math.max(Double.MIN_NORMAL, count(subject.queries())))));
+                count(lacking) / Math.max(Double.MIN_NORMAL, count(collection.queries())))));
   }
 
   /** Whether there were more shapes of write than could be kept. */
   public boolean areIncomplete() {
-    return !subject.statements().allMatch(Query::hasKnownFilter);
+    return !collection.statements().allMatch(Query::hasKnownFilter);
   }
 
   /** Whether some writes are known, and all that name the current key also name this one. */
@@ -72,7 +74,7 @@ public record WriteFilters(Subject subject) {
 
   /** A write of unknown kind is taken for one that changes a single document. */
   private boolean needsTheWholeKey(Query query) {
-    boolean lenientServer = subject.shape().isAtLeast(7, 1);
+    boolean lenientServer = collection.shape().isAtLeast(7, 1);
     return switch (requireNonNullElse(query.kind(), WriteKind.ONE)) {
       case MANY -> false;
       case UPSERT_MANY -> true;
@@ -87,11 +89,11 @@ public record WriteFilters(Subject subject) {
   }
 
   private Stream<Query> writes() {
-    return subject.queries().stream().filter(Query::write);
+    return collection.queries().stream().filter(Query::write);
   }
 
   private List<String> currentFields() {
-    KeyPattern current = subject.currentKey();
+    KeyPattern current = collection.currentKey();
     return current == null ? List.of() : current.fields();
   }
 

@@ -19,10 +19,10 @@ public final class Zones {
   private Zones() {}
 
   /** Empty if some bound depends on a field that the new key does not have in the same place. */
-  public static Optional<List<ZoneRange>> under(KeyPattern key, Subject subject) {
-    KeyPattern old = requireNonNullElse(subject.currentKey(), key);
+  public static Optional<List<ZoneRange>> under(KeyPattern key, CollectionEvidence collection) {
+    KeyPattern old = requireNonNullElse(collection.currentKey(), key);
     int shared = old.sharedFields(key);
-    List<ZoneRange> zones = subject.storage().ownZones();
+    List<ZoneRange> zones = collection.storage().ownZones();
     boolean fits =
         zones.stream()
             .flatMap(zone -> Stream.of(zone.range().min(), zone.range().max()))

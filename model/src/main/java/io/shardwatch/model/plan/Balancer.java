@@ -1,6 +1,6 @@
 package io.shardwatch.model.plan;
 
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,8 +24,8 @@ record Balancer(ClusterShape shape, long chunkBytes) {
   /** Sizes come from a sample, so a plan aims well below that. */
   static final double AIM = 1.5;
 
-  static Balancer of(Subject subject) {
-    return new Balancer(subject.shape(), subject.storage().chunkSizeBytes());
+  static Balancer of(CollectionEvidence collection) {
+    return new Balancer(collection.shape(), collection.storage().chunkSizeBytes());
   }
 
   /** Whether the fullest shard of some zone has this many chunk sizes more than the emptiest. */

@@ -3,7 +3,7 @@ package io.shardwatch.model.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.facts.load.Rates;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Balancing;
 import io.shardwatch.model.mongo.routing.PlacedRange;
@@ -20,7 +20,7 @@ import org.bson.BsonValue;
 /**
  * Finds whether a shard is hot only because it holds too much data, which the balancer is mending.
  */
-record BalancerCure(Subject subject, Backdrop backdrop) {
+record BalancerCure(CollectionEvidence collection, PlanContext context) {
   /**
    * Load follows the data if no shard's shares of the two differ by more than this part of either.
    */
@@ -29,8 +29,8 @@ record BalancerCure(Subject subject, Backdrop backdrop) {
   private static final double HASHES = 0x1p64;
 
   Optional<Draft> waitFor(KeySpace space, Set<String> blamed) {
-    if (subject.storage().balancing().isOff()
-        || subject.storage().balancing() == Balancing.MIGRATIONS_FORBIDDEN
+    if (collection.storage().balancing().isOff()
+        || collection.storage().balancing() == Balancing.MIGRATIONS_FORBIDDEN
         || blamed.isEmpty()
         || !space.pieces().stream().allMatch(Piece::movable)) {
       return Optional.empty();
@@ -40,11 +40,11 @@ record BalancerCure(Subject subject, Backdrop backdrop) {
             .findFirst()
             .flatMap(found -> found)
             .orElse(null);
-    List<String> takers = subject.shape().shardsIn(zone);
+    List<String> takers = collection.shape().shardsIn(zone);
     Set<String> shards = new TreeSet<>(takers);
     shards.addAll(blamed);
     Rates before = space.rates();
-    boolean draining = blamed.stream().noneMatch(subject.shape().shardsIn(null)::contains);
+    boolean draining = blamed.stream().noneMatch(collection.shape().shardsIn(null)::contains);
     if (takers.isEmpty()
         || !(draining || (isAtWork(space) && followsTheData(before, dataByShard(space), shards)))) {
       return Optional.empty();
@@ -58,7 +58,7 @@ record BalancerCure(Subject subject, Backdrop backdrop) {
                 zone,
                 (takers.contains(shard) ? sum / takers.size() : 0) - before.on(shard)));
     Rates after = before.plus(change.build());
-    return backdrop.cools(blamed, after)
+    return context.cools(blamed, after)
         ? Optional.of(
             new Draft(Cure.WAIT_FOR_BALANCER, List.of(), before, after, Map.of(), 0L, List.of()))
         : Optional.empty();
@@ -68,11 +68,12 @@ record BalancerCure(Subject subject, Backdrop backdrop) {
   private boolean isAtWork(KeySpace space) {
     boolean hasWork =
         space.isSized()
-            ? Balancer.of(subject).findsADifferenceOf(Balancer.ACTS_AT, space)
-            : subject.shape().grewLately();
+            ? Balancer.of(collection).findsADifferenceOf(Balancer.ACTS_AT, space)
+            : collection.shape().grewLately();
     boolean movedLately =
-        subject.home().now() - subject.home().lastMove().seconds() < Duration.ofDays(1).toSeconds();
-    return hasWork && (movedLately || !subject.shape().newcomers().isEmpty());
+        collection.routing().now() - collection.routing().lastMove().seconds()
+            < Duration.ofDays(1).toSeconds();
+    return hasWork && (movedLately || !collection.shape().newcomers().isEmpty());
   }
 
   /**
@@ -83,8 +84,8 @@ record BalancerCure(Subject subject, Backdrop backdrop) {
       return space.bytes();
     }
     Map<String, Double> hashes = new HashMap<>();
-    if (requireNonNull(subject.currentKey()).hashedField() == 0) {
-      for (PlacedRange placed : subject.placement().ranges()) {
+    if (requireNonNull(collection.currentKey()).hashedField() == 0) {
+      for (PlacedRange placed : collection.placement().ranges()) {
         hashes.merge(
             placed.shard(),
             hashAt(placed.range().max()) - hashAt(placed.range().min()),

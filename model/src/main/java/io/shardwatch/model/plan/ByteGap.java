@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.facts.evidence.StoredEvidence;
 import io.shardwatch.model.facts.evidence.Weighted;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.Storage;
 import io.shardwatch.model.mongo.routing.ZoneMap;
@@ -23,24 +23,25 @@ public record ByteGap(
     String fullest, double mostBytes, String emptiest, double leastBytes, double limit) {
 
   /** The widest that the balancer would act on. Empty too without bytes by shard and a sample. */
-  public static Optional<ByteGap> of(Subject subject) {
-    CollectionDetails.Sizes sizes = subject.details().sizes();
+  public static Optional<ByteGap> of(CollectionEvidence collection) {
+    CollectionDetails.Sizes sizes = collection.details().sizes();
     Map<String, Long> exact = sizes == null ? null : sizes.dataBytesByShard();
-    StoredEvidence stored = subject.storedUnder(requireNonNull(subject.currentKey())).orElse(null);
+    StoredEvidence stored =
+        collection.storedUnder(requireNonNull(collection.currentKey())).orElse(null);
     if (exact == null || stored == null) {
       return Optional.empty();
     }
-    var zones = new ZoneMap(subject.storage().zones());
+    var zones = new ZoneMap(collection.storage().zones());
     Map<Optional<String>, Set<String>> holders = new HashMap<>();
     for (Weighted document : stored.documents()) {
       holders
           .computeIfAbsent(
               Optional.ofNullable(zones.zoneAt(document.position())), zone -> new TreeSet<>())
-          .add(subject.placement().shardAt(document.position()));
+          .add(collection.placement().shardAt(document.position()));
     }
     Map<String, Double> bytes = new HashMap<>();
     exact.forEach((shard, size) -> bytes.put(shard, (double) size));
-    return Balancer.of(subject).widestGapOf(Balancer.ACTS_AT, bytes, holders);
+    return Balancer.of(collection).widestGapOf(Balancer.ACTS_AT, bytes, holders);
   }
 
   /** The difference from which the balancer acts. */

@@ -1,5 +1,8 @@
 package io.shardwatch.model.plan;
 
+import io.shardwatch.model.Limits;
+import io.shardwatch.model.rules.Cause;
+
 /** What a plan does, from the mildest cure on, or why it does nothing. */
 public enum Cure {
   NONE_NEEDED,
@@ -19,12 +22,14 @@ public enum Cure {
   NO_GOOD_KEY,
   /** No shard that may take the load has room for it. */
   NO_ROOM,
+  /** The shards that could take the load are hot or heating themselves. */
+  COOL_OTHERS_FIRST,
   /** The busy ranges are tied to their shards by zones. */
   HELD_BY_ZONES,
   /** The writes are in more small ranges than a plan can move, or in ranges too large to move. */
   NO_RANGE_TO_MOVE,
-  /** The catalog connector is too old to say which chunks are flagged. */
-  CHUNKS_UNKNOWN,
+  /** A job goes through the keys in order, so it would soon leave any range that is moved. */
+  SLOW_THE_SWEEP,
   NO_SHARDS,
   /** The writes go to collections beyond the limit of those that are known by name. */
   UNTRACKED,
@@ -48,5 +53,29 @@ public enum Cure {
   CHECK_SHARD,
   CHECK_TIME_SERIES,
   /** Planning threw an exception, which is a fault in shardwatch. */
-  FAILED
+  FAILED;
+
+  /** The reason for a cause that no steps can answer. */
+  static Cure pointingAt(Cause cause) {
+    if (cause.namespace().equals(Limits.OTHER_COLLECTIONS)
+        && cause.kind() != Cause.Kind.SLOW_SHARD) {
+      return UNTRACKED;
+    }
+    if (cause instanceof Cause.UnplacedReads reads) {
+      return switch (reads.why()) {
+        case NOT_SAMPLED -> SAMPLE_READS;
+        case SERVER_TOO_OLD -> READS_UNKNOWN;
+        case SAMPLE_UNFIT -> READS_UNPLACED;
+      };
+    }
+    return switch (cause.kind()) {
+      case SWEEP -> SLOW_THE_SWEEP;
+      case UNSHARDED_COLLECTION -> NEEDS_A_KEY;
+      case LARGE_DOCUMENTS -> CHECK_DOCUMENTS;
+      case SLOW_OPERATIONS -> CHECK_INDEXES;
+      case SLOW_SHARD -> CHECK_SHARD;
+      case TIME_SERIES -> CHECK_TIME_SERIES;
+      default -> LOAD_UNPLACED;
+    };
+  }
 }

@@ -1,7 +1,7 @@
 package io.shardwatch.model.plan;
 
 import io.shardwatch.model.facts.load.Rates;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,17 +30,18 @@ record Draft(
   }
 
   /** The moves, trades and pins that lead from one key space to another. */
-  static Draft moving(KeySpace start, KeySpace end, List<Step> more, Subject subject) {
-    var balancer = Balancer.of(subject);
+  static Draft moving(
+      KeySpace start, KeySpace end, List<Step> more, CollectionEvidence collection) {
+    var balancer = Balancer.of(collection);
     List<Step> steps = new ArrayList<>(Moves.in(end));
     List<Risk> risks = new ArrayList<>();
     boolean moves = !steps.isEmpty();
     steps.addAll(more);
-    CollectionDetails.Sizes sizes = subject.details().sizes();
+    CollectionDetails.Sizes sizes = collection.details().sizes();
     if (moves) {
       risks.add(Risk.MOVES_ADD_LOAD);
     }
-    if (subject.storage().balancing().isOff()) {
+    if (collection.storage().balancing().isOff()) {
       risks.add(Risk.BALANCER_OFF);
     } else if (more.stream().anyMatch(Step.Pin.class::isInstance)) {
       risks.add(Risk.PINNED);

@@ -38,11 +38,11 @@ record Exchange(Balancer balancer, String from, String to, @Nullable String zone
    *
    * @param free how many need no trade
    * @param tradable how many more can be traded
-   * @param writesPerByte the load that comes back with those
+   * @param loadPerByte the load that comes back with those
    */
-  private record Price(double free, double tradable, double writesPerByte) {
-    double gainOf(double writes, double bytes) {
-      return writes - writesPerByte * Math.min(tradable, Math.max(0, bytes - free));
+  private record Price(double free, double tradable, double loadPerByte) {
+    double gainOf(double load, double bytes) {
+      return load - loadPerByte * Math.min(tradable, Math.max(0, bytes - free));
     }
   }
 
@@ -84,12 +84,10 @@ record Exchange(Balancer balancer, String from, String to, @Nullable String zone
     }
     List<Run> cold = coldestRuns(space, supply, busy.bytes() - free, wanted);
     if (!cold.isEmpty()) {
-      double writesPerByte =
-          cold.stream().mapToDouble(Run::writes).sum()
-              / cold.stream().mapToDouble(Run::bytes).sum();
+      double loadPerByte =
+          cold.stream().mapToDouble(Run::load).sum() / cold.stream().mapToDouble(Run::bytes).sum();
       busy =
-          busiestRun(
-              space, stretches, wanted, inAll, new Price(free, price.tradable, writesPerByte));
+          busiestRun(space, stretches, wanted, inAll, new Price(free, price.tradable, loadPerByte));
       if (busy == null) {
         return space;
       }
@@ -108,18 +106,18 @@ record Exchange(Balancer balancer, String from, String to, @Nullable String zone
     List<Run> runs = new ArrayList<>();
     List<Run> busiest =
         stretches.stream()
-            .sorted(Comparator.comparingDouble(run -> -run.writes()))
+            .sorted(Comparator.comparingDouble(run -> -run.load()))
             .limit(MAX_STRETCHES)
             .toList();
     for (Run stretch : busiest) {
       runs.add(longestFrom(space, firstStart(space, stretch, inAll), stretch, wanted, price));
     }
     for (Run stretch : busiest) {
-      for (int start : starts(space, stretch, stretch.writes(), Piece::writes)) {
+      for (int start : starts(space, stretch, stretch.load(), Piece::load)) {
         runs.add(longestFrom(space, start, stretch, wanted, price));
       }
     }
-    ToDoubleFunction<Run> gain = run -> price.gainOf(run.writes(), run.bytes());
+    ToDoubleFunction<Run> gain = run -> price.gainOf(run.load(), run.bytes());
     double most = Math.min(wanted, runs.stream().mapToDouble(gain).max().orElse(0));
     runs.removeIf(run -> most <= 0 || gain.applyAsDouble(run) < ENOUGH * most);
     return firstNotClearlyWorse(runs, run -> run.bytes() / gain.applyAsDouble(run));
@@ -133,19 +131,19 @@ record Exchange(Balancer balancer, String from, String to, @Nullable String zone
     boolean followsAMove = stretch.from() > 0 && space.pieces().get(stretch.from() - 1).hasMoved();
     return space.isSized() || followsAMove
         ? stretch.from()
-        : space.indexAfter(stretch, Math.max(0, stretch.writes() - inAll) / 2, Piece::writes);
+        : space.indexAfter(stretch, Math.max(0, stretch.load() - inAll) / 2, Piece::load);
   }
 
   private Run longestFrom(KeySpace space, int start, Run stretch, double wanted, Price price) {
     double limit = mayPin && zone == null ? Double.POSITIVE_INFINITY : price.free + price.tradable;
     int best = start;
     double bestGain = 0;
-    double writes = 0;
+    double load = 0;
     double bytes = 0;
     for (int end = start; end < stretch.to() && bestGain < wanted; end++) {
-      writes += space.pieces().get(end).writes();
+      load += space.pieces().get(end).load();
       bytes += space.pieces().get(end).bytes();
-      double gain = price.gainOf(writes, bytes);
+      double gain = price.gainOf(load, bytes);
       if (bytes > limit || gain > MAX_OVERSHOOT * wanted) {
         break;
       }
@@ -198,7 +196,7 @@ record Exchange(Balancer balancer, String from, String to, @Nullable String zone
       runs.removeIf(run -> run.bytes() <= 0);
       // Next to what the move gains, a little load is as good as none.
       double negligible = MIN_GAIN * wanted / bytes;
-      Run coldest = firstNotClearlyWorse(runs, run -> run.writes() / run.bytes() + negligible);
+      Run coldest = firstNotClearlyWorse(runs, run -> run.load() / run.bytes() + negligible);
       if (coldest == null) {
         break;
       }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.facts.evidence.KeyEvidence;
 import io.shardwatch.model.facts.evidence.Weighted;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.KeyFault;
-import io.shardwatch.model.keys.Subject;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.KeyRange;
@@ -31,15 +31,15 @@ record JumboChunks(List<KeyRange> divisible, List<KeyRange> stuck, List<KeyFault
 
   private static final int MIN_DOCUMENTS = 3;
 
-  static JumboChunks of(Subject subject) {
-    KeyPattern key = requireNonNull(subject.currentKey());
+  static JumboChunks of(CollectionEvidence collection) {
+    KeyPattern key = requireNonNull(collection.currentKey());
     List<KeyValue> stored =
-        subject.storedUnder(key).stream()
+        collection.storedUnder(key).stream()
             .flatMap(evidence -> evidence.documents().stream())
             .map(Weighted::position)
             .toList();
     Map<List<KeyValue>, KeyValue> written = new HashMap<>();
-    KeyEvidence.of(key, subject.tracked())
+    KeyEvidence.of(key, collection.tracked())
         .ifPresent(
             evidence ->
                 evidence
@@ -48,11 +48,11 @@ record JumboChunks(List<KeyRange> divisible, List<KeyRange> stuck, List<KeyFault
                         point ->
                             written.put(
                                 List.of(point.position(), point.row().id()), point.position())));
-    Set<KeyValue> oversized = subject.oversizedUnder(key);
+    Set<KeyValue> oversized = collection.oversizedUnder(key);
     List<KeyRange> divisible = new ArrayList<>();
     List<KeyRange> stuck = new ArrayList<>();
     List<KeyFault> faults = new ArrayList<>();
-    for (KeyRange chunk : subject.storage().jumboRanges()) {
+    for (KeyRange chunk : collection.storage().jumboRanges()) {
       List<KeyValue> inside = stored.stream().filter(chunk::contains).toList();
       Optional<KeyValue> filling =
           oversized.stream()

@@ -7,10 +7,10 @@ import io.shardwatch.model.facts.evidence.Point;
 import io.shardwatch.model.facts.evidence.Weighted;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.keys.Check;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.EvenCut;
 import io.shardwatch.model.keys.KeyChoice;
 import io.shardwatch.model.keys.KeyFault;
-import io.shardwatch.model.keys.Subject;
 import io.shardwatch.model.keys.Trial;
 import io.shardwatch.model.keys.Zones;
 import io.shardwatch.model.mongo.key.KeyPattern;
@@ -29,40 +29,41 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The cures that give a collection another key, and place its ranges under it. */
-record KeyCure(Subject subject, Backdrop backdrop, Set<String> blamed) {
+record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> blamed) {
   /** One document is to blame when it takes this much of its key value's writes. */
   private static final double ONE_DOCUMENT_SHARE = 0.5;
 
   Draft mend(List<KeyFault> faults) {
     if (faults.stream().anyMatch(this::isOneDocument)) {
-      return Draft.nothing(Cure.ONE_DOCUMENT, backdrop.own());
+      return Draft.nothing(Cure.ONE_DOCUMENT, context.own());
     }
-    KeyChoice choice = KeyChoice.among(subject, faults);
+    KeyChoice choice = KeyChoice.among(collection, faults);
     Trial best = choice.best().orElse(null);
     if (best == null) {
       return Draft.nothing(
-          choice.trials().isEmpty() ? Cure.TOO_LITTLE_EVIDENCE : Cure.NO_GOOD_KEY, backdrop.own());
+          choice.trials().isEmpty() ? Cure.TOO_LITTLE_EVIDENCE : Cure.NO_GOOD_KEY, context.own());
     }
     if (best.origin() == Trial.Origin.CURRENT) {
-      return Draft.nothing(Cure.NONE_NEEDED, backdrop.own());
+      return Draft.nothing(Cure.NONE_NEEDED, context.own());
     }
     KeyPattern key = best.pattern();
-    Weights weights = Weights.under(key, subject, best.prediction().shareOfWrites()).orElse(null);
+    Weights weights =
+        Weights.under(key, collection, best.prediction().shareOfWrites()).orElse(null);
     if (weights == null) {
-      return Draft.nothing(Cure.TOO_LITTLE_EVIDENCE, backdrop.own());
+      return Draft.nothing(Cure.TOO_LITTLE_EVIDENCE, context.own());
     }
     List<Step> first = new ArrayList<>();
     // A reshard builds the key's index as it copies.
-    boolean reshards = subject.currentKey() != null && !subject.isRefinedBy(key);
+    boolean reshards = collection.currentKey() != null && !collection.isRefinedBy(key);
     if (!reshards && !best.has(Check.Topic.SUPPORTING_INDEX, Check.Result.OK)) {
       first.add(new Step.CreateIndex(key));
     }
-    List<Risk> risks = KeyRisks.of(best, subject);
-    if (subject.isRefinedBy(key)) {
+    List<Risk> risks = KeyRisks.of(best, collection);
+    if (collection.isRefinedBy(key)) {
       first.add(new Step.Refine(key));
       KeySpace space =
-          KeySpace.of(subject.placement(), subject.storage().zones(), weights, List.of());
-      return new RangeCure(subject, backdrop)
+          KeySpace.of(collection.placement(), collection.storage().zones(), weights, List.of());
+      return new RangeCure(collection, context)
           .spread(space, blamed, within(faults))
           .after(Cure.REFINE, first, risks);
     }
@@ -75,41 +76,41 @@ record KeyCure(Subject subject, Backdrop backdrop, Set<String> blamed) {
    * unevenly.
    */
   private Draft afresh(KeyPattern key, Weights weights) {
-    List<ZoneRange> zones = Zones.under(key, subject).orElseThrow();
-    var balancer = Balancer.of(subject);
+    List<ZoneRange> zones = Zones.under(key, collection).orElseThrow();
+    var balancer = Balancer.of(collection);
     BiFunction<List<Weighted>, Rates, KeySpace> cut =
         (sample, others) ->
             KeySpace.of(
-                EvenCut.of(sample, zones, subject.shape(), others.total()),
+                EvenCut.of(sample, zones, collection.shape(), others.total()),
                 zones,
                 weights,
                 List.of());
-    KeySpace space = cut.apply(weights.writes(), Rates.NONE);
+    KeySpace space = cut.apply(weights.load(), Rates.NONE);
     if (weights.bytes() != null && balancer.findsADifferenceOf(Balancer.AIM, space)) {
       space =
-          new Leveller(balancer, backdrop.limits(), Rates.NONE, false)
+          new Leveller(balancer, context, Rates.NONE, false)
               .level(cut.apply(weights.bytes(), Rates.NONE), Set.of(), piece -> true);
     }
     Rates before = loadBefore(space.rates().sum());
-    Backdrop firm = backdrop.firm();
+    PlanContext firm = context.afterFirmPlans();
     if (firm.isSafe(before, space.rates())) {
       return placing(key, zones, before, space, false);
     }
-    KeySpace uneven = cut.apply(weights.writes(), firm.cautious().others());
+    KeySpace uneven = cut.apply(weights.load(), firm.worstCase().others());
     return zones.isEmpty() && firm.isSafe(before, uneven.rates())
-        ? placing(key, zones, before, uneven, !subject.storage().balancing().isOff())
-        : Draft.nothing(Cure.NO_ROOM, backdrop.own());
+        ? placing(key, zones, before, uneven, !collection.storage().balancing().isOff())
+        : Draft.nothing(Cure.NO_ROOM, context.own());
   }
 
   private Draft placing(
       KeyPattern key, List<ZoneRange> zones, Rates before, KeySpace space, boolean pinned) {
     List<PlacedRange> ranges = space.placement().ranges();
-    CollectionDetails.Sizes sizes = subject.details().sizes();
+    CollectionDetails.Sizes sizes = collection.details().sizes();
     List<Step> steps = new ArrayList<>();
     List<Risk> risks = new ArrayList<>();
     Long bytesMoved;
-    if (subject.currentKey() == null) {
-      String holder = subject.placement().shardAt(KeyValue.LOWEST);
+    if (collection.currentKey() == null) {
+      String holder = collection.placement().shardAt(KeyValue.LOWEST);
       steps.add(new Step.ShardCollection(key));
       risks.add(Risk.MOVES_ADD_LOAD);
       ranges.forEach(
@@ -128,11 +129,11 @@ record KeyCure(Subject subject, Backdrop backdrop, Set<String> blamed) {
       ranges.forEach(placed -> steps.add(new Step.Pin(placed.range(), placed.shard())));
       risks.add(Risk.PINNED);
     }
-    if (subject.storage().balancing().isOff()) {
+    if (collection.storage().balancing().isOff()) {
       risks.add(Risk.BALANCER_OFF);
     }
     return new Draft(
-        subject.currentKey() == null ? Cure.SHARD : Cure.RESHARD,
+        collection.currentKey() == null ? Cure.SHARD : Cure.RESHARD,
         steps,
         before,
         space.rates(),
@@ -143,13 +144,13 @@ record KeyCure(Subject subject, Backdrop backdrop, Set<String> blamed) {
 
   /** Where the writes go today, at the rate that the evidence has. */
   private Rates loadBefore(double rate) {
-    double counted = backdrop.own().sum();
-    return counted <= 0 ? Rates.NONE : backdrop.own().times(rate / counted);
+    double counted = context.own().sum();
+    return counted <= 0 ? Rates.NONE : context.own().times(rate / counted);
   }
 
   /** The pieces of the values at fault; all, if the fault is not with certain values. */
   private Predicate<Piece> within(List<KeyFault> faults) {
-    KeyPattern current = requireNonNull(subject.currentKey());
+    KeyPattern current = requireNonNull(collection.currentKey());
     Set<KeyValue> values = new TreeSet<>();
     for (KeyFault fault : faults) {
       if (!(fault instanceof KeyFault.Indivisible indivisible)) {
@@ -157,17 +158,28 @@ record KeyCure(Subject subject, Backdrop backdrop, Set<String> blamed) {
       }
       values.add(indivisible.position());
     }
-    values.addAll(subject.oversizedUnder(current));
+    values.addAll(collection.oversizedUnder(current));
+    if (!values.isEmpty()) {
+      // An alert names only the heaviest value, and the next would soon take its place.
+      KeyEvidence.of(current, collection.tracked())
+          .map(KeyEvidence::sample)
+          .ifPresent(
+              sample ->
+                  Point.byPosition(sample).stream()
+                      .filter(
+                          writes -> Point.sum(writes) >= collection.maxShare() * Point.sum(sample))
+                      .forEach(writes -> values.add(writes.get(0).position())));
+    }
     return piece -> values.isEmpty() || values.contains(piece.range().min().prefix(current.size()));
   }
 
   private boolean isOneDocument(KeyFault fault) {
-    KeyPattern current = subject.currentKey();
+    KeyPattern current = collection.currentKey();
     if (current == null || !(fault instanceof KeyFault.Indivisible indivisible)) {
       return false;
     }
     List<Point> writes =
-        KeyEvidence.of(current, subject.tracked()).stream()
+        KeyEvidence.of(current, collection.tracked()).stream()
             .flatMap(evidence -> evidence.sample().stream())
             .filter(point -> point.position().equals(indivisible.position()))
             .toList();

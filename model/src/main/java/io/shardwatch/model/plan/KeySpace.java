@@ -43,7 +43,7 @@ record KeySpace(List<Piece> pieces, Weights weights) {
             zoneMap.bounds().stream(),
             placement.ranges().stream().map(placed -> placed.range().min()))
         .forEach(bound -> cuts.put(bound, new double[2]));
-    add(cuts, weights.writes(), 0);
+    add(cuts, weights.load(), 0);
     add(cuts, requireNonNullElse(weights.bytes(), List.of()), 1);
     List<Piece> pieces = new ArrayList<>(cuts.size());
     KeyValue max = KeyRange.ALL.max();
@@ -81,12 +81,11 @@ record KeySpace(List<Piece> pieces, Weights weights) {
 
   /** The zones that plans create pin nothing in the eyes of the hot line. */
   Rates rates() {
-    Rates.Builder rates = new Rates.Builder().add(Rates.free(weights.looseWrites()), 1);
+    Rates.Builder rates = new Rates.Builder().add(Rates.free(weights.looseLoad()), 1);
     for (Piece piece : pieces) {
       String zone = piece.zone();
-      if (piece.writes() > 0) {
-        rates.add(
-            piece.shard(), zone == null || ZoneRange.isPin(zone) ? null : zone, piece.writes());
+      if (piece.load() > 0) {
+        rates.add(piece.shard(), zone == null || ZoneRange.isPin(zone) ? null : zone, piece.load());
       }
     }
     return rates.build();
@@ -125,13 +124,13 @@ record KeySpace(List<Piece> pieces, Weights weights) {
   }
 
   Run run(int from, int to) {
-    double writes = 0;
+    double load = 0;
     double bytes = 0;
     for (Piece piece : pieces.subList(from, to)) {
-      writes += piece.writes();
+      load += piece.load();
       bytes += piece.bytes();
     }
-    return new Run(from, to, writes, bytes);
+    return new Run(from, to, load, bytes);
   }
 
   KeyRange rangeOf(Run run) {
@@ -154,12 +153,11 @@ record KeySpace(List<Piece> pieces, Weights weights) {
    * The zones in which a shard has writes that could move, busiest first. Empty stands for no zone.
    */
   List<Optional<String>> zonesOn(String shard) {
-    Map<Optional<String>, Double> writes = new LinkedHashMap<>();
+    Map<Optional<String>, Double> load = new LinkedHashMap<>();
     pieces.stream()
-        .filter(piece -> piece.shard().equals(shard) && piece.writes() > 0)
-        .forEach(
-            piece -> writes.merge(Optional.ofNullable(piece.zone()), piece.writes(), Double::sum));
-    return writes.entrySet().stream()
+        .filter(piece -> piece.shard().equals(shard) && piece.load() > 0)
+        .forEach(piece -> load.merge(Optional.ofNullable(piece.zone()), piece.load(), Double::sum));
+    return load.entrySet().stream()
         .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
         .map(Map.Entry::getKey)
         .toList();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.mongo.routing.Shard;
-import io.shardwatch.model.rules.ShardLimits;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param others the load of all other collections
  */
-record Leveller(Balancer balancer, ShardLimits limits, Rates others, boolean mayPin) {
+record Leveller(Balancer balancer, PlanContext context, Rates others, boolean mayPin) {
   /** The aim: no shard above this multiple of the mean. */
   static final double EVEN_ENOUGH = 1.25;
 
@@ -98,7 +97,7 @@ record Leveller(Balancer balancer, ShardLimits limits, Rates others, boolean may
 
   /** Those that might take load, with any that have a capacity to spare. */
   private List<String> cooler(Rates loads, String source, @Nullable String zone) {
-    return balancer.shape().shardsIn(zone).stream()
+    return context.targetsIn(zone).stream()
         .filter(shard -> !shard.equals(source))
         .filter(
             shard -> loads.on(shard) <= loads.on(source) || capacityOf(shard) > capacityOf(source))
@@ -163,6 +162,6 @@ record Leveller(Balancer balancer, ShardLimits limits, Rates others, boolean may
   }
 
   private double capacityOf(String shard) {
-    return requireNonNullElse(limits.capacityOf(shard), Double.POSITIVE_INFINITY);
+    return requireNonNullElse(context.limits().capacityOf(shard), Double.POSITIVE_INFINITY);
   }
 }

@@ -62,17 +62,17 @@ final class Moves {
   private static KeyValue spareAfter(KeySpace space, Run trade) {
     Piece last = space.pieces().get(trade.to() - 1);
     double negligible = 0.01 * space.rates().on(last.home());
-    double writes = 0;
+    double load = 0;
     double bytes = 0;
     for (Piece next : space.pieces().subList(trade.to(), space.pieces().size())) {
-      writes += next.writes();
+      load += next.load();
       bytes += next.bytes();
       if (next.hasMoved()
           || !next.movable()
           || !next.home().equals(last.home())
           || !Objects.equals(next.zone(), last.zone())
           || bytes > SPARE * trade.bytes()
-          || writes > trade.writes() + negligible) {
+          || load > trade.load() + negligible) {
         return next.range().min();
       }
     }

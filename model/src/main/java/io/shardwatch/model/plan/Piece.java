@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param home the shard that holds it today
  * @param shard the one that the plan gives it to
  * @param traded whether it moves only to even out bytes
- * @param writes per second
+ * @param load per second, in the metric that is planned for
  * @param movable false if it is one value that is too large to move
  */
 record Piece(
@@ -18,11 +18,11 @@ record Piece(
     String home,
     String shard,
     boolean traded,
-    double writes,
+    double load,
     double bytes,
     boolean movable) {
   Piece on(String other, boolean inTrade) {
-    return new Piece(range, zone, home, other, inTrade, writes, bytes, movable);
+    return new Piece(range, zone, home, other, inTrade, load, bytes, movable);
   }
 
   boolean hasMoved() {

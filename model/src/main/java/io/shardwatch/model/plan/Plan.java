@@ -1,12 +1,12 @@
 package io.shardwatch.model.plan;
 
 import io.shardwatch.model.facts.load.Metric;
-import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.mongo.key.Fingerprints;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.Placement;
+import io.shardwatch.model.rules.Finding;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that should be done to one collection.
  *
- * @param effect on the writes, whatever the plan is for
- * @param relief null for a plan that is made for writes
+ * @param metric the one in which it is to cool shards
  */
 public record Plan(
     String namespace,
@@ -24,28 +23,29 @@ public record Plan(
     List<Step> steps,
     Effect effect,
     List<Risk> risks,
-    @Nullable Relief relief) {
-  /** For writes. */
-  public Plan(
-      String namespace, Start start, Cure cure, List<Step> steps, Effect effect, List<Risk> risks) {
-    this(namespace, start, cure, steps, effect, risks, null);
+    Metric metric) {
+  /** For an alert that no steps can be planned for. */
+  static Plan without(Finding finding, Cure reason) {
+    return new Plan(
+        finding.namespace(),
+        new Start(null, null, ""),
+        reason,
+        List.of(),
+        Effect.NONE,
+        List.of(),
+        finding.metric());
   }
 
-  /** Each shard's load from all collections, in the metric that the plan is made for. */
-  public record Relief(Metric metric, Map<String, Double> before, Map<String, Double> predicted) {}
-
-  public Metric metric() {
-    return relief == null ? Metric.WRITES : relief.metric;
+  /** In its {@link #metric}. */
+  public Effect.Prediction prediction() {
+    return effect.in(metric);
   }
 
-  /** By shard, in its {@link #metric}. */
-  public Map<String, Double> before() {
-    return relief == null ? effect.before() : relief.before;
-  }
-
-  /** By shard, in its {@link #metric}. */
-  public Map<String, Double> predicted() {
-    return relief == null ? effect.predicted() : relief.predicted;
+  /** The shard that it takes the most load off, if any. */
+  public Optional<String> mostRelieved() {
+    return prediction().alone().keySet().stream()
+        .min(Comparator.comparingDouble(prediction()::gainOf))
+        .filter(shard -> prediction().gainOf(shard) < 0);
   }
 
   /**
@@ -89,12 +89,8 @@ public record Plan(
     return Step.placementAfter(steps, before);
   }
 
-  /** The same steps, with new figures only if the load has changed by more than noise. */
-  public Plan predicting(Backdrop backdrop, Rates writes) {
-    Effect latest = Effect.of(backdrop, writes, effect.byteShares(), effect.bytesMoved());
-    return effect.isNear(latest)
-        ? this
-        : new Plan(namespace, start, cure, steps, latest, risks, relief);
+  Plan with(Effect latest) {
+    return new Plan(namespace, start, cure, steps, latest, risks, metric);
   }
 
   public <S extends Step> List<S> stepsOf(Class<S> kind) {

@@ -1,164 +1,152 @@
 package io.shardwatch.model.plan;
 
+import io.shardwatch.model.facts.load.LoadTable;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.WriteFilters;
 import io.shardwatch.model.mongo.key.Fingerprints;
-import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.Balancing;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.StoredSample;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
-/** Makes one plan for all of a collection's problems. Alerts and reviews both get theirs here. */
-public record Planner(Subject subject, Problems problems, Backdrop backdrop) {
+/**
+ * Makes one plan for all of a collection's problems. Alerts, checks and reviews all get theirs
+ * here.
+ */
+public record Planner(CollectionEvidence collection, Problems problems, PlanContext context) {
 
-  /** A plan is kept until another would leave the shards this much more even. */
-  private static final double CLEARLY_EVENER = 1.1;
+  public Planner {
+    context = context.in(problems.metric());
+  }
 
+  /**
+   * The mildest cure. Moves that would heat shards in another metric are drafted again without
+   * those.
+   */
   public Plan plan() {
-    if (problems.metric() == Metric.READS) {
-      return finished(readCure().draft());
+    Draft draft = mildestWithout(context.closed());
+    if (draft.steps().isEmpty()
+        && !problems.shards().isEmpty()
+        && !problems.shards().containsAll(context.closed())
+        && !mildestWithout(problems.shards()).steps().isEmpty()) {
+      return none(Cure.COOL_OTHERS_FIRST);
     }
-    return finished(
-        SideEffects.avoided(
-            new Ladder(subject, problems, backdrop).mildest(),
-            draft -> new SideEffects(backdrop).ofWrites(draft.before(), draft.after()),
-            spared -> new Ladder(subject, problems, backdrop.closing(spared)).mildest()));
+    Set<String> closed = new TreeSet<>(heatedBy(draft));
+    if (closed.isEmpty()) {
+      return finished(draft);
+    }
+    closed.addAll(context.closed());
+    Draft other = mildestWithout(closed);
+    return other.cure() == Cure.MOVE_RANGES && heatedBy(other).isEmpty()
+        ? finished(other)
+        : none(Cure.HEATS_ANOTHER_METRIC);
   }
 
-  private ReadCure readCure() {
-    return new ReadCure(subject, backdrop, problems.shards());
-  }
-
-  /** In the metric of the problems. */
-  private Backdrop heat() {
-    return problems.metric() == Metric.WRITES ? backdrop : backdrop.in(problems.metric());
+  private Draft mildestWithout(Set<String> targets) {
+    return new RemedySelector(collection, problems, context.withClosed(targets)).mildest();
   }
 
   /** One that only gives the reason why there is none. */
   public Plan none(Cure reason) {
-    return finished(Draft.nothing(reason, heat().own()));
+    return finished(Draft.nothing(reason, context.own()));
   }
 
   /** A fingerprint of the facts that a plan rests on, apart from the load and the placement. */
-  public long premises() {
-    CatalogEntry.Layout layout = subject.home().layout();
+  long premises() {
+    CatalogEntry.Layout layout = collection.routing().layout();
     return Fingerprints.of(
         Arrays.asList(
                 layout == null ? null : layout.uuid(),
-                subject.currentKey(),
-                subject.storage(),
-                subject.shape().shards(),
-                subject.shape().featureVersion(),
-                subject.uniqueIndexes(),
-                subject.details().indexes() == null,
-                subject.details().sizes() == null,
-                subject.sample() == null || subject.sample().documents().isEmpty(),
-                subject.queries().isEmpty(),
-                new WriteFilters(subject).areIncomplete(),
-                new TreeSet<>(new WriteFilters(subject).carriedFields()),
-                subject.candidates(),
+                collection.currentKey(),
+                collection.storage(),
+                collection.shape().shards(),
+                collection.shape().featureVersion(),
+                collection.uniqueIndexes(),
+                collection.details().indexes() == null,
+                collection.details().sizes() == null,
+                collection.sample() == null || collection.sample().documents().isEmpty(),
+                collection.queries().isEmpty(),
+                new WriteFilters(collection).areIncomplete(),
+                new TreeSet<>(new WriteFilters(collection).carriedFields()),
+                collection.candidates(),
                 problems.faults().isEmpty())
-            + problems.metricMark());
+            + (problems.metric() == Metric.WRITES ? "" : problems.metric().name()));
+  }
+
+  Set<String> heatedBy(Draft draft) {
+    if (draft.cure() != Cure.MOVE_RANGES && draft.cure() != Cure.MOVE_COLLECTION) {
+      return Set.of();
+    }
+    Rates before =
+        context.metric() == Metric.WRITES ? draft.before() : context.in(Metric.WRITES).own();
+    return new SideEffects(context)
+        .heatedBy(before, new Rehearsal(collection, context).writesAfter(draft));
+  }
+
+  Effect effectOf(Draft draft, Map<String, Double> byteShares, @Nullable Long bytesMoved) {
+    Map<Metric, Rates> after =
+        new EnumMap<>(Map.of(Metric.WRITES, new Rehearsal(collection, context).writesAfter(draft)));
+    after.put(context.metric(), draft.after());
+    CollectionDetails.Sizes sizes = collection.details().sizes();
+    StoredSample sample = collection.sample();
+    double bytesPerDocument =
+        sizes == null
+                || sample == null
+                || draft.steps().stream().noneMatch(Step.MoveRange.class::isInstance)
+            ? 0
+            : (double) sizes.dataBytes() / Math.max(1, sample.documents().size());
+    return Effect.ofBytes(byteShares, bytesMoved, bytesPerDocument)
+        .predicting(context, new LoadTable(after));
   }
 
   private Plan finished(Draft draft) {
+    double bytes = Rates.free(draft.bytes()).sum();
+    Effect effect =
+        effectOf(
+            draft,
+            bytes > 0 ? context.byShard(Rates.free(draft.bytes()).times(1 / bytes)) : Map.of(),
+            draft.bytesMoved());
+    CatalogEntry.Layout layout = collection.routing().layout();
+    return new Plan(
+        collection.namespace(),
+        new Plan.Start(
+            layout == null ? null : layout.uuid(),
+            collection.currentKey(),
+            collection.shape().featureVersion()),
+        draft.cure(),
+        draft.steps(),
+        effect,
+        risksOf(draft, effect),
+        problems.metric());
+  }
+
+  private List<Risk> risksOf(Draft draft, Effect effect) {
     List<Risk> risks = new ArrayList<>(draft.risks());
-    if (subject.storage().balancing() == Balancing.MIGRATIONS_FORBIDDEN
+    if (draft.steps().isEmpty()) {
+      return risks;
+    }
+    if (collection.storage().balancing() == Balancing.MIGRATIONS_FORBIDDEN
         && draft.steps().stream().anyMatch(Step::mayMigrate)) {
       risks.add(Risk.MIGRATIONS_FORBIDDEN);
     }
-    if (!draft.steps().isEmpty() && !subject.shape().sharded()) {
+    if (!collection.shape().sharded()) {
       risks.add(Risk.NO_CLUSTER_YET);
-    } else if (!draft.steps().isEmpty() && !heat().cools(problems.shards(), draft.after())) {
+    } else if (!context.cools(problems.shards(), draft.after())) {
       risks.add(Risk.STAYS_HOT);
     }
-    double bytes = draft.bytes().values().stream().mapToDouble(Double::doubleValue).sum();
-    Map<String, Double> byteShares = new TreeMap<>();
-    if (bytes > 0) {
-      subject
-          .shape()
-          .shards()
-          .forEach(
-              shard ->
-                  byteShares.put(shard.id(), draft.bytes().getOrDefault(shard.id(), 0.0) / bytes));
+    if (context.closed().stream().anyMatch(effect.in(context.metric())::burdens)) {
+      risks.add(Risk.ADDS_TO_A_HOT_SHARD);
     }
-    boolean ofWrites = problems.metric() == Metric.WRITES;
-    Backdrop heat = heat();
-    CatalogEntry.Layout layout = subject.home().layout();
-    return new Plan(
-        subject.namespace(),
-        new Plan.Start(
-            layout == null ? null : layout.uuid(),
-            subject.currentKey(),
-            subject.shape().featureVersion()),
-        draft.cure(),
-        draft.steps(),
-        Effect.of(
-            backdrop,
-            ofWrites ? draft.after() : readCure().writesAfter(draft.steps()),
-            byteShares,
-            draft.bytesMoved()),
-        risks,
-        ofWrites
-            ? null
-            : new Plan.Relief(
-                problems.metric(),
-                heat.byShard(heat.now()),
-                heat.byShard(heat.others().plus(draft.after()))));
-  }
-
-  /**
-   * Keeps the steps of a plan that nobody has started on, as long as they still do their job. A new
-   * sample would otherwise give new bounds each time.
-   */
-  public Plan keepOrReplace(Plan published) {
-    if (problems.metric() == Metric.READS) {
-      return cures(published) && readCure().stillServes(published) ? published : plan();
-    }
-    Rates after =
-        cures(published)
-            ? new Rehearsal(subject, backdrop).loadAfter(published).orElse(null)
-            : null;
-    if (after == null || !isSafe(published, after)) {
-      Plan fresh = plan();
-      return fresh.cure() == Cure.TOO_LITTLE_EVIDENCE && cures(published) ? published : fresh;
-    }
-    double uneven = backdrop.unevenness(after);
-    boolean cools = backdrop.cools(problems.shards(), after);
-    boolean staysHot = published.risks().contains(Risk.STAYS_HOT);
-    if (cools == staysHot || uneven > Leveller.EVEN_ENOUGH) {
-      Plan fresh = plan();
-      if (fresh.risks().contains(Risk.STAYS_HOT) != staysHot
-          || uneven > CLEARLY_EVENER * backdrop.unevenness(Rates.free(fresh.effect().writes()))) {
-        return fresh;
-      }
-    }
-    return published.predicting(backdrop, after);
-  }
-
-  private boolean isSafe(Plan published, Rates after) {
-    return backdrop.isSafe(backdrop.own(), after)
-        && (published.newKey().isPresent()
-            || new SideEffects(backdrop).ofWrites(backdrop.own(), after).isEmpty());
-  }
-
-  private boolean cures(Plan published) {
-    KeyPattern current = subject.currentKey();
-    return !published.steps().isEmpty()
-        && new Rehearsal(subject, backdrop).findsAsPlanned(published)
-        && published.newKey().stream().allMatch(key -> KeyRisks.areCurrent(published, key, subject))
-        && published.newKey().stream()
-            .allMatch(
-                key ->
-                    current == null
-                        || problems.faults().stream()
-                            .allMatch(fault -> fault.mayBeCuredBy(key, current)));
+    return risks;
   }
 }

@@ -2,7 +2,6 @@ package io.shardwatch.model.plan;
 
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.keys.KeyFault;
-import io.shardwatch.model.mongo.key.Fingerprints;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
@@ -34,25 +33,37 @@ public record Problems(
     boolean flagged,
     boolean betterKey,
     Metric metric) {
-  /** Of writes. */
-  public Problems(
-      Set<String> shards,
-      boolean growing,
-      List<KeyFault> faults,
-      boolean flagged,
-      boolean betterKey) {
-    this(shards, growing, faults, flagged, betterKey, Metric.WRITES);
+
+  /** Whether steps can answer it: heat that a sample has placed, and the faults of keys. */
+  static boolean isPlanned(Finding finding) {
+    return finding.metric() == Metric.WRITES
+        ? !finding.namespace().isEmpty() && !(finding.cause() instanceof Cause.Sweep)
+        : finding.cause() instanceof Cause.ReadRange || finding.cause() instanceof Cause.HeavyValue;
   }
 
-  /** Whether the planner can answer it: all in writes, and reads that a sample has placed. */
-  public static boolean isPlanned(Finding finding) {
-    return finding.metric() == Metric.WRITES
-        || finding.cause() instanceof Cause.ReadRange
-        || finding.cause() instanceof Cause.HeavyValue;
+  /** What a finding asks of a plan. A forecast and the heat that it foretold ask the same. */
+  public static String demandOf(Finding finding) {
+    return finding.symptom() instanceof Symptom.OfKey symptom
+        ? "%s %s %s".formatted(symptom.kind(), symptom.key(), KeyFault.behind(symptom))
+        : finding.metric()
+            + " "
+            + finding.subject()
+            + " "
+            + (finding.cause() instanceof Cause.HeavyValue heavy
+                ? heavy.value()
+                : finding.causeKind());
+  }
+
+  /** Whether a finding is among those that these were made from. */
+  boolean include(Finding finding, @Nullable KeyPattern currentKey) {
+    return finding.metric() == metric
+        && (finding.symptom() instanceof Symptom.OfKey symptom
+            ? symptom.key().equals(currentKey)
+            : shards.contains(finding.subject()));
   }
 
   /** A collection has one plan, which is for its reads only if nothing is wrong with its writes. */
-  public static Problems toPlan(List<Finding> planned, @Nullable KeyPattern currentKey) {
+  static Problems toPlan(List<Finding> planned, @Nullable KeyPattern currentKey) {
     Problems writes = of(planned, currentKey);
     Set<String> read =
         planned.stream()
@@ -67,7 +78,9 @@ public record Problems(
   /** Those of its writes. A finding about a key that the collection no longer has is left out. */
   public static Problems of(List<Finding> all, @Nullable KeyPattern currentKey) {
     List<Finding> findings =
-        all.stream().filter(finding -> finding.metric() == Metric.WRITES).toList();
+        all.stream()
+            .filter(finding -> finding.metric() == Metric.WRITES && isPlanned(finding))
+            .toList();
     Set<String> shards = new TreeSet<>();
     List<KeyFault> faults = new ArrayList<>();
     for (Finding finding : findings) {
@@ -85,7 +98,8 @@ public record Problems(
         kinds.contains(AlertKind.HOT_SHARD_FORECAST) && !kinds.contains(AlertKind.HOT_SHARD),
         faults.stream().distinct().toList(),
         kinds.contains(AlertKind.JUMBO_FORECAST),
-        false);
+        false,
+        Metric.WRITES);
   }
 
   public boolean isEmpty() {
@@ -95,17 +109,6 @@ public record Problems(
   public boolean hasMovingEdge() {
     return faults.stream()
         .anyMatch(fault -> fault instanceof KeyFault.Moving || fault instanceof KeyFault.HandsOver);
-  }
-
-  /** Of what they ask of a plan. Which value is the heaviest just now is no part of that. */
-  public long fingerprint() {
-    return Fingerprints.of(
-        List.of(shards, faults.isEmpty(), hasMovingEdge(), flagged) + metricMark());
-  }
-
-  /** Empty for writes, so that the fingerprints of stored plans still match. */
-  String metricMark() {
-    return metric == Metric.WRITES ? "" : metric.name();
   }
 
   public Problems withFaults(List<KeyFault> more) {

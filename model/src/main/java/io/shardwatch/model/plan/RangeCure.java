@@ -1,7 +1,7 @@
 package io.shardwatch.model.plan;
 
 import io.shardwatch.model.facts.load.Rates;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The cures that move ranges, under the current key or a refined one. */
-record RangeCure(Subject subject, Backdrop backdrop) {
+record RangeCure(CollectionEvidence collection, PlanContext context) {
   /** Moves that leave a shard hot are worth making if they take this share of its load off it. */
   private static final double MIN_RELIEF = 0.1;
 
@@ -23,9 +23,9 @@ record RangeCure(Subject subject, Backdrop backdrop) {
    */
   Draft level(KeySpace start, Set<String> blamed) {
     Draft traded = safest(start, start, blamed, piece -> true, false);
-    if (start.isSized() && !backdrop.cools(blamed, traded.after())) {
+    if (start.isSized() && !context.cools(blamed, traded.after())) {
       Draft pinned = safest(start, start, blamed, piece -> true, true);
-      if (backdrop.cools(blamed, pinned.after())) {
+      if (context.cools(blamed, pinned.after())) {
         return pinned;
       }
     }
@@ -48,17 +48,17 @@ record RangeCure(Subject subject, Backdrop backdrop) {
         draft(start, levelled(settled, Rates.NONE, holders, divided, false), divided, false);
     double allowed =
         blamed.isEmpty()
-            ? Math.max(Leveller.EVEN_ENOUGH, 1.02 * backdrop.unevenness(start.rates()))
+            ? Math.max(Leveller.EVEN_ENOUGH, 1.02 * context.unevenness(start.rates()))
             : Leveller.EVEN_ENOUGH;
-    if (backdrop.isSafe(alone.before(), alone.after())
-        && backdrop.cools(blamed, alone.after())
-        && backdrop.unevenness(alone.after()) <= allowed) {
+    if (context.isSafe(alone.before(), alone.after())
+        && context.cools(blamed, alone.after())
+        && context.unevenness(alone.after()) <= allowed) {
       return alone;
     }
     Draft traded = safest(start, settled, holders, divided, false);
-    if (start.isSized() && !backdrop.cools(blamed, traded.after())) {
+    if (start.isSized() && !context.cools(blamed, traded.after())) {
       Draft pinned = safest(start, settled, holders, divided, true);
-      return backdrop.cools(blamed, pinned.after()) ? pinned : traded;
+      return context.cools(blamed, pinned.after()) ? pinned : traded;
     }
     return traded;
   }
@@ -66,26 +66,26 @@ record RangeCure(Subject subject, Backdrop backdrop) {
   /** The first attempt that makes no shard hot, or else one without moves. */
   private Draft safest(
       KeySpace start, KeySpace from, Set<String> sources, Predicate<Piece> first, boolean mayPin) {
-    for (Backdrop assumed :
-        backdrop.otherPlans().isEmpty()
-            ? List.of(backdrop)
-            : List.of(backdrop, backdrop.cautious())) {
+    for (PlanContext assumed :
+        context.otherPlans().notable().isEmpty()
+            ? List.of(context)
+            : List.of(context, context.worstCase())) {
       Draft draft =
           draft(start, levelled(from, assumed.others(), sources, first, mayPin), first, mayPin);
-      if (backdrop.isSafe(draft.before(), draft.after())) {
+      if (context.isSafe(draft.before(), draft.after())) {
         return draft;
       }
     }
-    return Draft.moving(start, start, List.of(), subject);
+    return Draft.moving(start, start, List.of(), collection);
   }
 
   /** With the given pieces first, and then with any. */
   private KeySpace levelled(
       KeySpace space, Rates others, Set<String> sources, Predicate<Piece> first, boolean mayPin) {
-    var leveller = new Leveller(balancer(), backdrop.limits(), others, mayPin);
+    var leveller = new Leveller(balancer(), context, others, mayPin);
     KeySpace once = leveller.level(space, sources, first);
     Rates loads = others.plus(once.rates());
-    double mean = loads.sum() / subject.shape().shardsIn(null).size();
+    double mean = loads.sum() / collection.shape().shardsIn(null).size();
     Set<String> left =
         sources.stream()
             .filter(shard -> loads.on(shard) > (1 + Leveller.EVEN_ENOUGH) / 2 * mean)
@@ -95,7 +95,7 @@ record RangeCure(Subject subject, Backdrop backdrop) {
 
   private Draft draft(KeySpace start, KeySpace end, Predicate<Piece> busy, boolean mayPin) {
     List<Step> more = new ArrayList<>();
-    if (!subject.storage().balancing().isOff()) {
+    if (!collection.storage().balancing().isOff()) {
       if (mayPin) {
         more.addAll(Moves.pinning(end, balancer()));
       } else if (balancer().findsADifferenceOf(Balancer.ACTS_AT, start)
@@ -104,7 +104,7 @@ record RangeCure(Subject subject, Backdrop backdrop) {
         more.addAll(Moves.keeping(end, busy));
       }
     }
-    return Draft.moving(start, end, more, subject);
+    return Draft.moving(start, end, more, collection);
   }
 
   /**
@@ -112,7 +112,7 @@ record RangeCure(Subject subject, Backdrop backdrop) {
    * as soon as it is divisible. The plan makes those moves itself, so that it can predict the end.
    */
   private KeySpace settled(KeySpace start, Predicate<Piece> divided) {
-    if (subject.storage().balancing().isOff()
+    if (collection.storage().balancing().isOff()
         || !balancer().findsADifferenceOf(Balancer.ACTS_AT - 1, start)) {
       return start;
     }
@@ -123,7 +123,7 @@ record RangeCure(Subject subject, Backdrop backdrop) {
       double mean = balancer().meanIn(first.zone(), before);
       int next = stretch.from();
       for (String target :
-          subject.shape().shardsIn(first.zone()).stream()
+          context.targetsIn(first.zone()).stream()
               .sorted(Comparator.comparingDouble(shard -> before.getOrDefault(shard, 0.0)))
               .toList()) {
         double bytes =
@@ -142,21 +142,21 @@ record RangeCure(Subject subject, Backdrop backdrop) {
 
   private boolean isWorthwhile(Draft draft, Set<String> blamed) {
     return !draft.steps().isEmpty()
-        && (backdrop.cools(blamed, draft.after())
+        && (context.cools(blamed, draft.after())
             || blamed.stream()
                 .anyMatch(
                     shard ->
                         draft.before().on(shard) - draft.after().on(shard)
                             >= MIN_RELIEF
-                                * (backdrop.others().on(shard) + draft.before().on(shard))));
+                                * (context.others().on(shard) + draft.before().on(shard))));
   }
 
   private Cure obstacle(KeySpace space, Set<String> blamed) {
-    var leveller = new Leveller(balancer(), backdrop.limits(), backdrop.others(), false);
+    var leveller = new Leveller(balancer(), context, context.others(), false);
     List<String> above =
         blamed.stream().filter(shard -> leveller.hasRoom(space, shard, null)).toList();
     if (above.isEmpty()) {
-      return !backdrop.otherPlans().isEmpty() && backdrop.cools(blamed, space.rates())
+      return !context.plansNeededBy(space.rates()).isEmpty() && context.cools(blamed, space.rates())
           ? Cure.OTHER_PLANS
           : Cure.NO_ROOM;
     }
@@ -171,6 +171,6 @@ record RangeCure(Subject subject, Backdrop backdrop) {
   }
 
   private Balancer balancer() {
-    return Balancer.of(subject);
+    return Balancer.of(collection);
   }
 }

@@ -1,23 +1,28 @@
 package io.shardwatch.model.plan;
 
+import io.shardwatch.model.facts.evidence.Weighted;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.Zones;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.Placement;
+import io.shardwatch.model.mongo.routing.ZoneMap;
 import io.shardwatch.model.mongo.routing.ZoneRange;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a finished plan through on newer evidence. */
-record Rehearsal(Subject subject, Backdrop backdrop) {
+record Rehearsal(CollectionEvidence collection, PlanContext context) {
   /** Whether each range that it moves is still where the plan found it. */
   boolean findsAsPlanned(Plan plan) {
-    Placement now = subject.placement();
+    Placement now = collection.placement();
     return plan.steps().stream()
         .allMatch(
             step -> {
@@ -33,18 +38,91 @@ record Rehearsal(Subject subject, Backdrop backdrop) {
             });
   }
 
-  /** The collection's load after the steps; empty with too little evidence. */
-  Optional<Rates> loadAfter(Plan plan) {
-    return loadOn(plan.placementAfter(subject.placement()), plan.key());
+  /**
+   * The plan's steps with today's figures, in the context's metric; empty with too little evidence.
+   */
+  Optional<Draft> replay(Plan plan, Set<String> blamed) {
+    KeyPattern key = plan.key();
+    Placement after = plan.placementAfter(collection.placement());
+    CollectionDetails.Sizes sizes = collection.details().sizes();
+    Long allBytes = sizes == null ? null : Long.valueOf(sizes.dataBytes());
+    if (key == null) {
+      return Optional.of(
+          draftOf(
+              plan,
+              context.own(),
+              Rates.free(Map.of(after.shardAt(KeyValue.LOWEST), context.own().sum())),
+              allBytes));
+    }
+    return Weights.of(key, collection, context, blamed)
+        .map(
+            weights ->
+                draftOf(
+                    plan,
+                    collection.isRefinedBy(key)
+                        ? loadOn(collection.placement(), key, weights)
+                        : context.own(),
+                    loadOn(after, key, weights),
+                    plan.cure() == Cure.RESHARD ? allBytes : bytesMoved(weights, after)));
   }
 
-  Optional<Rates> loadOn(Placement after, @Nullable KeyPattern key) {
-    if (key == null) {
-      return Optional.of(Rates.free(Map.of(after.shardAt(KeyValue.LOWEST), backdrop.own().sum())));
+  /**
+   * Where a draft for any metric leaves the writes. Those too few to be sampled are too few to
+   * matter.
+   */
+  Rates writesAfter(Draft draft) {
+    if (context.metric() == Metric.WRITES) {
+      return draft.after();
     }
-    List<ZoneRange> zones = Zones.under(key, subject).orElse(List.of());
-    return Weights.under(key, subject.knowing(subject.details(), null), 1)
-        .map(weights -> KeySpace.of(after, zones, weights, List.of()).rates());
+    KeyPattern key = collection.currentKey();
+    Rates now = context.in(Metric.WRITES).own();
+    return key == null || draft.steps().isEmpty()
+        ? now
+        : Weights.under(key, collection, 1)
+            .map(
+                weights ->
+                    loadOn(
+                        Step.placementAfter(draft.steps(), collection.placement()), key, weights))
+            .orElse(now);
+  }
+
+  private static Draft draftOf(Plan plan, Rates before, Rates after, @Nullable Long bytesMoved) {
+    return new Draft(plan.cure(), plan.steps(), before, after, Map.of(), bytesMoved, plan.risks());
+  }
+
+  private Rates loadOn(Placement placement, KeyPattern key, Weights weights) {
+    var zones =
+        new ZoneMap(
+            Zones.under(key, collection).orElse(List.of()).stream()
+                .filter(zone -> !ZoneRange.isPin(zone.zone()))
+                .toList());
+    Rates.Builder rates = new Rates.Builder().add(Rates.free(weights.looseLoad()), 1);
+    weights
+        .load()
+        .forEach(
+            point ->
+                rates.add(
+                    placement.shardAt(point.position()),
+                    zones.zoneAt(point.position()),
+                    point.weight()));
+    return rates.build();
+  }
+
+  private @Nullable Long bytesMoved(Weights weights, Placement after) {
+    List<Weighted> bytes = weights.bytes();
+    return bytes == null
+        ? null
+        : Long.valueOf(
+            Math.round(
+                bytes.stream()
+                    .filter(
+                        point ->
+                            !collection
+                                .placement()
+                                .shardAt(point.position())
+                                .equals(after.shardAt(point.position())))
+                    .mapToDouble(Weighted::weight)
+                    .sum()));
   }
 
   private static boolean holds(Placement placement, KeyRange range, String shard) {

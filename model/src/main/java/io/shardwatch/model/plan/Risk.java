@@ -35,6 +35,8 @@ public enum Risk {
   /** The bytes stay so uneven that the balancer goes on moving ranges of its own choice. */
   BALANCER_AT_WORK,
   STAYS_HOT,
+  /** A new key spreads the load over all shards, and one of them is hot or heating. */
+  ADDS_TO_A_HOT_SHARD,
   /** The plan is for a sharded cluster that does not exist yet. */
   NO_CLUSTER_YET;
 

@@ -62,6 +62,10 @@ public sealed interface Step {
    * back if the balancer takes it away meanwhile.
    */
   record MoveRange(KeyRange range, String fromShard, String toShard) implements Step {
+    public boolean changesShard() {
+      return !fromShard.equals(toShard);
+    }
+
     @Override
     public Placement appliedTo(Placement before) {
       return before.with(new PlacedRange(range, toShard));

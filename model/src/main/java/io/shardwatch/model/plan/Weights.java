@@ -7,13 +7,15 @@ import io.shardwatch.model.facts.evidence.Point;
 import io.shardwatch.model.facts.evidence.Smoothing;
 import io.shardwatch.model.facts.evidence.StoredEvidence;
 import io.shardwatch.model.facts.evidence.Weighted;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
-import io.shardwatch.model.keys.ReadSample;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.facts.reads.ReadSample;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.Abbreviation;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.summary.sketch.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,18 +27,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a collection's writes and bytes fall under one key.
+ * Where a collection's load and bytes fall under one key.
  *
- * @param writes per second
+ * @param load per second, in the metric that is planned for
  * @param bytes null where sizes are unknown
- * @param looseWrites by shard, those that no sampled position stands for
+ * @param looseLoad by shard, those that no sampled position stands for
  * @param looseBytes the same for bytes
  * @param oversized the values that hold too much data to move
  */
 record Weights(
-    List<Weighted> writes,
+    List<Weighted> load,
     @Nullable List<Weighted> bytes,
-    Map<String, Double> looseWrites,
+    Map<String, Double> looseLoad,
     Map<String, Double> looseBytes,
     Set<KeyValue> oversized) {
   /** With fewer sampled writes, the bounds of a range would be guesses. */
@@ -52,61 +54,88 @@ record Weights(
    *
    * @param shareOfWrites how many of the latest writes to go by
    */
-  static Optional<Weights> under(KeyPattern key, Subject subject, double shareOfWrites) {
-    KeyEvidence evidence = KeyEvidence.assuming(key, subject.tracked()).orElse(null);
+  static Optional<Weights> under(
+      KeyPattern key, CollectionEvidence collection, double shareOfWrites) {
+    KeyEvidence evidence = KeyEvidence.assuming(key, collection.tracked()).orElse(null);
     List<Point> sample =
         evidence == null ? List.of() : Point.latest(evidence.sample(), shareOfWrites);
     if (evidence == null || sample.size() < MIN_WRITES) {
       return Optional.empty();
     }
-    boolean inPlace = subject.isRefinedBy(key);
+    boolean inPlace = collection.isRefinedBy(key);
     // A hash that decides a value's present shard cannot be drawn again.
-    boolean smooth = !inPlace || key.hashedField() >= requireNonNull(subject.currentKey()).size();
+    boolean smooth =
+        !inPlace || key.hashedField() >= requireNonNull(collection.currentKey()).size();
+    Set<Long> swept =
+        evidence.sweeps().stream()
+            .flatMap(front -> front.rows().stream())
+            .map(Row::draw)
+            .collect(Collectors.toSet());
     Placed writes =
         writes(
             smooth ? Smoothing.ofWrites(sample, key, evidence.isAssumed()) : sample,
-            subject,
+            swept,
+            collection,
             inPlace);
-    return Optional.of(withBytes(writes, key, subject, smooth));
+    return Optional.of(withBytes(writes, key, collection, smooth));
   }
 
-  /** Under the current key, with reads in the place of writes. */
-  static Weights ofReads(ReadSample reads, Subject subject) {
-    return withBytes(
-        new Placed(
-            reads.values().stream()
-                .map(value -> new Weighted(value.position(), value.rate()))
-                .toList(),
-            reads.loose()),
-        requireNonNull(subject.currentKey()),
-        subject,
-        false);
+  /**
+   * In the context's metric, under a key. Empty where too little of that load is sampled.
+   *
+   * @param blamed the shards whose load the sample must account for
+   */
+  static Optional<Weights> of(
+      KeyPattern key, CollectionEvidence collection, PlanContext context, Set<String> blamed) {
+    if (context.metric() == Metric.WRITES) {
+      return under(key, collection, 1);
+    }
+    return ReadSample.of(collection.queries(), collection.routing(), context.own(), blamed)
+        .map(
+            reads ->
+                new Placed(
+                    reads.values().stream()
+                        .map(value -> new Weighted(value.position(), value.rate()))
+                        .toList(),
+                    reads.loose()))
+        .map(load -> withBytes(load, key, collection, false));
   }
 
-  private static Weights withBytes(Placed writes, KeyPattern key, Subject subject, boolean smooth) {
-    boolean inPlace = subject.isRefinedBy(key);
-    StoredEvidence stored = subject.storedUnder(key).orElse(null);
+  private static Weights withBytes(
+      Placed writes, KeyPattern key, CollectionEvidence collection, boolean smooth) {
+    boolean inPlace = collection.isRefinedBy(key);
+    StoredEvidence stored = collection.storedUnder(key).orElse(null);
     Placed bytes =
         stored == null
             ? null
             : bytes(
                 smooth ? Smoothing.ofBytes(stored.documents(), key) : stored.documents(),
-                subject,
+                smooth
+                    ? Smoothing.ofBytes(collection.addedUnder(key), key)
+                    : collection.addedUnder(key),
+                collection,
                 inPlace);
     if (stored == null || bytes == null) {
       return new Weights(writes.points, null, writes.loose, Map.of(), Set.of());
     }
     return new Weights(
-        writes.points, bytes.points, writes.loose, bytes.loose, subject.oversizedUnder(key));
+        writes.points, bytes.points, writes.loose, bytes.loose, collection.oversizedUnder(key));
   }
 
-  /** Where the ranges stay in place, each shard's sampled writes are scaled to its exact count. */
-  private static Placed writes(List<Point> sample, Subject subject, boolean inPlace) {
-    Map<String, Double> exact = inPlace ? subject.rates() : Map.of();
+  /**
+   * Where the ranges stay in place, each shard's sampled writes are scaled to its exact count.
+   *
+   * @param swept the draws of a job's writes, which will have left their keys by the time of a move
+   */
+  private static Placed writes(
+      List<Point> sample, Set<Long> swept, CollectionEvidence collection, boolean inPlace) {
+    Map<String, Double> exact = inPlace ? collection.rates() : Map.of();
     Map<String, Double> sampled = new HashMap<>();
     sample.forEach(point -> sampled.merge(point.row().shard(), point.writes(), Double::sum));
     double rate =
-        subject.rates().isEmpty() ? subject.traffic().rate() : Rates.free(subject.rates()).sum();
+        collection.rates().isEmpty()
+            ? collection.traffic().rate()
+            : Rates.free(collection.rates()).sum();
     double overall = rate / Point.sum(sample);
     Map<String, Double> loose = new TreeMap<>(exact);
     loose.keySet().removeAll(sampled.keySet());
@@ -118,7 +147,7 @@ record Weights(
               * (exact.isEmpty()
                   ? overall
                   : exact.getOrDefault(shard, 0.0) / requireNonNull(sampled.get(shard)));
-      if (inPlace && Abbreviation.isCut(point.position())) {
+      if (inPlace && (Abbreviation.isCut(point.position()) || swept.contains(point.row().draw()))) {
         loose.merge(shard, weight, Double::sum);
       } else {
         points.add(new Weighted(point.position(), weight));
@@ -127,30 +156,42 @@ record Weights(
     return new Placed(points, loose);
   }
 
-  private static @Nullable Placed bytes(List<Weighted> sample, Subject subject, boolean inPlace) {
+  /**
+   * Where the ranges stay in place, each shard's sample is scaled to its exact size.
+   *
+   * @param added what has been inserted since the sample, and is part of that size
+   */
+  private static @Nullable Placed bytes(
+      List<Weighted> sample, List<Weighted> added, CollectionEvidence collection, boolean inPlace) {
     if (!inPlace) {
       return new Placed(sample, Map.of());
     }
-    CollectionDetails.Sizes sizes = requireNonNull(subject.details().sizes());
+    CollectionDetails.Sizes sizes = requireNonNull(collection.details().sizes());
     Map<String, Long> exact = sizes.dataBytesByShard();
     if (exact == null) {
       return null;
     }
     Map<String, List<Weighted>> byShard =
         sample.stream()
-            .collect(Collectors.groupingBy(point -> subject.placement().shardAt(point.position())));
-    List<Weighted> points = new ArrayList<>();
+            .collect(
+                Collectors.groupingBy(point -> collection.placement().shardAt(point.position())));
+    Map<String, Double> addedByShard =
+        added.stream()
+            .collect(
+                Collectors.groupingBy(
+                    point -> collection.placement().shardAt(point.position()),
+                    Collectors.summingDouble(Weighted::weight)));
+    List<Weighted> points = new ArrayList<>(added);
     Map<String, Double> loose = new TreeMap<>();
     for (Map.Entry<String, Long> shard : new TreeMap<>(exact).entrySet()) {
       List<Weighted> own = byShard.getOrDefault(shard.getKey(), List.of());
       double sampled = own.stream().mapToDouble(Weighted::weight).sum();
+      double older = Math.max(0, shard.getValue() - addedByShard.getOrDefault(shard.getKey(), 0.0));
       if (sampled > 0) {
         own.forEach(
-            point ->
-                points.add(
-                    new Weighted(point.position(), point.weight() * shard.getValue() / sampled)));
+            point -> points.add(new Weighted(point.position(), point.weight() * older / sampled)));
       } else {
-        loose.put(shard.getKey(), (double) shard.getValue());
+        loose.put(shard.getKey(), older);
       }
     }
     double missed = loose.values().stream().mapToDouble(Double::doubleValue).sum();

@@ -7,5 +7,9 @@ public enum AlertKind {
   HOT_KEY,
   MONOTONIC_KEY,
   LOW_CARDINALITY,
-  JUMBO_FORECAST
+  JUMBO_FORECAST;
+
+  public boolean isOfShard() {
+    return this == HOT_SHARD || this == HOT_SHARD_FORECAST;
+  }
 }

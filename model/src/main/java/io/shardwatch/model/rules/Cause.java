@@ -1,5 +1,6 @@
 package io.shardwatch.model.rules;
 
+import io.shardwatch.model.facts.trend.Direction;
 import io.shardwatch.model.facts.trend.Edge;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
@@ -17,7 +18,8 @@ public sealed interface Cause {
     LARGE_DOCUMENTS,
     SLOW_OPERATIONS,
     SLOW_SHARD,
-    TIME_SERIES
+    TIME_SERIES,
+    SWEEP
   }
 
   /** The collection behind most of the excess. */
@@ -47,6 +49,19 @@ public sealed interface Cause {
     @Override
     public Kind kind() {
       return Kind.LOW_CARDINALITY;
+    }
+  }
+
+  /**
+   * Updates or deletes that go through the keys in order, as a batch job's do.
+   *
+   * @param share of the collection's writes
+   */
+  record Sweep(String namespace, KeyPattern key, Direction direction, double share)
+      implements Cause {
+    @Override
+    public Kind kind() {
+      return Kind.SWEEP;
     }
   }
 

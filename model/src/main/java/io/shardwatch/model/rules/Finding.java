@@ -38,17 +38,10 @@ public record Finding(
    * @param at the time of its symptom
    */
   public Finding unconfirmed(long at) {
-    return lapsed(Verdict.Not.UNKNOWN, null, at);
-  }
-
-  /**
-   * @param at the time of its symptom, unless it has lapsed before
-   */
-  public Finding lapsed(Verdict.Not why, @Nullable Measure now, long at) {
     return with(
         lapse == null
-            ? new Lapse(why, now, symptom, at)
-            : new Lapse(why, now, lapse.told(), lapse.toldAt()));
+            ? new Lapse(Verdict.Not.UNKNOWN, null, symptom, at, false)
+            : new Lapse(Verdict.Not.UNKNOWN, null, lapse.told(), lapse.toldAt(), lapse.peak()));
   }
 
   /** Null while the rule holds, and while nothing is known. */
@@ -58,6 +51,10 @@ public record Finding(
 
   public AlertKind kind() {
     return symptom.kind();
+  }
+
+  public AlertKey key() {
+    return new AlertKey(kind(), subject());
   }
 
   public Metric metric() {

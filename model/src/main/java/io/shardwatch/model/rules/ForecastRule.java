@@ -2,6 +2,7 @@ package io.shardwatch.model.rules;
 
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.facts.load.ShardLoad;
+import io.shardwatch.model.rules.forecast.Expectation;
 import io.shardwatch.model.rules.forecast.Forecast;
 import io.shardwatch.model.rules.forecast.Forecaster;
 import io.shardwatch.model.rules.forecast.Line;
@@ -72,7 +73,7 @@ public record ForecastRule(
             forecast.course(),
             forecast.rise() * lineRate,
             forecast.trendSeconds(),
-            forecast.expectation()));
+            load.rate() >= lineRate ? Expectation.in(now, 0, 1) : forecast.expectation()));
   }
 
   private Pressure pressureOf(String shard, Line line) {

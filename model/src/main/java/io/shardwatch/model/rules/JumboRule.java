@@ -3,6 +3,7 @@ package io.shardwatch.model.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.Strictness;
+import io.shardwatch.model.facts.evidence.Growth;
 import io.shardwatch.model.facts.evidence.KeyProfile;
 import io.shardwatch.model.facts.evidence.StoredValues;
 import io.shardwatch.model.facts.evidence.ValueSize;
@@ -10,7 +11,6 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Storage;
 import io.shardwatch.model.rules.forecast.Expectation;
-import io.shardwatch.model.rules.forecast.Growth;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;

@@ -112,6 +112,11 @@ public record KeyRules(
     return new Measure.Share(share, share * rate);
   }
 
+  /** The same rules on a profile of another stretch of time. */
+  KeyRules on(KeyProfile other) {
+    return new KeyRules(limits, namespace, other, shards, averageShardRate, Set.of(), storedValues);
+  }
+
   public double maxShare() {
     return limits.maxShare(shards);
   }

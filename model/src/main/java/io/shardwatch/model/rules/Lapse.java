@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
  * How an alert stands while its rule does not confirm it.
  *
  * @param now null where nothing is known
- * @param told the symptom as it was last published while the rule held, at {@code toldAt}
+ * @param told the symptom at {@code toldAt}, when the rule held
+ * @param peak whether that is the highest load that the alert has seen
  */
-public record Lapse(Verdict.Not why, @Nullable Measure now, Symptom told, long toldAt) {}
+public record Lapse(
+    Verdict.Not why, @Nullable Measure now, Symptom told, long toldAt, boolean peak) {}

@@ -74,6 +74,11 @@ public sealed interface Symptom {
         double limit) {
       this(shard, Metric.WRITES, rate, usualRate, capacity, limit, null);
     }
+
+    /** The rate as a share of the line. */
+    public double pressure() {
+      return rate / limit;
+    }
   }
 
   /** The writes per second of a shard and of its peers. */

@@ -1,7 +1,9 @@
 package io.shardwatch.model.state;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,5 +31,18 @@ public interface Shelf<V> {
   default void merge(String key, V value, BinaryOperator<V> combine) {
     V old = get(key);
     put(key, old == null ? value : combine.apply(old, value));
+  }
+
+  /** Without any that another thread deletes meanwhile. */
+  default Map<String, V> toMap() {
+    Map<String, V> all = new TreeMap<>();
+    keys("").forEach(key -> all.compute(key, (same, none) -> get(key)));
+    return all;
+  }
+
+  /** Leaves it with just those values. */
+  default void setTo(Map<String, V> values) {
+    values.forEach(this::put);
+    keys("").stream().filter(key -> !values.containsKey(key)).forEach(this::delete);
   }
 }

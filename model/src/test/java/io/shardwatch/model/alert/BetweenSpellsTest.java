@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.shardwatch.explain.AlertJson;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
@@ -32,7 +33,7 @@ class BetweenSpellsTest {
     cluster.play(3600);
 
     assertThat(cluster.published()).hasSize(told);
-    assertThat(hotShard().advice()).isEqualTo(new Advice(plan, Progress.NOT_STARTED));
+    assertThat(hotShard().advice()).isEqualTo(Advice.of(plan));
     assertThat(hotShard().finding().causeKind()).isEqualTo(Cause.Kind.HOT_RANGE);
     assertThat(AlertJson.of(hotShard(), "c").at("/figures/writesPerSecond").asDouble()).isZero();
     cluster.play(3600);
@@ -54,7 +55,8 @@ class BetweenSpellsTest {
 
     assertThat(plan.steps()).isNotEmpty();
     assertThat(cluster.planOf(orders).steps()).isEqualTo(plan.steps());
-    assertThat(cluster.planOf(orders).effect().before().get("shard1")).isCloseTo(315, within(35.0));
+    assertThat(cluster.planOf(orders).effect().in(Metric.WRITES).before().get("shard1"))
+        .isCloseTo(315, within(35.0));
     assertThat(hotShard().finding().causeKind()).isEqualTo(cause);
   }
 

@@ -8,7 +8,7 @@ import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
+import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.CollectionOverride;
@@ -61,7 +61,7 @@ class FollowThroughTest {
   }
 
   @Test
-  void betweenARefineAndItsMovesTheAdviceStaysAndTheAlertsThenResolveAsFixed() {
+  void betweenARefineAndItsMovesTheAdviceStaysAndOnlyTheMovesAreAFix() {
     orders.writes(200, 1500, 1501);
     Plan plan = cluster.play(215).planOf(orders);
     cluster.carryOut(plan, plan.steps().subList(0, 2));
@@ -72,7 +72,8 @@ class FollowThroughTest {
         .satisfies(
             alert -> {
               assertThat(alert.finding().causeKind()).isEqualTo(Cause.Kind.HOT_KEY);
-              assertThat(alert.advice()).isEqualTo(new Advice(plan, Progress.UNDER_WAY));
+              assertThat(alert.advice().plan().id()).isEqualTo(plan.id());
+              assertThat(alert.advice().progress()).isEqualTo(PlanState.UNDER_WAY);
             });
 
     cluster.carryOut(plan, plan.steps().subList(2, plan.steps().size()));
@@ -83,8 +84,8 @@ class FollowThroughTest {
         .containsOnly(plan.id());
     assertThat(outcomes())
         .extracting(Outcome::reason)
-        .containsOnly(Outcome.Reason.FIXED)
-        .hasSize(3);
+        .containsExactly(
+            Outcome.Reason.KEY_CHANGED, Outcome.Reason.KEY_CHANGED, Outcome.Reason.FIXED);
     Outcome shard = outcomes().get(2);
     assertThat(shard.before()).isCloseTo(240, within(10.0));
     assertThat(shard.measured()).isCloseTo(shard.predicted(), within(8.0));
@@ -161,7 +162,7 @@ class FollowThroughTest {
     ModelCollection items =
         cluster.sharded("db.items", "{k: 1}").stores(80, 0, 4000).writes(400, 2200, 2700);
     orders.writes(400, 1200, 1700);
-    assertThat(cluster.play(215).planOf(orders).effect().others()).contains("db.items");
+    assertThat(cluster.play(215).planOf(orders).effect().plansNeededBy(null)).contains("db.items");
     cluster.carryOut(cluster.planOf(items));
     cluster.drop(orders);
     cluster.play(240);

@@ -6,23 +6,21 @@ import io.shardwatch.explain.FindingText;
 import io.shardwatch.explain.KeyValues;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
-import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.rules.forecast.Expectation;
 import io.shardwatch.model.rules.forecast.Forecast;
-import io.shardwatch.model.state.Shelves;
+import io.shardwatch.model.testing.DrivenAlerts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** How a forecast's verdicts become alerts. */
 class ForecastAlertsTest {
   private static final long START = 1_800_057_600;
 
-  private final Incidents incidents = new Incidents(Shelves.onHeap(), RuleSettings.DEFAULT);
+  private final DrivenAlerts alerts = new DrivenAlerts();
   private final List<String> changes = new ArrayList<>();
   private int minute;
 
@@ -46,7 +44,7 @@ class ForecastAlertsTest {
   }
 
   @Test
-  void aThirdForecastInADayIsInfoUnlessItIsOfTheCapacity() {
+  void aForecastIsAWarningHoweverManyCameBeforeIt() {
     for (int round = 0; round < 4; round++) {
       holds(5, Severity.WARNING, 300, round == 3);
       clear(5);
@@ -55,7 +53,7 @@ class ForecastAlertsTest {
     assertThat(changes)
         .filteredOn(change -> change.contains("FIRED"))
         .containsExactly(
-            "2 FIRED WARNING", "12 FIRED WARNING", "22 FIRED INFO", "32 FIRED WARNING");
+            "2 FIRED WARNING", "12 FIRED WARNING", "22 FIRED WARNING", "32 FIRED WARNING");
   }
 
   @Test
@@ -70,24 +68,21 @@ class ForecastAlertsTest {
 
   private void holds(int minutes, Severity severity, long trendSeconds, boolean toCapacity) {
     for (int i = 0; i < minutes; i++) {
-      incidents.holds(finding(severity, trendSeconds, toCapacity), START + 60L * minute);
-      close();
+      note(alerts.holds(finding(severity, trendSeconds, toCapacity), START + 60L * minute));
     }
   }
 
   private void clear(int minutes) {
     for (int i = 0; i < minutes; i++) {
-      incidents.lapses(
-          AlertKind.HOT_SHARD_FORECAST, "a", Verdict.Not.CLEAR, was -> null, START + 60L * minute);
-      close();
+      note(
+          alerts.lapses(
+              AlertKind.HOT_SHARD_FORECAST, Verdict.Not.CLEAR, null, START + 60L * minute));
     }
   }
 
-  private void close() {
-    incidents
-        .closeOnRates(Map.of("a", 150.0))
-        .forEach(
-            alert -> changes.add(minute + " " + alert.change() + " " + alert.finding().severity()));
+  private void note(List<Alert> published) {
+    published.forEach(
+        alert -> changes.add(minute + " " + alert.change() + " " + alert.finding().severity()));
     minute++;
   }
 

@@ -7,7 +7,6 @@ import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
-import io.shardwatch.model.alert.Incidents;
 import io.shardwatch.model.facts.load.LoadSeries;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.event.Operation;
@@ -38,8 +37,8 @@ class ChartsTest {
   private final Shelves shelves = Shelves.onHeap();
   private final Catalog catalog = Fixtures.twoChunks();
   private final List<Alert> alerts = new ArrayList<>();
-  private final Chronicle chronicle =
-      new Chronicle(
+  private final ArchivingJudge judge =
+      new ArchivingJudge(
           RuleSettings.DEFAULT, catalog, Scope.ALL, Silence.MAY_BE_A_GAP, shelves, alerts::add);
   private final Charts charts = new Charts(RuleSettings.DEFAULT, catalog, shelves);
   private long now = START;
@@ -62,7 +61,7 @@ class ChartsTest {
   @Test
   void whatWasNotSeenIsAHoleAndNeverAZero() {
     play(300, 40, 60);
-    chronicle.accept(new Summary.Gap(now, now + 600));
+    judge.accept(new Summary.Gap(now, now + 600));
     now += 600;
     play(300, 40, 60);
 
@@ -120,9 +119,8 @@ class ChartsTest {
     play(600, 40, 400);
     play(4 * HOUR, 40, 40);
     Incident incident =
-        new Incidents(shelves, RuleSettings.DEFAULT)
-            .log()
-            .find(alerts.get(0).incident())
+        new JudgeView(RuleSettings.DEFAULT, new Catalog(), Scope.ALL, shelves)
+            .incident(alerts.get(0).incident())
             .orElseThrow();
 
     LoadSeries chart = charts.around(incident);
@@ -144,7 +142,7 @@ class ChartsTest {
       now += Slices.SECONDS;
       boolean advanced = true;
       while (advanced) {
-        advanced = chronicle.advance(now);
+        advanced = judge.advance(now);
       }
     }
   }
@@ -152,7 +150,7 @@ class ChartsTest {
   private void write(String namespace, long onA, long onB) {
     LongFunction<WriteCounts> counts =
         rate -> WriteCounts.of(Operation.INSERT, rate * Slices.SECONDS, 100);
-    chronicle.accept(
+    judge.accept(
         new Summary.Writes(
             now,
             namespace,

@@ -46,7 +46,7 @@ class StoredSizesTest {
         .contains("on shard1; it has passed 2.0 MB", "flagged 1 chunk");
     assertThat(AlertJson.of(cluster.firing().get(0), "c", KeyValues.hidden()).toString())
         .doesNotContain("1500");
-    assertThat(Reviewer.review(cluster.brief(orders)).plan().cure()).isEqualTo(Cure.REFINE);
+    assertThat(Reviewer.review(cluster.reviewInput(orders)).plan().cure()).isEqualTo(Cure.REFINE);
   }
 
   @Test
@@ -75,7 +75,7 @@ class StoredSizesTest {
   void anIdleCollectionIsReviewedOnItsStoredDocuments() {
     orders.stores(12, 1500, 1501);
 
-    JsonNode review = ReviewJson.of(Reviewer.review(cluster.play(20).brief(orders)));
+    JsonNode review = ReviewJson.of(Reviewer.review(cluster.play(20).reviewInput(orders)));
 
     assertThat(review.path("verdict").asText()).isEqualTo("refine");
     assertThat(review.path("basis").asText()).startsWith("a sample of 2,000 stored documents");

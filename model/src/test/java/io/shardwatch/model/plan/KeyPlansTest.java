@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.shardwatch.explain.PlanText;
-import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.event.Operation;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
@@ -31,11 +31,13 @@ class KeyPlansTest extends Planning {
     cluster.play(215);
     events.writes(100, 5, 6);
     cluster.play(300);
-    Plan moves = cluster.planOf(orders);
 
+    assertThat(cluster.planOf(orders).cure())
+        .as("shard0 is hot now")
+        .isEqualTo(Cure.COOL_OTHERS_FIRST);
     assertThat(cluster.planOf(events)).extracting(Plan::cure).isEqualTo(Cure.RESHARD);
     cluster.carryOut(cluster.planOf(events));
-    assertEvenAsPredicted(moves);
+    assertEvenAsPredicted(cluster.play(420).planOf(orders));
   }
 
   @Test
@@ -222,8 +224,9 @@ class KeyPlansTest extends Planning {
     assertThat(plan.stepsOf(Step.Reshard.class).get(0).zones())
         .extracting(ZoneRange::zone)
         .containsExactly("eu", "us");
-    assertThat(plan.effect().predicted().get("shard1")).isCloseTo(120, within(5.0));
-    assertThat(plan.effect().predicted().get("shard3")).isCloseTo(20, within(5.0));
+    assertThat(plan.effect().in(Metric.WRITES).together().get("shard1"))
+        .isCloseTo(120, within(5.0));
+    assertThat(plan.effect().in(Metric.WRITES).together().get("shard3")).isCloseTo(20, within(5.0));
     assertAsPredicted(plan);
   }
 
@@ -281,7 +284,7 @@ class KeyPlansTest extends Planning {
   }
 
   private static String risksOf(Plan plan) {
-    return String.join(" ", new PlanText(new Advice(plan, Progress.NOT_STARTED)).risks());
+    return String.join(" ", new PlanText(Advice.of(plan)).risks());
   }
 
   @Test

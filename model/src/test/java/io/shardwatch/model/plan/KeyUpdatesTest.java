@@ -96,7 +96,7 @@ class KeyUpdatesTest extends Planning {
   }
 
   private Review review() {
-    return Reviewer.review(cluster.brief(orders));
+    return Reviewer.review(cluster.reviewInput(orders));
   }
 
   private String check(String name) {

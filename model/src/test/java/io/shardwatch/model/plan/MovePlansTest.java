@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.event.NamespaceGlob;
 import io.shardwatch.model.mongo.routing.Balancing;
 import io.shardwatch.model.mongo.routing.KeyRange;
@@ -35,7 +36,7 @@ class MovePlansTest extends Planning {
         .isNotEmpty()
         .allMatch(trade -> trade.toShard().equals("shard1"));
     assertThat(plan.risks()).containsExactly(Risk.MOVES_ADD_LOAD);
-    assertThat(plan.effect().predicted().get("shard1")).isCloseTo(90, within(8.0));
+    assertThat(plan.effect().in(Metric.WRITES).together().get("shard1")).isCloseTo(90, within(8.0));
     assertEvenAsPredicted(plan);
     assertThat(cluster.byteSpread(orders)).isLessThan(Balancer.ACTS_AT);
   }
@@ -80,8 +81,8 @@ class MovePlansTest extends Planning {
     Plan first = plan(orders);
     Plan second = cluster.planOf(carts);
 
-    assertThat(first.effect().others()).containsExactly("db.carts");
-    assertThat(second.effect().others()).containsExactly("db.orders");
+    assertThat(first.effect().plansNeededBy(null)).containsExactly("db.carts");
+    assertThat(second.effect().plansNeededBy(null)).containsExactly("db.orders");
     cluster.carryOut(second);
     assertEvenAsPredicted(first);
   }
@@ -96,8 +97,9 @@ class MovePlansTest extends Planning {
     assertThat(plan.stepsOf(Step.MoveRange.class))
         .isNotEmpty()
         .allMatch(move -> move.toShard().equals("shard0"));
-    assertThat(plan.effect().predicted().get("shard1")).isCloseTo(140, within(10.0));
-    assertThat(plan.effect().predicted().get("shard2")).isCloseTo(40, within(5.0));
+    assertThat(plan.effect().in(Metric.WRITES).together().get("shard1"))
+        .isCloseTo(140, within(10.0));
+    assertThat(plan.effect().in(Metric.WRITES).together().get("shard2")).isCloseTo(40, within(5.0));
   }
 
   @Test
@@ -189,7 +191,7 @@ class MovePlansTest extends Planning {
     cluster.settings(RuleSettings.DEFAULT.withCapacities(Map.of("shard2", 32.0)));
     Plan plan = plan(cluster.sharded("db.orders", "{k: 1}").writes(160, 0, 4000));
 
-    assertThat(plan.effect().predicted().get("shard2")).isCloseTo(24, within(2.0));
+    assertThat(plan.effect().in(Metric.WRITES).together().get("shard2")).isCloseTo(24, within(2.0));
   }
 
   @Test

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.engine.review.Reviewer;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.facts.load.ShardLoad;
 import io.shardwatch.model.mongo.routing.PlacedRange;
@@ -14,6 +16,7 @@ import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.model.testing.ModelCluster;
 import io.shardwatch.model.testing.ModelCollection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,9 +51,9 @@ class PlanPropertiesTest {
 
     plans.forEach(
         (collection, plan) -> {
-          assertThat(Reviewer.review(cluster.brief(collection)).plan()).isEqualTo(plan);
-          assertThat(sum(plan.effect().predicted()))
-              .isCloseTo(sum(plan.effect().before()), withinPercentage(0.1));
+          assertAReviewOfItsOwnAgrees(cluster.reviewInput(collection), plan);
+          assertThat(sum(plan.effect().in(Metric.WRITES).together()))
+              .isCloseTo(sum(plan.effect().in(Metric.WRITES).before()), withinPercentage(0.1));
           assertThat(plan.cure()).isNotEqualTo(Cure.FAILED);
           assertThat(plan.risks()).doesNotContain(Risk.SIZES_UNKNOWN);
           collection.uniqueIndexes.forEach(
@@ -83,7 +86,7 @@ class PlanPropertiesTest {
           .filter(plan -> !plan.steps().isEmpty())
           .forEach(
               plan -> {
-                Map<String, Double> predicted = plan.effect().predicted();
+                Map<String, Double> predicted = plan.effect().in(Metric.WRITES).together();
                 predicted.forEach(
                     (shard, rate) ->
                         assertThat(after.on(shard) / after.sum())
@@ -91,6 +94,21 @@ class PlanPropertiesTest {
                             .isCloseTo(rate / sum(predicted), within(0.03)));
               });
     }
+  }
+
+  /** A review that is not shown the published plan must come to the same cure, key and load. */
+  private static void assertAReviewOfItsOwnAgrees(ReviewInput input, Plan published) {
+    Plan own =
+        Reviewer.review(
+                new ReviewInput(
+                    input.whole(), input.recent(), input.findings(), null, input.context()))
+            .plan();
+    assertThat(own)
+        .extracting(Plan::cure, Plan::key)
+        .containsExactly(published.cure(), published.key());
+    assertThat(Collections.max(own.prediction().together().values()))
+        .isCloseTo(
+            Collections.max(published.prediction().together().values()), withinPercentage(15));
   }
 
   private static ModelCluster randomCluster(SplittableRandom random) {

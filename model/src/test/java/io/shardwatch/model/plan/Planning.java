@@ -3,6 +3,7 @@ package io.shardwatch.model.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.testing.ModelCluster;
@@ -31,7 +32,7 @@ abstract class Planning {
   Rates assertAsPredicted(Plan plan) {
     cluster.carryOut(plan);
     Rates real = cluster.load();
-    Rates predicted = Rates.free(plan.effect().predicted());
+    Rates predicted = Rates.free(plan.effect().in(Metric.WRITES).together());
     predicted
         .total()
         .forEach(

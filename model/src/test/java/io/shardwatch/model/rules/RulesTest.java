@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Strictness;
+import io.shardwatch.model.facts.evidence.Growth;
 import io.shardwatch.model.facts.evidence.KeyProfile;
 import io.shardwatch.model.facts.load.ShardLoad;
 import io.shardwatch.model.facts.trend.Direction;
@@ -11,7 +12,6 @@ import io.shardwatch.model.facts.trend.Edge;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Balancing;
 import io.shardwatch.model.mongo.routing.Storage;
-import io.shardwatch.model.rules.forecast.Growth;
 import io.shardwatch.model.rules.forecast.LoadHistory;
 import io.shardwatch.model.rules.forecast.LongViews;
 import io.shardwatch.model.testing.Fixtures;

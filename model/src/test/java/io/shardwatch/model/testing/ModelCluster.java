@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
-import io.shardwatch.model.engine.Heard;
+import io.shardwatch.model.engine.FeedExcerpt;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.check.BalancerLog;
-import io.shardwatch.model.engine.check.Look;
-import io.shardwatch.model.engine.review.Brief;
+import io.shardwatch.model.engine.check.Inspection;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Operation;
@@ -30,13 +29,16 @@ import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
 import io.shardwatch.model.mongo.routing.Shard;
 import io.shardwatch.model.mongo.routing.StoredSample;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Step;
+import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.summary.fold.Fold;
 import io.shardwatch.model.summary.fold.Summary;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -139,18 +141,18 @@ public final class ModelCluster {
   }
 
   /** What {@code check} would read in that time, in place of a monitor. */
-  public Look look(int seconds, BalancerLog balancer) {
+  public Inspection inspection(int seconds, BalancerLog balancer) {
     publishAll();
     List<Summary> summaries = new ArrayList<>();
     var fold = new Fold("look", catalog, Scope.ALL, Shelves.onHeap(), summaries::add);
     long from = now;
     write(seconds, record -> fold.accept(record, 0));
     fold.finish();
-    return new Look(
+    return new Inspection(
         catalog,
         Scope.ALL,
         collections.stream().map(collection -> collection.namespace).toList(),
-        Heard.of(summaries, from, now),
+        FeedExcerpt.of(summaries, from, now),
         balancer);
   }
 
@@ -244,8 +246,8 @@ public final class ModelCluster {
 
   /** The last change of each alert that has not resolved. */
   public List<Alert> firing() {
-    Map<String, Alert> latest = new TreeMap<>();
-    published().forEach(alert -> latest.put(alert.id(""), alert));
+    Map<AlertKey, Alert> latest = new TreeMap<>(Comparator.comparing(AlertKey::toString));
+    published().forEach(alert -> latest.put(alert.key(), alert));
     return latest.values().stream()
         .filter(alert -> alert.change() != Alert.Change.RESOLVED)
         .toList();
@@ -260,13 +262,13 @@ public final class ModelCluster {
     return replay.incidents();
   }
 
-  public Brief brief(ModelCollection collection) {
-    return replay.briefOn(collection.namespace, reviews.trafficOf(collection.namespace));
+  public ReviewInput reviewInput(ModelCollection collection) {
+    return replay.reviewInputOf(collection.namespace, reviews.trafficOf(collection.namespace));
   }
 
   /** The published one; null without an alert. */
   public Plan planOf(ModelCollection collection) {
-    Advice advice = brief(collection).published();
+    Advice advice = reviewInput(collection).published();
     return advice == null ? null : advice.plan();
   }
 

@@ -2,6 +2,7 @@ package io.shardwatch.model.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.alert.Alert;
@@ -13,6 +14,7 @@ import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.KeyLimits;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
+import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.forecast.ForecastLimits;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.summary.fold.Fold;
@@ -148,9 +150,45 @@ class GapTest {
   }
 
   @Test
-  void aFeedsFirstHeartbeatMovesTimeOnHoweverFar() {
+  void aValueThatGrowsTowardItsLimitStillDoesAfterAnHoursGap() {
+    var growing =
+        new Simulation(
+            Played.scenario("{k: 1}", "4h", "{rate: 3, bytes: 1500, fields: {k: one-of 7}}"),
+            START,
+            1);
+    var monitor = new Replay(growing.catalog(), Scope.ALL, RuleSettings.DEFAULT);
+    LongStream.concat(LongStream.range(0, 7200), LongStream.range(10_800, 12_000))
+        .forEach(second -> growing.writesAt(START + second).forEach(monitor::accept));
+
+    assertThat(monitor.finish().firing())
+        .filteredOn(alert -> alert.kind() == AlertKind.JUMBO_FORECAST)
+        .singleElement()
+        .satisfies(
+            alert -> {
+              assertThat(alert.since()).isLessThan(START + 7200);
+              assertThat(((Symptom.GrowingValue) alert.finding().symptom()).bytesPerSecond())
+                  .isCloseTo(4500, withinPercentage(10));
+            });
+  }
+
+  @Test
+  void silenceOnEveryShardIsAGapAlsoWithoutHeartbeats() {
+    write(0, 300);
+    write(900, 960);
+
+    assertThat(replay.finish().gaps()).isEqualTo(new Status.Gaps(1, START + 300, START + 890));
+    assertThat(replay.alerts())
+        .isNotEmpty()
+        .noneMatch(alert -> alert.change() == Alert.Change.RESOLVED);
+  }
+
+  @Test
+  void heartbeatsWithoutWritesAfterASilenceShowAnIdleCluster() {
     write(0, 300);
     replay.accept(new FeedRecord.Heartbeat(ClusterTime.of(START + 3600, 0)));
+    assertThat(replay.status().firing()).isNotEmpty();
+
+    replay.accept(new FeedRecord.Heartbeat(ClusterTime.of(START + 3660, 0)));
     assertThat(replay.finish().firing()).isEmpty();
     assertThat(replay.alerts()).extracting(Alert::change).contains(Alert.Change.RESOLVED);
   }

@@ -3,8 +3,11 @@ package io.shardwatch.model.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.Finding;
@@ -12,6 +15,7 @@ import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.summary.fold.Skipped;
 import io.shardwatch.model.testing.Fixtures;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -36,6 +40,18 @@ class HotShardTest {
     assertThat(alert.finding())
         .extracting(Finding::subject, Finding::namespace, Finding::causeKind, Finding::severity)
         .containsExactly(shard, "app.c", cause, Severity.WARNING);
+  }
+
+  @Test
+  void aJobThatUpdatesInKeyOrderIsASweepAndGetsNoMoves() {
+    Alert alert =
+        Played.of("{k: 1}", "5m", EVEN, "{rate: 80, operation: update, fields: {k: sweep 100000}}")
+            .first(AlertKind.HOT_SHARD);
+
+    assertThat(alert.finding().causeKind()).isEqualTo(Cause.Kind.SWEEP);
+    assertThat(alert.advice().plan())
+        .extracting(Plan::cure, Plan::steps)
+        .containsExactly(Cure.SLOW_THE_SWEEP, List.of());
   }
 
   @Test
@@ -96,6 +112,6 @@ class HotShardTest {
     var replay = new Replay(Fixtures.twoChunks(), Scope.ALL, RuleSettings.DEFAULT);
     Stream.of(200, 4_000_000_000L, 210)
         .forEach(second -> replay.accept(Fixtures.byId("db.x", null, second.longValue())));
-    assertThat(replay.finish().events()).isEqualTo(new Status.Events(3, 0, 1, Skipped.NONE));
+    assertThat(replay.finish().events()).isEqualTo(new EventCounts(3, 0, 1, Skipped.NONE));
   }
 }

@@ -6,8 +6,8 @@ import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.alert.Alert;
-import io.shardwatch.model.engine.review.Brief;
 import io.shardwatch.model.engine.review.Heatmap;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.engine.review.Reviewer;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Operation;
@@ -84,9 +84,9 @@ class OddKeysTest {
             alert ->
                 AlertJson.of(alert, "c").has("plan")
                     && alert.advice().plan().cure() != Cure.FAILED);
-    Brief brief = replay.briefOn("app.c", reviews.trafficOf("app.c"));
-    assertThat(ReviewJson.of(Reviewer.review(brief)).at("/keys/0/findings").toString())
+    ReviewInput input = replay.reviewInputOf("app.c", reviews.trafficOf("app.c"));
+    assertThat(ReviewJson.of(Reviewer.review(input)).at("/keys/0/findings").toString())
         .contains("hot_key");
-    assertThat(Heatmap.of(brief.whole(), brief.findings()).bands()).isNotEmpty();
+    assertThat(Heatmap.of(input.whole(), input.findings()).bands()).isNotEmpty();
   }
 }

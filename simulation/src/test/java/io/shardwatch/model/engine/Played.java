@@ -5,6 +5,7 @@ import io.shardwatch.explain.KeyValues;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.facts.window.KeyStatus;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.rules.AlertKind;
@@ -62,7 +63,7 @@ record Played(List<Alert> alerts, Status status) {
     return new FindingText(KeyValues.shown()).of(alert.finding());
   }
 
-  Status.Key key() {
+  KeyStatus key() {
     return status.keys().get(0);
   }
 }

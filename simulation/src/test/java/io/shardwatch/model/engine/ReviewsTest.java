@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.engine.review.Brief;
 import io.shardwatch.model.engine.review.Review;
+import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.engine.review.Reviewer;
 import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.keys.Check;
@@ -64,10 +64,10 @@ class ReviewsTest {
     assertThat(shelves.open("era-sketch", KeySketch.class).keys(""))
         .hasSameSizeAs(eras)
         .hasSizeLessThanOrEqualTo(32);
-    Brief brief =
+    ReviewInput input =
         new Replay(Fixtures.twoChunks(), Scope.ALL, RuleSettings.DEFAULT)
-            .briefOn("db.c", reviews.trafficOf("db.c"));
-    assertThat(Reviewer.review(brief).choice().trials().get(0).findings()).isEmpty();
+            .reviewInputOf("db.c", reviews.trafficOf("db.c"));
+    assertThat(Reviewer.review(input).choice().trials().get(0).findings()).isEmpty();
   }
 
   @Test
@@ -231,6 +231,6 @@ class ReviewsTest {
     LongStream.range(0, scenario.duration().toSeconds())
         .forEach(second -> simulation.writesAt(Played.START + second).forEach(replay::accept));
     replay.finish();
-    return Reviewer.review(replay.briefOn("app.c", reviews.trafficOf("app.c")));
+    return Reviewer.review(replay.reviewInputOf("app.c", reviews.trafficOf("app.c")));
   }
 }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.KeyValues;
 import io.shardwatch.model.rules.AlertKind;
-import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Severity;
@@ -15,6 +14,7 @@ import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.rules.forecast.Expectation;
 import io.shardwatch.model.rules.forecast.Forecast;
+import io.shardwatch.model.testing.DrivenAlerts;
 import io.shardwatch.model.testing.ModelCluster;
 import io.shardwatch.model.testing.ModelCollection;
 import io.shardwatch.store.EncodedShelves;
@@ -40,8 +40,9 @@ class ClearingTest {
       assertThat(alert.at("/figures/writesPerSecond").asDouble()).isCloseTo(40, within(4.0));
       assertThat(alert.path("summary").asText())
           .matches(
-              "shard1 is cooling: it now takes [34]\\d writes/s, .*\\. At 2027-01-15 08:02 UTC, it"
-                  + " took 2[34]\\d writes/s, because of busy key ranges of db.orders\\.");
+              "shard1 is cooling: it now takes [34]\\d writes/s, .*\\. It was hot, because of busy"
+                  + " key ranges of db.orders, and peaked at 24\\d writes/s at 2027-01-15 08:0[23]"
+                  + " UTC\\.");
     }
     assertThat(cooling.path("state").asText()).isEqualTo("firing");
     assertThat(resolved.at("/outcome/before").asDouble()).isCloseTo(240, within(6.0));
@@ -68,8 +69,7 @@ class ClearingTest {
 
   @Test
   void aForecastWhoseTimeHasComeUnseenNoLongerCountsDownEvenAfterARestart() {
-    var shelves = new EncodedShelves();
-    var book = new AlertBook(shelves, Debounce.DEFAULT);
+    var alerts = new DrivenAlerts(new EncodedShelves());
     var reading = new Symptom.Reading("a", 87, 50.0, null, 100);
     var forecast =
         new Finding(
@@ -77,25 +77,24 @@ class ClearingTest {
             new Symptom.Heating(
                 reading, false, Forecast.Course.STEADY, 30, 600, Expectation.in(120, 300, 2)),
             null);
-    book.holds(forecast, 0);
-    book.holds(forecast, 120);
+    alerts.holds(forecast, 0);
+    alerts.holds(forecast, 120);
 
-    book.expire(410);
-    assertThat(summaryOf(book)).contains("in about 5 min");
-    book.expire(420);
-    assertThat(summaryOf(new AlertBook(shelves, Debounce.DEFAULT)))
+    alerts.step(410);
+    assertThat(summaryOf(alerts)).contains("in about 5 min");
+    alerts.step(420);
+    assertThat(summaryOf(alerts))
         .isEqualTo(
             "How a stands now is not known. At 1970-01-01 00:02 UTC, it took 87 writes/s and was"
                 + " expected to reach its limit at about 1970-01-01 00:07 UTC.");
 
-    book.lapses(
-        AlertKind.HOT_SHARD_FORECAST, "a", Verdict.Not.CLEAR, new Measure.Load(reading), 480);
-    assertThat(summaryOf(new AlertBook(shelves, Debounce.DEFAULT)))
+    alerts.lapses(AlertKind.HOT_SHARD_FORECAST, Verdict.Not.CLEAR, new Measure.Load(reading), 480);
+    assertThat(summaryOf(alerts))
         .startsWith("a is not rising toward its line: it now takes 87 writes/s");
   }
 
-  private static String summaryOf(AlertBook book) {
-    return json(book.firing(), AlertKind.HOT_SHARD_FORECAST).path("summary").asText();
+  private static String summaryOf(DrivenAlerts alerts) {
+    return json(alerts.firing(), AlertKind.HOT_SHARD_FORECAST).path("summary").asText();
   }
 
   private static JsonNode json(List<Alert> alerts, AlertKind kind) {

@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.IncidentJson;
+import io.shardwatch.model.engine.JudgeState;
+import io.shardwatch.model.engine.JudgeStore;
+import io.shardwatch.model.engine.JudgeView;
 import io.shardwatch.model.engine.RateReplay;
 import io.shardwatch.model.facts.load.RateSeries;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.PlanSet;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.RuleSettings;
@@ -18,6 +24,7 @@ import io.shardwatch.model.testing.ModelCollection;
 import io.shardwatch.store.EncodedShelves;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -114,21 +121,28 @@ class IncidentsTest {
   @Test
   void theStoreKeepsTheLast200IncidentsAndBothEndsOfALongTimeline() {
     var shelves = new EncodedShelves();
-    var book = new IncidentBook(shelves);
+    var store = new JudgeStore(shelves);
+    Consumer<Alert> record =
+        change -> {
+          Incidents after = Incidents.group(store.state().incidents(), List.of(change));
+          store.save(new JudgeState(AlertSet.NONE, PlanSet.NONE, after.open()), after.ended());
+        };
     var finding =
         new Finding(
             Severity.WARNING,
             new Symptom.HotShard(new Symptom.Reading("a", 9, null, null, 5)),
             null);
     for (long since = 1000; since <= 205_000; since += 1000) {
-      book.record(List.of(Alert.bare(Alert.Change.FIRED, since, since, finding)));
+      record.accept(Alert.bare(Alert.Change.FIRED, since, since, finding));
       for (int i = 1; since == 205_000 && i <= 150; i++) {
-        book.record(List.of(Alert.bare(Alert.Change.UPDATED, since + i, since, finding)));
+        record.accept(Alert.bare(Alert.Change.UPDATED, since + i, since, finding));
       }
-      book.record(List.of(Alert.bare(Alert.Change.RESOLVED, since + 500, since, finding)));
+      record.accept(Alert.bare(Alert.Change.RESOLVED, since + 500, since, finding));
     }
 
-    List<Incident> kept = new IncidentBook(shelves).all(List.of(), Integer.MAX_VALUE);
+    List<Incident> kept =
+        new JudgeView(RuleSettings.DEFAULT, new Catalog(), Scope.ALL, shelves)
+            .incidents(Integer.MAX_VALUE);
     assertThat(kept).extracting(Incident::since).hasSize(200).startsWith(205_000L).endsWith(6000L);
     assertThat(kept.get(0).omitted()).isEqualTo(52);
     assertThat(kept.get(0).timeline())

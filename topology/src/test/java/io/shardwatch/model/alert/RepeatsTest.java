@@ -15,11 +15,11 @@ import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
 import io.shardwatch.model.rules.recurrence.Schedule;
+import io.shardwatch.model.testing.DrivenAlerts;
 import io.shardwatch.store.EncodedShelves;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -34,7 +34,7 @@ class RepeatsTest {
   void aFirstSpellResolvesAtOnceAndALaterOneAfterTwoCoolHours() {
     assertThat(changes(300, minute -> minute < 160 && minute % 50 >= 40 ? 400 : 100))
         .containsExactly(
-            "42 fired warning", "52 resolved warning", "94 fired warning", "270 resolved warning");
+            "42 fired warning", "52 resolved warning", "92 fired warning", "270 resolved warning");
   }
 
   @Test
@@ -51,15 +51,15 @@ class RepeatsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"400,304 fired info", "700,302 fired warning", "1200,302 fired critical"})
-  void aThirdFiringInADayIsInfoUnlessItIsWorse(double rate, String third) {
+  @CsvSource({"400,302 fired warning", "700,302 fired warning", "1200,302 fired critical"})
+  void aThirdFiringInADayIsAsSevereAndAsPromptAsTheFirst(double rate, String third) {
     assertThat(changes(310, minute -> minute >= 300 ? rate : twoSpells(minute))).endsWith(third);
   }
 
   @Test
-  void aCriticalRepeatWaitsLongerButIsNeverInfo() {
+  void aCriticalRepeatFiresAsSoonAsTheFirstSpellDid() {
     assertThat(changes(310, minute -> minute >= 300 || twoSpells(minute) > 100 ? 1200 : 100))
-        .endsWith("306 fired critical");
+        .endsWith("302 fired critical");
   }
 
   @Test
@@ -98,24 +98,21 @@ class RepeatsTest {
 
   @Test
   void theRecordOfSpellsOutlivesARestartAndFallsSilentAfterEightDays() {
-    var shelves = new EncodedShelves();
+    var alerts = new DrivenAlerts(new EncodedShelves());
     var hot =
         new Finding(
             Severity.WARNING,
             new Symptom.HotShard(new Symptom.Reading("a", 400, 100.0, null, 200)),
             null);
     for (long now = START; now < START + 4 * 1200; now += 10) {
-      var incidents = new Incidents(shelves, RuleSettings.DEFAULT);
       if (now % 1200 < 600) {
-        incidents.holds(hot, now);
+        alerts.holds(hot, now);
       } else {
-        incidents.lapses(AlertKind.HOT_SHARD, "a", Verdict.Not.CLEAR, was -> null, now);
+        alerts.lapses(AlertKind.HOT_SHARD, Verdict.Not.CLEAR, null, now);
       }
-      incidents.closeOnRates(Map.of("a", 100.0));
     }
 
-    var incidents = new Incidents(shelves, RuleSettings.DEFAULT);
-    assertThat(incidents.firing())
+    assertThat(alerts.firing())
         .singleElement()
         .extracting(alert -> alert.finding().pattern().schedule())
         .isEqualTo(new Schedule.Every(1200));

@@ -1,7 +1,7 @@
 package io.shardwatch.model.engine.check;
 
 import io.shardwatch.model.engine.check.Imbalance.Obstacle;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Balancing;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param subjects the collections whose details were read
  * @param badKeys those with a finding that only another key or a split will cure
  */
-record BalanceRules(List<Subject> subjects, Set<String> badKeys, @Nullable BalancerLog log) {
+record BalanceRules(
+    List<CollectionEvidence> subjects, Set<String> badKeys, @Nullable BalancerLog log) {
   /** A migration can fail by bad luck, such as an election. */
   private static final int MIN_FAILURES = 3;
 
@@ -34,28 +35,31 @@ record BalanceRules(List<Subject> subjects, Set<String> badKeys, @Nullable Balan
     boolean clusterOff = false;
     boolean clusterHasWork = false;
     long allBytes = subjects.stream().mapToLong(BalanceRules::bytesOf).sum();
-    for (Subject subject : subjects) {
-      if (subject.currentKey() == null) {
-        unsharded(subject, allBytes).ifPresent(found::add);
+    for (CollectionEvidence collection : subjects) {
+      if (collection.currentKey() == null) {
+        unsharded(collection, allBytes).ifPresent(found::add);
         continue;
       }
-      Optional<ByteGap> gap = ByteGap.of(subject);
-      Balancing balancing = subject.storage().balancing();
+      Optional<ByteGap> gap = ByteGap.of(collection);
+      Balancing balancing = collection.storage().balancing();
       gap.ifPresent(
-          wide -> found.add(new Imbalance.Uneven(subject.namespace(), wide, obstacle(subject))));
+          wide ->
+              found.add(new Imbalance.Uneven(collection.namespace(), wide, obstacle(collection))));
       if (balancing == Balancing.OFF_FOR_THE_COLLECTION) {
         found.add(
             new Imbalance.Off(
-                subject.namespace(), gap.isPresent(), Obstacle.OFF_FOR_THE_COLLECTION));
+                collection.namespace(), gap.isPresent(), Obstacle.OFF_FOR_THE_COLLECTION));
       } else if (balancing == Balancing.MIGRATIONS_FORBIDDEN) {
         found.add(
-            new Imbalance.Off(subject.namespace(), gap.isPresent(), Obstacle.MIGRATIONS_FORBIDDEN));
+            new Imbalance.Off(
+                collection.namespace(), gap.isPresent(), Obstacle.MIGRATIONS_FORBIDDEN));
       } else if (balancing == Balancing.OFF_FOR_THE_CLUSTER) {
         clusterOff = true;
         clusterHasWork |= gap.isPresent();
       }
-      failuresOf(subject)
-          .ifPresent(failures -> found.add(new Imbalance.Failing(subject.namespace(), failures)));
+      failuresOf(collection)
+          .ifPresent(
+              failures -> found.add(new Imbalance.Failing(collection.namespace(), failures)));
     }
     if (clusterOff) {
       found.add(new Imbalance.Off(null, clusterHasWork, Obstacle.OFF_FOR_THE_CLUSTER));
@@ -65,26 +69,27 @@ record BalanceRules(List<Subject> subjects, Set<String> badKeys, @Nullable Balan
     return found;
   }
 
-  private Obstacle obstacle(Subject subject) {
-    if (badKeys.contains(subject.namespace())) {
+  private Obstacle obstacle(CollectionEvidence collection) {
+    if (badKeys.contains(collection.namespace())) {
       return Obstacle.THE_KEY;
     }
-    boolean atWork = subject.home().now() - subject.home().lastMove().seconds() < AT_WORK_SECONDS;
-    return switch (subject.storage().balancing()) {
+    boolean atWork =
+        collection.routing().now() - collection.routing().lastMove().seconds() < AT_WORK_SECONDS;
+    return switch (collection.storage().balancing()) {
       case OFF_FOR_THE_CLUSTER -> Obstacle.OFF_FOR_THE_CLUSTER;
       case OFF_FOR_THE_COLLECTION -> Obstacle.OFF_FOR_THE_COLLECTION;
       case MIGRATIONS_FORBIDDEN -> Obstacle.MIGRATIONS_FORBIDDEN;
       case ON, UNKNOWN ->
-          failuresOf(subject).or(this::failedRounds).isPresent()
+          failuresOf(collection).or(this::failedRounds).isPresent()
               ? Obstacle.FAILURES
               : atWork ? Obstacle.NONE : Obstacle.UNKNOWN;
     };
   }
 
-  private Optional<BalancerLog.Failures> failuresOf(Subject subject) {
-    int expected = FAILURES_OF_A_FLAGGED_CHUNK * subject.storage().jumboChunks();
+  private Optional<BalancerLog.Failures> failuresOf(CollectionEvidence collection) {
+    int expected = FAILURES_OF_A_FLAGGED_CHUNK * collection.storage().jumboChunks();
     return Optional.ofNullable(log)
-        .map(known -> known.migrations().get(subject.namespace()))
+        .map(known -> known.migrations().get(collection.namespace()))
         .filter(failures -> failures.count() - expected >= MIN_FAILURES);
   }
 
@@ -94,19 +99,22 @@ record BalanceRules(List<Subject> subjects, Set<String> badKeys, @Nullable Balan
         .filter(failures -> failures.count() >= MIN_FAILURES);
   }
 
-  private static Optional<Imbalance> unsharded(Subject subject, long allBytes) {
-    int shards = subject.shape().shards().size();
-    long bytes = bytesOf(subject);
+  private static Optional<Imbalance> unsharded(CollectionEvidence collection, long allBytes) {
+    int shards = collection.shape().shards().size();
+    long bytes = bytesOf(collection);
     long usual = (allBytes - bytes) / Math.max(1, shards);
-    return shards > 1 && bytes >= Math.max(usual, ByteGap.actsAt(subject.storage()))
+    return shards > 1 && bytes >= Math.max(usual, ByteGap.actsAt(collection.storage()))
         ? Optional.of(
             new Imbalance.Unsharded(
-                subject.namespace(), subject.placement().shardAt(KeyValue.LOWEST), bytes, usual))
+                collection.namespace(),
+                collection.placement().shardAt(KeyValue.LOWEST),
+                bytes,
+                usual))
         : Optional.empty();
   }
 
-  private static long bytesOf(Subject subject) {
-    CollectionDetails.Sizes sizes = subject.details().sizes();
+  private static long bytesOf(CollectionEvidence collection) {
+    CollectionDetails.Sizes sizes = collection.details().sizes();
     return sizes == null ? 0 : sizes.dataBytes();
   }
 }

@@ -1,12 +1,12 @@
 package io.shardwatch.model.engine.check;
 
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
-import io.shardwatch.model.engine.Heard;
+import io.shardwatch.model.engine.FeedExcerpt;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.evidence.StoredValues;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.ClusterShape;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.rules.Severity;
 import java.util.Comparator;
 import java.util.List;
@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Checkup(
     ClusterShape shape,
-    Heard heard,
+    FeedExcerpt excerpt,
     Status status,
     List<Alert> alerts,
     List<Imbalance> imbalances,
     Map<String, Advice> plans,
     List<Seen> collections,
-    Map<Blind, List<String>> blind) {
+    Map<BlindSpot, List<String>> blind) {
 
   /**
    * What was read of one collection.

@@ -1,25 +1,28 @@
 package io.shardwatch.model.engine.check;
 
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incidents;
-import io.shardwatch.model.engine.Heard;
+import io.shardwatch.model.engine.FeedExcerpt;
 import io.shardwatch.model.engine.ShortWatch;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.engine.review.Reviewer;
+import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.trend.Direction;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
+import io.shardwatch.model.keys.StoredInserts;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.StoredSample;
+import io.shardwatch.model.plan.Advice;
+import io.shardwatch.model.plan.PlanSet;
+import io.shardwatch.model.plan.Plans;
+import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.AlertKind;
-import io.shardwatch.model.rules.Debounce;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.Symptom;
-import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.summary.fold.ShardCounts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,31 +39,33 @@ import java.util.function.Consumer;
 
 /** Judges one look by the monitor's own rules, and plans for all that it finds together. */
 public final class Examiner {
-  private final Look look;
+  private final Inspection inspection;
   private final RuleSettings settings;
   private final Status status;
-  private final StoredSituation situation;
-  private final Map<Blind, List<String>> blind = new EnumMap<>(Blind.class);
+  private final ShortWatch watch;
+  private final ClusterFacts facts;
+  private final Map<BlindSpot, List<String>> blind = new EnumMap<>(BlindSpot.class);
 
-  private Examiner(Look look, RuleSettings settings) {
-    this.look = look;
+  private Examiner(Inspection inspection, RuleSettings settings) {
+    this.inspection = inspection;
     this.settings = settings;
-    var watch = ShortWatch.alerting(look.catalog(), look.scope(), settings, look.heard());
-    status = watch.status();
-    situation = new StoredSituation(watch.situation());
+    watch =
+        new ShortWatch(inspection.catalog(), inspection.scope(), settings, inspection.excerpt());
+    status = watch.view().status();
+    facts = watch.view().facts();
   }
 
-  public static Checkup examine(Look look, RuleSettings settings) {
-    return new Examiner(look, settings).examine();
+  public static Checkup examine(Inspection inspection, RuleSettings settings) {
+    return new Examiner(inspection, settings).examine();
   }
 
   private Checkup examine() {
     noteWhatTheStreamHides();
-    Map<List<Object>, Finding> findings = new LinkedHashMap<>();
+    Map<AlertKey, Finding> findings = new LinkedHashMap<>();
     Consumer<Finding> add =
         finding ->
             findings.merge(
-                List.of(finding.kind(), finding.subject()),
+                finding.key(),
                 finding,
                 // The writes say more than the stored documents, but neither excuses the other.
                 (live, stored) ->
@@ -68,22 +73,25 @@ public final class Examiner {
                         Collections.max(List.of(live.severity(), stored.severity())),
                         live.symptom(),
                         live.cause()));
-    status.firing().stream().map(Alert::finding).forEach(add);
-    List<Subject> subjects = new ArrayList<>();
+    watch.findings().forEach(add);
+    List<CollectionEvidence> subjects = new ArrayList<>();
     List<Checkup.Seen> seen = new ArrayList<>();
-    for (String namespace : look.namespaces()) {
-      if (look.catalog().detailsOf(namespace) == null) {
-        note(Blind.OUT_OF_TIME, namespace);
+    for (String namespace : inspection.namespaces()) {
+      if (inspection.catalog().detailsOf(namespace) == null) {
+        note(BlindSpot.OUT_OF_TIME, namespace);
         continue;
       }
-      Subject subject = situation.live().subjectOf(namespace);
-      if (subject.currentKey() != null) {
-        Subject stored = situation.storedInserts(namespace).instead(subject);
+      CollectionEvidence collection =
+          CollectionEvidence.recent(namespace, facts.routingOf(namespace), facts, settings);
+      if (collection.currentKey() != null) {
+        CollectionEvidence stored =
+            new StoredInserts(facts.ratesOf(Metric.WRITES, namespace).sum(), null)
+                .instead(collection);
         noteWhatTheSampleHides(stored);
         new StoredRules(stored).findings().forEach(add);
       }
-      subjects.add(subject);
-      seen.add(seen(subject));
+      subjects.add(collection);
+      seen.add(seen(collection));
     }
     List<Alert> alerts = planned(findings.values());
     Map<String, Advice> plans = new TreeMap<>();
@@ -97,75 +105,82 @@ public final class Examiner {
         badKeys.add(key.namespace());
       }
     }
-    List<Imbalance> imbalances = new BalanceRules(subjects, badKeys, look.balancer()).findings();
+    List<Imbalance> imbalances =
+        new BalanceRules(subjects, badKeys, inspection.balancer()).findings();
     for (Imbalance imbalance : imbalances) {
       if (imbalance instanceof Imbalance.Unsharded large) {
         plans.computeIfAbsent(
-            large.namespace(), namespace -> Reviewer.review(look.briefOn(namespace)).advice());
+            large.namespace(),
+            namespace -> Reviewer.review(watch.reviewInputOf(namespace)).advice());
       }
     }
     return new Checkup(
-        situation.shape(), look.heard(), status, alerts, imbalances, plans, seen, blind);
+        facts.shape(), inspection.excerpt(), status, alerts, imbalances, plans, seen, blind);
   }
 
-  /** Each finding is taken to have held long enough. Plans are made a few at a time. */
-  private List<Alert> planned(Collection<Finding> findings) {
-    var incidents = new Incidents(Shelves.onHeap(), settings.with(Debounce.DEFAULT));
-    for (Finding finding : findings) {
-      incidents.holds(finding, situation.now() - Debounce.DEFAULT.holdSeconds());
-      incidents.holds(finding, situation.now());
-    }
-    boolean changed = true;
-    while (changed) {
-      changed = !incidents.close(situation).isEmpty();
-    }
-    return incidents.firing();
+  /** Each finding that is not muted is an alert, the most severe first. */
+  private List<Alert> planned(Collection<Finding> all) {
+    List<Finding> findings =
+        all.stream()
+            .filter(finding -> !settings.mutes(finding.kind(), finding.namespace(), facts.now()))
+            .toList();
+    PlanSet plans = new Plans(facts, settings).planAll(findings);
+    List<Alert> fired =
+        findings.stream()
+            .map(
+                finding ->
+                    Alert.bare(Alert.Change.FIRED, facts.now(), facts.now(), finding)
+                        .with(plans.adviceOn(finding), null))
+            .toList();
+    return Incidents.group(Map.of(), fired).changes().stream()
+        .sorted(Alert.MOST_SEVERE_FIRST)
+        .toList();
   }
 
-  private Checkup.Seen seen(Subject subject) {
-    KeyPattern key = subject.currentKey();
-    CollectionDetails.Sizes sizes = subject.details().sizes();
-    Optional<StoredSample> sample = Optional.ofNullable(subject.sample());
+  private Checkup.Seen seen(CollectionEvidence collection) {
+    KeyPattern key = collection.currentKey();
+    CollectionDetails.Sizes sizes = collection.details().sizes();
+    Optional<StoredSample> sample = Optional.ofNullable(collection.sample());
     return new Checkup.Seen(
-        subject.namespace(),
+        collection.namespace(),
         key,
         sizes == null ? null : Long.valueOf(sizes.dataBytes()),
         sample.map(taken -> taken.documents().size()).orElse(0),
         sample.map(StoredSample::probes).map(probes -> probes.values().size()).orElse(0),
-        key == null ? null : subject.valuesUnder(key).orElse(null),
-        status.writes().getOrDefault(subject.namespace(), ShardCounts.NONE).routed());
+        key == null ? null : collection.valuesUnder(key).orElse(null),
+        status.writes().getOrDefault(collection.namespace(), ShardCounts.NONE).routed());
   }
 
   private void noteWhatTheStreamHides() {
-    Heard heard = look.heard();
-    if (!situation.shape().sharded()) {
-      blind.put(Blind.NO_SHARDS, List.of());
-    } else if (look.balancer() == null) {
-      blind.put(Blind.BALANCER_LOG, List.of());
+    FeedExcerpt excerpt = inspection.excerpt();
+    if (!facts.shape().sharded()) {
+      blind.put(BlindSpot.NO_SHARDS, List.of());
+    } else if (inspection.balancer() == null) {
+      blind.put(BlindSpot.BALANCER_LOG, List.of());
     }
-    if (heard.seconds() == 0) {
-      blind.put(Blind.STREAM_STALLED, List.of());
-    } else if (heard.understated()) {
-      blind.put(Blind.STREAM_TOO_BUSY, List.of());
+    if (excerpt.seconds() == 0) {
+      blind.put(BlindSpot.STREAM_STALLED, List.of());
+    } else if (excerpt.understated()) {
+      blind.put(BlindSpot.STREAM_TOO_BUSY, List.of());
     } else if (status.state() == Status.State.WRITES_MISSING) {
-      blind.put(Blind.WRITES_MISSING, List.of());
-    } else if (status.state() == Status.State.TOO_FEW_WRITES && situation.shape().sharded()) {
-      blind.put(Blind.TOO_FEW_WRITES, List.of());
+      blind.put(BlindSpot.WRITES_MISSING, List.of());
+    } else if (status.state() == Status.State.TOO_FEW_WRITES && facts.shape().sharded()) {
+      blind.put(BlindSpot.TOO_FEW_WRITES, List.of());
     }
   }
 
-  private void noteWhatTheSampleHides(Subject stored) {
+  private void noteWhatTheSampleHides(CollectionEvidence stored) {
     String namespace = stored.namespace();
     StoredSample sample = stored.sample();
     Traffic.Export export = stored.traffic().export();
     if (stored.details().sizes() == null) {
-      note(Blind.NO_SIZES, namespace);
+      note(BlindSpot.NO_SIZES, namespace);
     } else if (sample == null) {
-      note(Blind.NO_SAMPLE, namespace);
+      note(BlindSpot.NO_SAMPLE, namespace);
     } else if (sample.documents().size() < stored.limits().minWrites()) {
-      note(Blind.TOO_FEW_DOCUMENTS, namespace);
+      note(BlindSpot.TOO_FEW_DOCUMENTS, namespace);
     } else if (export != null && export.isUnordered() && !showedADirection(namespace)) {
-      note(Blind.NO_INSERT_ORDER, namespace);
+      note(BlindSpot.NO_INSERT_ORDER, namespace);
     }
   }
 
@@ -178,7 +193,7 @@ public final class Examiner {
                     && key.direction() != Direction.UNKNOWN);
   }
 
-  private void note(Blind reason, String namespace) {
+  private void note(BlindSpot reason, String namespace) {
     blind.computeIfAbsent(reason, key -> new ArrayList<>()).add(namespace);
   }
 }

@@ -1,7 +1,7 @@
 package io.shardwatch.model.engine.check;
 
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.KeyChoice;
-import io.shardwatch.model.keys.Subject;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Severity;
@@ -12,14 +12,16 @@ import java.util.List;
 /**
  * Applies the key rules to what a sharded collection stores.
  *
- * @param subject with its stored sample as inserts, where it has one
+ * @param collection with its stored sample as inserts, where it has one
  */
-record StoredRules(Subject subject) {
+record StoredRules(CollectionEvidence collection) {
   List<Finding> findings() {
     List<Finding> found = new ArrayList<>();
-    subject.jumbo().ifPresent(symptom -> found.add(new Finding(Severity.WARNING, symptom, null)));
-    if (subject.traffic().export() != null && subject.hasEnoughWrites()) {
-      KeyChoice.tryCurrent(subject).stream()
+    collection
+        .jumbo()
+        .ifPresent(symptom -> found.add(new Finding(Severity.WARNING, symptom, null)));
+    if (collection.traffic().export() != null && collection.hasEnoughWrites()) {
+      KeyChoice.tryCurrent(collection).stream()
           .flatMap(trial -> trial.symptoms().stream())
           // A value's share of the documents says nothing of today's writes.
           .filter(symptom -> !(symptom instanceof Symptom.HotKey))
@@ -30,8 +32,8 @@ record StoredRules(Subject subject) {
 
   /** A collection that fits in one chunk has not needed a good key yet. */
   private Severity severity() {
-    CollectionDetails.Sizes sizes = subject.details().sizes();
-    return sizes != null && sizes.dataBytes() < subject.storage().chunkSizeBytes()
+    CollectionDetails.Sizes sizes = collection.details().sizes();
+    return sizes != null && sizes.dataBytes() < collection.storage().chunkSizeBytes()
         ? Severity.INFO
         : Severity.WARNING;
   }

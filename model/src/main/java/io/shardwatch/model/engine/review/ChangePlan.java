@@ -22,7 +22,7 @@ public record ChangePlan(
     if (review.plan().steps().isEmpty()) {
       return Optional.empty();
     }
-    var work = new Workload(review.subject(), review.plan());
+    var work = new Workload(review.collection(), review.plan());
     DurationEstimate duration = DurationEstimate.of(work);
     return Optional.of(
         new ChangePlan(

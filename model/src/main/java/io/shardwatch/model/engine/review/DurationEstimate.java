@@ -85,12 +85,12 @@ public record DurationEstimate(@Nullable Span total, List<Phase> phases) {
   private static Optional<Pace> migrations(Workload work, double pieceBytes) {
     return work.isSized()
         ? Pace.Measured.ofMigrations(
-            history(work).migrations(), work.subject().namespace(), Math.max(1, pieceBytes))
+            history(work).migrations(), work.collection().namespace(), Math.max(1, pieceBytes))
         : Optional.empty();
   }
 
   private static double piecesIn(double bytes, Workload work) {
-    return Math.max(1, Math.ceil(bytes / work.subject().storage().chunkSizeBytes()));
+    return Math.max(1, Math.ceil(bytes / work.collection().storage().chunkSizeBytes()));
   }
 
   private static Resources.History history(Workload work) {

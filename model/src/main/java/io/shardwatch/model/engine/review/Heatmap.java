@@ -6,7 +6,7 @@ import io.shardwatch.model.facts.evidence.Point;
 import io.shardwatch.model.facts.evidence.StoredEvidence;
 import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.facts.trend.Edge;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.rules.Finding;
@@ -93,11 +93,11 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
   /**
    * @param findings of the collection's firing alerts
    */
-  public static Heatmap of(Subject subject, List<Finding> findings) {
-    KeyPattern key = requireNonNullElse(subject.currentKey(), KeyPattern.ID);
+  public static Heatmap of(CollectionEvidence collection, List<Finding> findings) {
+    KeyPattern key = requireNonNullElse(collection.currentKey(), KeyPattern.ID);
     // Writes from before the collection had this key cannot be placed under it.
     List<Traffic.Era> eras =
-        subject.traffic().eras().stream()
+        collection.traffic().eras().stream()
             .filter(era -> era.sketches().stream().anyMatch(sketch -> sketch.pattern().equals(key)))
             .toList();
     Map<KeyValue, Tally> tallies = new TreeMap<>();
@@ -106,7 +106,7 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
     for (int column = 0; column < eras.size(); column++) {
       addWrites(eras.get(column), column, key, at);
     }
-    Optional<StoredEvidence> stored = subject.storedUnder(key);
+    Optional<StoredEvidence> stored = collection.storedUnder(key);
     stored.stream()
         .flatMap(evidence -> evidence.documents().stream())
         .forEach(document -> at.apply(document.position()).storedBytes += document.weight());
@@ -117,20 +117,21 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
         .sorted(Comparator.comparingDouble(Tally::total).reversed())
         .limit(MAX_HEAVY_VALUES)
         .forEach(tally -> tally.mark = Mark.HEAVY);
-    for (KeyValue value : Blame.valuesIn(findings, key)) {
+    for (KeyValue value : BlamedKeys.valuesIn(findings, key)) {
       Tally tally = at.apply(key.positionOfKept(value));
       tally.value = value;
       tally.mark = Mark.BLAMED;
     }
     // A size that was measured is better than the sample's.
-    Blame.sizesIn(findings, key)
+    BlamedKeys.sizesIn(findings, key)
         .forEach((value, bytes) -> at.apply(key.positionOfKept(value)).storedBytes = bytes);
 
     List<Column> columns = eras.stream().map(era -> new Column(era.from(), era.until())).toList();
     Map<String, List<Tally>> byShard = new TreeMap<>();
     for (Tally tally : tallies.values()) {
       byShard
-          .computeIfAbsent(subject.placement().shardAt(tally.position), shard -> new ArrayList<>())
+          .computeIfAbsent(
+              collection.placement().shardAt(tally.position), shard -> new ArrayList<>())
           .add(tally);
     }
     List<Band> bands = new ArrayList<>();
@@ -140,9 +141,9 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
                 .forEach(
                     inside ->
                         bands.add(bandOf(shard, inside, columns, total, stored.isPresent()))));
-    Blame.edgeIn(findings, key)
+    BlamedKeys.edgeIn(findings, key)
         .flatMap(edge -> frontOf(edge, key, eras))
-        .ifPresent(front -> markTheEdge(bands, front, subject.placement().shardAt(front)));
+        .ifPresent(front -> markTheEdge(bands, front, collection.placement().shardAt(front)));
     return new Heatmap(key, columns, List.copyOf(bands));
   }
 

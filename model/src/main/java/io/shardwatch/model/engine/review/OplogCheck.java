@@ -27,7 +27,7 @@ public record OplogCheck(long needed, Resources.@Nullable Oplog found, long atLe
     }
     // A shard that has yet to fill its oplog accepts any time, and has shown only its own age.
     long newest =
-        work.subject().shape().shards().stream()
+        work.collection().shape().shards().stream()
             .mapToLong(shard -> shard.addedAt().seconds())
             .max()
             .orElse(0);

@@ -1,9 +1,9 @@
 package io.shardwatch.model.engine.review;
 
-import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.KeyChoice;
-import io.shardwatch.model.keys.Subject;
 import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.rules.Finding;
 import java.util.List;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Review(
     KeyChoice choice, Advice advice, List<Finding> findings, Map<String, Double> presentShares) {
-  public Subject subject() {
-    return choice.subject();
+  public CollectionEvidence collection() {
+    return choice.collection();
   }
 
   public Plan plan() {

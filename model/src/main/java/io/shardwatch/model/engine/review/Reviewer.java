@@ -1,21 +1,21 @@
 package io.shardwatch.model.engine.review;
 
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.alert.Advice;
 import io.shardwatch.model.facts.evidence.KeyEvidence;
+import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.KeyChoice;
 import io.shardwatch.model.keys.KeyFault;
 import io.shardwatch.model.keys.KeyUpdates;
-import io.shardwatch.model.keys.Subject;
 import io.shardwatch.model.keys.Trial;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Planner;
 import io.shardwatch.model.plan.Problems;
-import io.shardwatch.model.plan.Progress;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,8 +33,8 @@ public final class Reviewer {
 
   private Reviewer() {}
 
-  public static Review review(Brief brief) {
-    return review(brief, List.of(), List.of());
+  public static Review review(ReviewInput input) {
+    return review(input, List.of(), List.of());
   }
 
   /**
@@ -44,51 +44,48 @@ public final class Reviewer {
    * @param queries in place of MongoDB's sampled ones
    */
   public static Review review(
-      Brief given, List<KeyPattern> keys, List<CollectionDetails.Query> queries) {
-    Brief keyed = given.trying(keys, null);
+      ReviewInput given, List<KeyPattern> keys, List<CollectionDetails.Query> queries) {
+    ReviewInput keyed = given.trying(keys, null);
     requireTriable(keyed.whole(), keys);
     ClusterShape shape = given.whole().shape();
-    Brief brief =
+    ReviewInput input =
         (shape.sharded() || shape.shards().size() > 1
                 ? keyed
                 : keyed.onShards(SHARDS_FOR_A_REPLICA_SET))
             .with(
-                subject ->
+                collection ->
                     queries.isEmpty()
-                        ? subject
-                        : subject.knowing(
-                            subject.details().withQueries(queries), subject.sample()));
-    Problems firing = Problems.of(brief.findings(), brief.whole().currentKey());
-    KeyChoice choice = KeyChoice.among(brief.whole(), firing.faults());
-    Optional<Trial> current = choice.trialOf(brief.whole().currentKey());
+                        ? collection
+                        : collection.knowing(
+                            collection.details().withQueries(queries), collection.sample()));
+    Problems firing = Problems.of(input.findings(), input.whole().currentKey());
+    KeyChoice choice = KeyChoice.among(input.whole(), firing.faults());
+    Optional<Trial> current = choice.trialOf(input.whole().currentKey());
     Problems alerted = withHandOvers(firing, current);
     Map<String, Double> shares =
         current.map(trial -> trial.prediction().writeShares()).orElse(Map.of());
-    Advice published = brief.published();
+    Advice published = input.published();
     boolean nothingNew = keys.isEmpty() && queries.isEmpty() && alerted.equals(firing);
-    if (published != null && stands(published, nothingNew, brief.whole())) {
-      return new Review(choice, published, brief.findings(), shares);
+    if (published != null && stands(published, nothingNew, input.whole())) {
+      return new Review(choice, published, input.findings(), shares);
     }
-    Plan plan = plan(brief, alerted, choice, shares);
+    Plan plan = plan(input, alerted, choice, shares);
     boolean same =
         published != null
             && published.plan().cure() == plan.cure()
             && Objects.equals(published.plan().key(), plan.key())
             && published.plan().risks().equals(plan.risks());
     return new Review(
-        choice,
-        published != null && same ? published : new Advice(plan, Progress.NOT_STARTED),
-        brief.findings(),
-        shares);
+        choice, published != null && same ? published : Advice.of(plan), input.findings(), shares);
   }
 
   private static Plan plan(
-      Brief brief, Problems alerted, KeyChoice choice, Map<String, Double> shares) {
-    Subject whole = brief.whole();
+      ReviewInput input, Problems alerted, KeyChoice choice, Map<String, Double> shares) {
+    CollectionEvidence whole = input.whole();
     boolean betterKey =
         choice.best().filter(best -> best.origin() == Trial.Origin.CURRENT).isEmpty();
     if (!alerted.isEmpty()) {
-      return new Planner(brief.recent(), alerted.withBetterKey(betterKey), brief.backdrop()).plan();
+      return new Planner(input.recent(), alerted.withBetterKey(betterKey), input.context()).plan();
     }
     Optional<Trial> current = choice.trialOf(whole.currentKey());
     double even = current.map(trial -> trial.prediction().leastPossibleShare()).orElse(1.0);
@@ -101,22 +98,22 @@ public final class Reviewer {
             Stream.concat(faultsOf(current), whole.jumbo().flatMap(KeyFault::behind).stream())
                 .toList(),
             whole.storage().jumboChunks() > 0,
-            betterKey);
+            betterKey,
+            Metric.WRITES);
     // Moves answer the load as it is now, where enough of that is known.
-    boolean byRecent = !betterKey && brief.recent().hasEnoughWrites();
-    var planner = new Planner(byRecent ? brief.recent() : whole, problems, brief.backdrop());
+    boolean byRecent = !betterKey && input.recent().hasEnoughWrites();
+    var planner = new Planner(byRecent ? input.recent() : whole, problems, input.context());
     return choice.trials().isEmpty() || !whole.hasEnoughWrites()
         ? planner.none(Cure.TOO_LITTLE_EVIDENCE)
         : planner.plan();
   }
 
   /** An alert's minutes may lack an update that the whole evidence shows. */
-  private static boolean stands(Advice published, boolean nothingNew, Subject whole) {
+  private static boolean stands(Advice published, boolean nothingNew, CollectionEvidence whole) {
     Plan plan = published.plan();
     boolean ruledOut =
         plan.newKey().filter(key -> new KeyUpdates(whole, key).ruleItOut()).isPresent();
-    return plan.cure() != Cure.FAILED
-        && (published.progress() != Progress.NOT_STARTED || (nothingNew && !ruledOut));
+    return plan.cure() != Cure.FAILED && (published.isStarted() || (nothingNew && !ruledOut));
   }
 
   /** An alert's minutes may hold only one value of a hand-over that the whole evidence shows. */
@@ -136,15 +133,15 @@ public final class Reviewer {
   /**
    * Refuses a key that the traffic says nothing about. A mistyped field would look like a hot null.
    */
-  private static void requireTriable(Subject subject, List<KeyPattern> keys) {
-    for (KeyPattern key : subject.tracked().isEmpty() ? List.<KeyPattern>of() : keys) {
+  private static void requireTriable(CollectionEvidence collection, List<KeyPattern> keys) {
+    for (KeyPattern key : collection.tracked().isEmpty() ? List.<KeyPattern>of() : keys) {
       KeyEvidence evidence =
-          KeyEvidence.of(key, subject.tracked())
+          KeyEvidence.of(key, collection.tracked())
               .orElseThrow(
                   () ->
                       new BadInputException(
                           "no write to "
-                              + subject.namespace()
+                              + collection.namespace()
                               + " shows the fields of "
                               + key
                               + "; try it at once with 'review --mongodb-uri URI', or give that key"

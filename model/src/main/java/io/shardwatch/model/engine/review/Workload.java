@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.facts.evidence.StoredEvidence;
 import io.shardwatch.model.facts.evidence.Weighted;
-import io.shardwatch.model.keys.Subject;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Sizes;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
@@ -23,17 +23,17 @@ import java.util.stream.Collectors;
 
 /** The bytes that a plan has each shard receive and index. Unless it is sized, all are 0. */
 final class Workload {
-  private final Subject subject;
+  private final CollectionEvidence collection;
   private final Plan plan;
   private final Sizes sizes;
   private final List<PlacedRange> moves = new ArrayList<>();
   private final Map<String, Double> arriving;
   private final Map<String, Double> indexed = new TreeMap<>();
 
-  Workload(Subject subject, Plan plan) {
-    this.subject = subject;
+  Workload(CollectionEvidence collection, Plan plan) {
+    this.collection = collection;
     this.plan = plan;
-    sizes = requireNonNullElse(subject.details().sizes(), new Sizes(0, 0, null));
+    sizes = requireNonNullElse(collection.details().sizes(), new Sizes(0, 0, null));
     plan.stepsOf(Step.MoveRange.class).stream()
         .filter(move -> !move.fromShard().equals(move.toShard()))
         .forEach(move -> moves.add(new PlacedRange(move.range(), move.toShard())));
@@ -41,19 +41,19 @@ final class Workload {
         .forEach(trade -> moves.add(new PlacedRange(trade.range(), trade.toShard())));
     arriving = copies() ? copied() : moved();
     if (!plan.stepsOf(Step.CreateIndex.class).isEmpty()) {
-      Set<String> holders = shardsOf(subject.placement());
+      Set<String> holders = shardsOf(collection.placement());
       Map<String, Long> held = requireNonNullElse(sizes.dataBytesByShard(), Map.of());
       long even = sizes.dataBytes() / holders.size();
       holders.forEach(shard -> indexed.put(shard, (double) held.getOrDefault(shard, even)));
     }
   }
 
-  Subject subject() {
-    return subject;
+  CollectionEvidence collection() {
+    return collection;
   }
 
   Resources resources() {
-    return subject.home().resources();
+    return collection.routing().resources();
   }
 
   /** Whether it rewrites the whole collection, as a reshard does. */
@@ -64,7 +64,7 @@ final class Workload {
 
   boolean isSized() {
     return shards().isEmpty()
-        || (subject.details().sizes() != null && plan.effect().bytesMoved() != null);
+        || (collection.details().sizes() != null && plan.effect().bytesMoved() != null);
   }
 
   int rangesMoved() {
@@ -97,13 +97,13 @@ final class Workload {
    */
   double spaceOn(String shard) {
     double indexShare = (double) sizes.indexBytes() / Math.max(1, sizes.dataBytes());
-    int indexes = Math.max(1, requireNonNullElse(subject.details().indexes(), List.of()).size());
+    int indexes = Math.max(1, requireNonNullElse(collection.details().indexes(), List.of()).size());
     return (copies() ? 2 : 1) * arriving.getOrDefault(shard, 0.0) * (1 + indexShare)
         + 2 * indexed.getOrDefault(shard, 0.0) * indexShare / indexes;
   }
 
   private Map<String, Double> copied() {
-    Set<String> receivers = shardsOf(plan.placementAfter(subject.placement()));
+    Set<String> receivers = shardsOf(plan.placementAfter(collection.placement()));
     Map<String, Double> shares = plan.effect().byteShares();
     return receivers.stream()
         .collect(
@@ -117,7 +117,7 @@ final class Workload {
     Map<String, Double> sampled = new TreeMap<>();
     for (Weighted document :
         Optional.ofNullable(plan.key())
-            .flatMap(subject::storedUnder)
+            .flatMap(collection::storedUnder)
             .map(StoredEvidence::documents)
             .orElse(List.of())) {
       moves.stream()

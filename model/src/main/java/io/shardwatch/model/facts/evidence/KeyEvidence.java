@@ -2,6 +2,8 @@ package io.shardwatch.model.facts.evidence;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.facts.trend.Edge;
+import io.shardwatch.model.facts.trend.EdgeFinder;
+import io.shardwatch.model.facts.trend.Front;
 import io.shardwatch.model.facts.trend.HandOvers;
 import io.shardwatch.model.facts.trend.Precedent;
 import io.shardwatch.model.facts.trend.Timeline;
@@ -105,6 +107,11 @@ public record KeyEvidence(KeyPattern pattern, List<KeySketch> steps, KeySketch s
    */
   public Trend trend(double limit, Precedent precedent) {
     return Trend.of(timelineOf(source.insertSample(), source.inserts(), limit), precedent);
+  }
+
+  /** The edges that updates, replaces or deletes follow. Each has its share of those writes. */
+  public List<Front> sweeps() {
+    return EdgeFinder.frontsIn(timelineOf(source.otherSample(), writes() - source.inserts(), 1));
   }
 
   /** The share of all writes that go to values which are busy only in turn, a few at a time. */

@@ -21,7 +21,7 @@ import org.bson.BsonValue;
  * it, and leaving rows out loses evidence. Skewed clocks only loosen the correlation. Equal keys
  * share a rank, so they show no trend, and each small tenant is a run too short to matter.
  */
-final class EdgeFinder {
+public final class EdgeFinder {
   /** Correlation times the root of the run's length. Noise reaches about 4 over all runs tried. */
   private static final double MIN_SIGNIFICANCE = 5;
 
@@ -58,6 +58,10 @@ final class EdgeFinder {
     timeRanks = byKey.timeRanks();
     correlation = new RunCorrelation(keyRanks, timeRanks);
     cuts = cutsBetweenValues();
+  }
+
+  public static List<Front> frontsIn(Timeline writes) {
+    return frontsIn(new KeyOrder(writes));
   }
 
   static List<Front> frontsIn(KeyOrder inserts) {

@@ -33,7 +33,7 @@ public record Trend(int rows, List<Front> fronts, @Nullable Front busiest) {
     List<Front> found = new ArrayList<>(new HandOvers(inserts, precedent).find());
     var byKey = new KeyOrder(inserts);
     found.addAll(EdgeFinder.frontsIn(byKey));
-    Sweeps.in(inserts, byKey).ifPresent(found::add);
+    SortedRuns.in(inserts, byKey).ifPresent(found::add);
     found.sort(
         Comparator.comparingDouble(
             front -> -front.edge().share() * (front.edge().handsOver() ? HAND_OVER_BONUS : 1)));

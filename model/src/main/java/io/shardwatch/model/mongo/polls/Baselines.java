@@ -70,15 +70,15 @@ public final class Baselines {
     }
     Members valid = members.stillValidIn(reading);
     Map<Key, Track> latest = new HashMap<>(tracks);
-    latest.keySet().removeIf(key -> !valid.heard().containsKey(key.member));
+    latest.keySet().removeIf(key -> !valid.excerpt().containsKey(key.member));
     Map<Key, Row> rows = distinctRows(reading);
     rows.forEach((key, row) -> latest.merge(key, new Track(row, now, null), Track::then));
-    Members heard = valid.hearing(rows.values(), now);
-    LoadPoll poll = first ? LoadPoll.blank(reading.slice()) : pollOf(reading, heard, latest);
+    Members excerpt = valid.hearing(rows.values(), now);
+    LoadPoll poll = first ? LoadPoll.blank(reading.slice()) : pollOf(reading, excerpt, latest);
     // Only now, so that the old name of a renamed collection stands in until the new one has a
     // rate.
     forgetTheGone(reading, latest);
-    return new Next(poll, new Baselines(now, heard, latest));
+    return new Next(poll, new Baselines(now, excerpt, latest));
   }
 
   /** A server that was asked several times gives its first answer, and the cost of them all. */
@@ -105,9 +105,9 @@ public final class Baselines {
                     && !reading.skipped().contains(CounterReading.nameOf(key.namespace)));
   }
 
-  private LoadPoll pollOf(CounterReading reading, Members heard, Map<Key, Track> latest) {
+  private LoadPoll pollOf(CounterReading reading, Members excerpt, Map<Key, Track> latest) {
     long millis = reading.atMillis() - atMillis;
-    List<String> unknown = heard.unknownShards(reading.atMillis());
+    List<String> unknown = excerpt.unknownShards(reading.atMillis());
     Set<String> timeSeries = new TreeSet<>();
     latest.keySet().stream()
         .map(Key::namespace)
@@ -119,7 +119,7 @@ public final class Baselines {
     latest.forEach(
         (key, track) -> {
           Rate rate = track.rate;
-          if (rate == null || !heard.counts(key.member, reading.atMillis())) {
+          if (rate == null || !excerpt.counts(key.member, reading.atMillis())) {
             return;
           }
           String name = CounterReading.nameOf(key.namespace);

@@ -14,7 +14,7 @@ import java.util.Set;
  *
  * @param primaries hosts by shard
  */
-record Members(Map<String, String> primaries, Map<Member, Heard> heard) {
+record Members(Map<String, String> primaries, Map<Member, FeedExcerpt> excerpt) {
   static final Members NONE = new Members(Map.of(), Map.of());
 
   /** A secondary that is silent for longer is taken to serve no reads. */
@@ -31,7 +31,7 @@ record Members(Map<String, String> primaries, Map<Member, Heard> heard) {
     }
   }
 
-  record Heard(long firstMillis, long lastMillis) {}
+  record FeedExcerpt(long firstMillis, long lastMillis) {}
 
   /**
    * Without the servers whose past says nothing about the present: all of a shard that has a new
@@ -44,8 +44,8 @@ record Members(Map<String, String> primaries, Map<Member, Heard> heard) {
     reading.secondaries().stream()
         .filter(row -> row.host().equals(latest.get(row.shard())))
         .forEach(row -> alone.add(row.shard()));
-    Map<Member, Heard> valid = new HashMap<>();
-    heard.forEach(
+    Map<Member, FeedExcerpt> valid = new HashMap<>();
+    excerpt.forEach(
         (member, times) -> {
           String primary = latest.get(member.shard);
           boolean lost =
@@ -60,18 +60,18 @@ record Members(Map<String, String> primaries, Map<Member, Heard> heard) {
   }
 
   Members hearing(Collection<CounterReading.Row> rows, long atMillis) {
-    Map<Member, Heard> latest = new HashMap<>(heard);
+    Map<Member, FeedExcerpt> latest = new HashMap<>(excerpt);
     for (CounterReading.Row row : rows) {
       latest.merge(
           Member.of(row),
-          new Heard(atMillis, atMillis),
-          (earlier, now) -> new Heard(earlier.firstMillis, atMillis));
+          new FeedExcerpt(atMillis, atMillis),
+          (earlier, now) -> new FeedExcerpt(earlier.firstMillis, atMillis));
     }
     return new Members(primaries, latest);
   }
 
   boolean counts(Member member, long atMillis) {
-    Heard times = heard.get(member);
+    FeedExcerpt times = excerpt.get(member);
     return times != null
         && (member.host.equals(primaries.get(member.shard))
             || atMillis - times.lastMillis <= COUNTS_FOR_MILLIS);
@@ -79,7 +79,7 @@ record Members(Map<String, String> primaries, Map<Member, Heard> heard) {
 
   /** Those with a server that has answered only once, and whose share is therefore missing. */
   List<String> unknownShards(long atMillis) {
-    return heard.entrySet().stream()
+    return excerpt.entrySet().stream()
         .filter(entry -> entry.getValue().firstMillis == entry.getValue().lastMillis)
         .filter(entry -> atMillis - entry.getValue().firstMillis < AWAITED_FOR_MILLIS)
         .map(entry -> entry.getKey().shard)

@@ -156,7 +156,7 @@ public final class Catalog {
         : null;
   }
 
-  /** Unknown with a catalog connector that is too old to send them. */
+  /** Unknown until the catalog connector has read them. */
   public Resources resources() {
     return entries.get(Fingerprints.of(CatalogEntry.ClusterResources.KEY))
             instanceof CatalogEntry.ClusterResources known

@@ -73,10 +73,10 @@ record Appraisal(Pressure pressure, Rise rise) {
         pressure.view().pressure(), pressureAt(rise.track().end(), level), rise);
   }
 
-  Swells swells() {
+  PastRises swells() {
     LongView view = pressure.view();
     Track past = (rise.ofPeaks() ? view.peaks() : view.pastOf(rise.seconds())).until(rise.onset());
-    return Swells.of(
+    return PastRises.of(
         past,
         i -> past.values()[i] + (rise.ofPeaks() ? 0 : view.habit().at(past.middleOf(i))) >= 1,
         rise.seconds());

@@ -21,7 +21,12 @@ public record Expectation(long madeAt, long at, long earliest, long latest) {
         madeAt + Math.round(factor * (latest - madeAt)));
   }
 
+  /** Whether the line had been crossed when this was made. */
+  public boolean isReached() {
+    return at == madeAt;
+  }
+
   public boolean allows(Expectation later) {
-    return later.at >= earliest && later.at <= latest;
+    return (later.at >= earliest && later.at <= latest) || (isReached() && later.isReached());
   }
 }

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  *
  * <p>A {@link Rise} on top of its {@link Habit} counts if it is steady, stands out from the shard's
  * usual {@link Wander}, reaches the line within the look-ahead, and is no step or burst. It is sure
- * once it has also outgrown the shard's earlier {@link Swells}.
+ * once it has also outgrown the shard's earlier {@link PastRises}.
  *
  * @param others the other shards beside the same line
  * @param filling whether the shard is new, and so is expected to rise to its peers' level
@@ -113,7 +113,7 @@ public record Forecaster(
     if (facts.isAStep()) {
       return NoTrend.A_STEP;
     }
-    Swells swells = facts.swells();
+    PastRises swells = facts.swells();
     if (!strictness.alreadyFiring() && mayBeABurst(rise, swells, BURST_SECONDS)) {
       return NoTrend.A_BURST;
     }
@@ -133,7 +133,7 @@ public record Forecaster(
         rise.height());
   }
 
-  private boolean isSure(Appraisal facts, Swells swells, double toGo, double significance) {
+  private boolean isSure(Appraisal facts, PastRises swells, double toGo, double significance) {
     Rise rise = facts.rise();
     if (rise.bucketSeconds() >= Habit.DAY / 4 && rise.latestPace() < PACE_FOR_SURE) {
       return false;
@@ -158,7 +158,7 @@ public record Forecaster(
     return SURE_HALF_WAY * limits.significance() * Math.pow(Math.max(NEAREST, ahead), SURE_POWER);
   }
 
-  private static boolean mayBeABurst(Rise rise, Swells swells, long seconds) {
+  private static boolean mayBeABurst(Rise rise, PastRises swells, long seconds) {
     return swells.isKnown()
         && rise.seconds() < seconds
         && rise.level() - swells.usual() < BURSTS_OUTGROWN * swells.highest();

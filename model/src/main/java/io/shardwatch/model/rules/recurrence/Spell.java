@@ -15,4 +15,19 @@ public record Spell(
   public boolean isOf(String collection, Metric other) {
     return namespace.equals(collection) && metric == other;
   }
+
+  /**
+   * With further hot seconds that end now. As a spell fades, any collection may come to have the
+   * most excess, so it names that of its peak.
+   */
+  public Spell plus(long now, long more, double rate, String collection, Metric latest) {
+    double highest = metric == latest ? peak : 0;
+    return new Spell(
+        from,
+        now,
+        seconds + more,
+        Math.max(highest, rate),
+        rate >= highest ? collection : namespace,
+        latest);
+  }
 }

@@ -53,12 +53,7 @@ public final class Fold {
 
   /** What is known of the partition apart from its open cells. */
   record Position(
-      long second,
-      long nextOffset,
-      long frontier,
-      long drainedOffset,
-      Skipped skipped,
-      boolean heartbeats) {}
+      long second, long nextOffset, long frontier, long drainedOffset, Skipped skipped) {}
 
   private final String partition;
   private final String keyPrefix;
@@ -80,7 +75,7 @@ public final class Fold {
   private long frontier;
   private long drainedOffset;
   private Skipped skipped = Skipped.NONE;
-  private boolean heartbeats;
+
   private boolean unsaved;
 
   /** Resumes from whatever the shelves hold for the partition. */
@@ -147,7 +142,7 @@ public final class Fold {
 
   private void acceptOther(FeedRecord record) {
     if (record instanceof FeedRecord.Heartbeat heartbeat) {
-      heartbeats = true;
+
       skip(Skipped.NONE, heartbeat.time());
     } else if (record instanceof FeedRecord.Gap gap) {
       output.accept(new Summary.Gap(gap.from().seconds(), gap.until().seconds()));
@@ -194,8 +189,7 @@ public final class Fold {
     open.forEach(
         (slice, collections) ->
             collections.forEach((namespace, collection) -> save(slice, namespace, collection)));
-    positions.put(
-        partition, new Position(second, nextOffset, frontier, drainedOffset, skipped, heartbeats));
+    positions.put(partition, new Position(second, nextOffset, frontier, drainedOffset, skipped));
   }
 
   private void save(long slice, String namespace, OpenCollection collection) {
@@ -218,7 +212,7 @@ public final class Fold {
             collections.forEach((namespace, collection) -> send(slice, namespace, collection)));
     slices.clear();
     latestOpen = null;
-    output.accept(new Summary.Mark(partition, frontier, drainedOffset, skipped, heartbeats));
+    output.accept(new Summary.Mark(partition, frontier, drainedOffset, skipped));
     skipped = Skipped.NONE;
     unsaved = true;
   }
@@ -236,7 +230,6 @@ public final class Fold {
       frontier = position.frontier;
       drainedOffset = position.drainedOffset;
       skipped = position.skipped;
-      heartbeats = position.heartbeats;
     }
     for (String key : cells.keys(keyPrefix)) {
       Cell cell = requireNonNull(cells.get(key));

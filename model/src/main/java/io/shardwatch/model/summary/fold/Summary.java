@@ -63,10 +63,8 @@ public sealed interface Summary {
    * @param frontier it has sent every slice that starts before this second
    * @param drainedOffset it has sent everything that it read before this offset
    * @param skipped since its previous mark
-   * @param heartbeats whether it has ever had one
    */
-  record Mark(
-      String partition, long frontier, long drainedOffset, Skipped skipped, boolean heartbeats)
+  record Mark(String partition, long frontier, long drainedOffset, Skipped skipped)
       implements Summary {}
 
   /** A collection was dropped, or renamed away. */

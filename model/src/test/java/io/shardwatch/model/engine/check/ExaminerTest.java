@@ -121,7 +121,7 @@ class ExaminerTest {
     var zoned = new ModelCluster(1, "big", "", "", "");
     zoned.sharded("db.c", "{k: 1}").zone("big", 0, 1000).stores(6, 0, 1000).stores(2, 1000, 4000);
 
-    assertThat(Examiner.examine(zoned.look(20, NO_FAILURES), RuleSettings.DEFAULT).worst())
+    assertThat(Examiner.examine(zoned.inspection(20, NO_FAILURES), RuleSettings.DEFAULT).worst())
         .isEmpty();
   }
 
@@ -130,41 +130,42 @@ class ExaminerTest {
     cluster.sharded("db.unsized", "{k: 1}");
     cluster.sharded("db.tiny", "{k: 1}").stores(0.1, 0, 5);
     cluster.sharded("db.unsampled", "{k: 1}").stores(2, 0, 5);
-    Look look = cluster.look(0, null);
-    look.catalog().removeSample("db.unsampled");
+    Inspection inspection = cluster.inspection(0, null);
+    inspection.catalog().removeSample("db.unsampled");
     List<String> listed =
-        Stream.concat(look.namespaces().stream(), Stream.of("db.unread")).toList();
+        Stream.concat(inspection.namespaces().stream(), Stream.of("db.unread")).toList();
 
     Checkup checkup =
         Examiner.examine(
-            new Look(look.catalog(), look.scope(), listed, look.heard(), null),
+            new Inspection(
+                inspection.catalog(), inspection.scope(), listed, inspection.excerpt(), null),
             RuleSettings.DEFAULT);
 
     assertThat(checkup.worst()).isEmpty();
     assertThat(checkup.blind())
         .isEqualTo(
             Map.of(
-                Blind.STREAM_STALLED, List.of(),
-                Blind.BALANCER_LOG, List.of(),
-                Blind.NO_SIZES, List.of("db.unsized"),
-                Blind.TOO_FEW_DOCUMENTS, List.of("db.tiny"),
-                Blind.NO_SAMPLE, List.of("db.unsampled"),
-                Blind.OUT_OF_TIME, List.of("db.unread")));
+                BlindSpot.STREAM_STALLED, List.of(),
+                BlindSpot.BALANCER_LOG, List.of(),
+                BlindSpot.NO_SIZES, List.of("db.unsized"),
+                BlindSpot.TOO_FEW_DOCUMENTS, List.of("db.tiny"),
+                BlindSpot.NO_SAMPLE, List.of("db.unsampled"),
+                BlindSpot.OUT_OF_TIME, List.of("db.unread")));
   }
 
   @Test
   void aStreamTooBusyToReadOneSliceStillShowsTheHotShard() {
     healthy.writes(400, 0, 4000).writes(400, 0, 1000);
 
-    Checkup checkup = Examiner.examine(cluster.look(4, NO_FAILURES), RuleSettings.DEFAULT);
+    Checkup checkup = Examiner.examine(cluster.inspection(4, NO_FAILURES), RuleSettings.DEFAULT);
 
     assertThat(checkup.alerts()).extracting(Alert::subject).containsExactly("shard0");
-    assertThat(checkup.blind()).containsOnlyKeys(Blind.STREAM_TOO_BUSY);
+    assertThat(checkup.blind()).containsOnlyKeys(BlindSpot.STREAM_TOO_BUSY);
   }
 
   private JsonNode check(BalancerLog log) {
     return CheckupJson.of(
-        Examiner.examine(cluster.look(30, log), RuleSettings.DEFAULT), "c", List.of());
+        Examiner.examine(cluster.inspection(30, log), RuleSettings.DEFAULT), "c", List.of());
   }
 
   private static List<String> findings(JsonNode report) {

@@ -1,19 +1,20 @@
 package io.shardwatch.model.engine.review;
 
 import io.shardwatch.model.ClusterTime;
-import io.shardwatch.model.alert.Advice;
+import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.KeyChoice;
-import io.shardwatch.model.keys.Subject;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
+import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.Resources;
 import io.shardwatch.model.mongo.routing.Shard;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
-import io.shardwatch.model.plan.Progress;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.testing.ModelCluster;
@@ -31,7 +32,7 @@ public final class Changes {
   public static final long NOW = ModelCluster.START;
   public static final KeyPattern REFINED = KeyPattern.parse("{k: 1, _id: 'hashed'}");
   public static final KeyPattern HASHED = KeyPattern.parse("{k: 'hashed'}");
-  private static final Subject PLAYED = played();
+  private static final CollectionEvidence PLAYED = played();
 
   public final List<CollectionDetails.Query> queries = new ArrayList<>();
   public String namespace = "db.c";
@@ -70,54 +71,46 @@ public final class Changes {
   }
 
   public Review review(Cure cure, long bytesMoved, List<Risk> risks, Step... steps) {
-    Subject.Home home = PLAYED.home();
+    CollectionRouting routing = PLAYED.routing();
     List<Shard> shards =
-        home.shape().shards().stream()
+        routing.shape().shards().stream()
             .map(old -> new Shard(old.id(), List.of(), false, ClusterTime.of(NOW - shardAge, 0)))
             .toList();
-    var subject =
-        new Subject(
+    var collection =
+        new CollectionEvidence(
             namespace,
             PLAYED.traffic(),
             PLAYED.tracked(),
             PLAYED.rates(),
-            new Subject.Home(
+            new CollectionRouting(
                 new ClusterShape(shards, Set.of(), false, true, version),
-                home.layout(),
-                home.placement(),
-                home.lastMove(),
+                routing.layout(),
+                routing.placement(),
+                routing.lastMove(),
                 new Resources(disks, oplog, history, NOW),
-                home.now()),
+                routing.now()),
             new CollectionDetails(null, sizes, queries, false),
             PLAYED.sample(),
+            null,
             List.of(REFINED, HASHED),
             PLAYED.limits(),
             PLAYED.updates());
     var plan =
         new Plan(
             namespace,
-            new Plan.Start(null, subject.currentKey(), version),
+            new Plan.Start(null, collection.currentKey(), version),
             cure,
             List.of(steps),
-            new Effect(
-                Map.of(),
-                Map.of(),
-                List.of(),
-                Map.of(),
-                Map.of(),
-                sizes == null ? null : bytesMoved),
-            risks);
-    return new Review(
-        KeyChoice.among(subject, List.of()),
-        new Advice(plan, Progress.NOT_STARTED),
-        List.of(),
-        Map.of());
+            new Effect(0, Map.of(), Map.of(), Map.of(), sizes == null ? null : bytesMoved, 0),
+            risks,
+            Metric.WRITES);
+    return new Review(KeyChoice.among(collection, List.of()), Advice.of(plan), List.of(), Map.of());
   }
 
-  private static Subject played() {
+  private static CollectionEvidence played() {
     ModelCluster cluster = ModelCluster.ofFour();
     ModelCollection collection =
         cluster.sharded("db.c", "{k: 1}").stores(80, 0, 4000).writes(40, 0, 4000);
-    return cluster.play(60).brief(collection).whole();
+    return cluster.play(60).reviewInput(collection).whole();
   }
 }

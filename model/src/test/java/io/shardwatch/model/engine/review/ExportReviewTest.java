@@ -68,7 +68,7 @@ class ExportReviewTest {
     KeyPattern current = KeyPattern.parse(key);
     String shard =
         review
-            .subject()
+            .collection()
             .placement()
             .shardAt(current.position(current.valueIn(documents.get(1999))));
     assertThat(first(review).symptoms())

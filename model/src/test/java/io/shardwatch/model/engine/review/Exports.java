@@ -2,11 +2,13 @@ package io.shardwatch.model.engine.review;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.facts.evidence.Weighted;
+import io.shardwatch.model.keys.CollectionEvidence;
+import io.shardwatch.model.keys.DocumentSampler;
 import io.shardwatch.model.keys.EvenCut;
-import io.shardwatch.model.keys.Subject;
 import io.shardwatch.model.keys.Trial;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
+import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.Resources;
 import io.shardwatch.model.mongo.routing.Storage;
 import io.shardwatch.model.rules.KeyLimits;
@@ -53,13 +55,13 @@ final class Exports {
   /** On four shards, with no current key. */
   static Review trying(List<BsonDocument> documents, String... candidates) {
     List<KeyPattern> keys = Stream.of(candidates).map(KeyPattern::parse).toList();
-    return Reviewer.review(Brief.of(subject(documents, keys, 4)), keys, List.of());
+    return Reviewer.review(ReviewInput.of(collection(documents, keys, 4)), keys, List.of());
   }
 
   /** Under a current key, with the documents divided evenly, as the balancer leaves them. */
   static Review shardedOn(String current, int shards, List<BsonDocument> documents) {
     KeyPattern key = KeyPattern.parse(current);
-    Subject imagined = subject(documents, List.of(key), shards);
+    CollectionEvidence imagined = collection(documents, List.of(key), shards);
     List<Weighted> stored =
         documents.stream()
             .map(document -> new Weighted(key.position(key.valueIn(document)), 1))
@@ -75,7 +77,7 @@ final class Exports {
             ClusterTime.BEGINNING,
             null);
     var home =
-        new Subject.Home(
+        new CollectionRouting(
             imagined.shape(),
             layout,
             EvenCut.of(stored, List.of(), imagined.shape(), Map.of()),
@@ -83,16 +85,18 @@ final class Exports {
             Resources.UNKNOWN,
             0);
     return Reviewer.review(
-        Brief.of(Subject.of("db.c", imagined.traffic(), Map.of(), home, KeyLimits.DEFAULT)));
+        ReviewInput.of(
+            CollectionEvidence.of("db.c", imagined.traffic(), Map.of(), home, KeyLimits.DEFAULT)));
   }
 
   static Trial first(Review review) {
     return review.choice().trials().get(0);
   }
 
-  private static Subject subject(List<BsonDocument> documents, List<KeyPattern> keys, int shards) {
+  private static CollectionEvidence collection(
+      List<BsonDocument> documents, List<KeyPattern> keys, int shards) {
     var sampler = new DocumentSampler(keys, null);
     documents.forEach(sampler::add);
-    return sampler.subject("db.c", shards, KeyLimits.DEFAULT);
+    return sampler.collection("db.c", shards, KeyLimits.DEFAULT);
   }
 }

@@ -63,9 +63,10 @@ class StoredInsertsTest {
     StoredSample sample =
         new StoredSample("db.orders", ClusterTime.BEGINNING, List.of("_id", "k"), List.of(), byPage)
             .calibratedTo(380);
-    Brief brief = cluster.play(20).brief(orders).with(idle -> idle.knowing(idle.details(), sample));
+    ReviewInput input =
+        cluster.play(20).reviewInput(orders).with(idle -> idle.knowing(idle.details(), sample));
 
-    assertThat(Exports.first(Reviewer.review(brief)).profile().heaviest().share())
+    assertThat(Exports.first(Reviewer.review(input)).profile().heaviest().share())
         .isCloseTo(0.1, within(0.02));
   }
 
@@ -92,12 +93,12 @@ class StoredInsertsTest {
             List.of("_id", "k", "n", "at"),
             List.of(),
             documents);
-    Brief brief =
+    ReviewInput input =
         cluster
             .play(seconds)
-            .brief(orders)
+            .reviewInput(orders)
             .with(subject -> subject.knowing(subject.details(), sample));
     return ReviewJson.of(
-        Reviewer.review(brief.trying(List.of(key), orderBy), List.of(key), List.of()));
+        Reviewer.review(input.trying(List.of(key), orderBy), List.of(key), List.of()));
   }
 }

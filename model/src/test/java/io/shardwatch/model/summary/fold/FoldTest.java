@@ -75,7 +75,7 @@ class FoldTest {
     assertThat(counts().routed()).isZero();
     accept(new FeedRecord.Heartbeat(ClusterTime.of(213, 1)));
     assertThat(counts().on("b")).isEqualTo(1);
-    assertThat(sent).last().isEqualTo(new Summary.Mark("p", 210, 0, Skipped.NONE, true));
+    assertThat(sent).last().isEqualTo(new Summary.Mark("p", 210, 0, Skipped.NONE));
   }
 
   @Test

@@ -76,7 +76,7 @@ class HeatmapTest {
       simulation.writesAt(START + second).forEach(replay::accept);
     }
     replay.finish();
-    Brief brief = replay.briefOn("app.c", reviews.trafficOf("app.c"));
-    return Heatmap.of(brief.whole(), brief.findings());
+    ReviewInput input = replay.reviewInputOf("app.c", reviews.trafficOf("app.c"));
+    return Heatmap.of(input.whole(), input.findings());
   }
 }

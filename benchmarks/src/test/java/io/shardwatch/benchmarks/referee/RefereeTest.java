@@ -1,0 +1,19 @@
+package io.shardwatch.benchmarks.referee;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.EnumSet;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class RefereeTest {
+  @Test
+  @Tag("slow")
+  void noAlertOfAFewHistoriesClaimsWhatIsFalse() {
+    Rulings rulings = Referee.onHistories(1, 6);
+
+    assertThat(rulings.falseClaims()).isEmpty();
+    assertThat(EnumSet.complementOf(EnumSet.of(Claim.WILL_REACH)))
+        .allMatch(claim -> rulings.checked(claim) > 0);
+  }
+}

@@ -1,0 +1,192 @@
+package io.shardwatch.model.alert;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.facts.ClusterFacts;
+import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.facts.load.Rates;
+import io.shardwatch.model.mongo.routing.CollectionRouting;
+import io.shardwatch.model.mongo.routing.Shard;
+import io.shardwatch.model.plan.Advice;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.PlanSet;
+import io.shardwatch.model.plan.PlanState;
+import io.shardwatch.model.plan.Step;
+import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.Finding;
+import io.shardwatch.model.rules.Measure;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.Verdict;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells an alert that was cured from one whose load went away, by asking what the present load
+ * would do if nothing had changed.
+ */
+record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSettings settings) {
+  /**
+   * With less of a shard's load gone elsewhere, the balancer's everyday moves would count as cures.
+   */
+  private static final double MIN_DISPLACED = 0.1;
+
+  /**
+   * Of the writes to a heavy value or an edge. Halving them between two shards is well above it.
+   */
+  private static final double MIN_SPREAD = 0.25;
+
+  /**
+   * @param over whether it ends now whatever the reason, and is not resting
+   * @param justCooled whether its condition ended in the last minutes
+   */
+  Outcome.Reason reason(boolean over, boolean justCooled) {
+    Finding finding = firing.finding();
+    Advice advice = plans.adviceOn(finding);
+    if (isGone(finding)) {
+      return Outcome.Reason.GONE;
+    }
+    if (settings.mutes(finding.kind(), finding.namespace(), facts.now())
+        || (over && requireNonNull(finding.lapse()).why() == Verdict.Not.MUTED)) {
+      return Outcome.Reason.MUTED;
+    }
+    if (finding.symptom() instanceof Symptom.OfKey symptom) {
+      return ofAKey(symptom);
+    }
+    if ((over || justCooled || (advice != null && advice.isStarted())) && wouldStillHold()) {
+      return Outcome.Reason.FIXED;
+    }
+    return !over && finding.kind() == AlertKind.HOT_SHARD && advice != null
+        ? betweenSpells(advice.plan())
+        : Outcome.Reason.LOAD_FELL;
+  }
+
+  Outcome outcome(Outcome.Reason reason) {
+    Finding finding = firing.finding();
+    Plan plan = Optional.ofNullable(plans.adviceOn(finding)).map(Advice::plan).orElse(null);
+    String shard = measuredShard();
+    Map<String, Double> measured = new TreeMap<>();
+    Rates rates = facts.rates().in(finding.metric());
+    facts.shape().shards().stream()
+        .map(Shard::id)
+        .filter(id -> finding.metric() == Metric.WRITES || rates.total().containsKey(id))
+        .forEach(id -> measured.put(id, rates.on(id)));
+    if (shard == null) {
+      return new Outcome(reason, null, null, null, null, measured);
+    }
+    Double before = plan == null ? null : plan.prediction().before().get(shard);
+    if (firing.told().finding().symptom() instanceof Symptom.OfShard told) {
+      before = told.reading().rate();
+    }
+    boolean promised =
+        plan != null && (!plan.steps().isEmpty() || plan.cure() == Cure.WAIT_FOR_BALANCER);
+    return new Outcome(
+        reason,
+        shard,
+        before,
+        plan != null && promised ? plan.prediction().alone().get(shard) : null,
+        measured.get(shard),
+        measured);
+  }
+
+  private boolean isGone(Finding finding) {
+    return facts.isDropped(finding.namespace())
+        || (finding.kind().isOfShard() && facts.shape().shard(finding.subject()).isEmpty());
+  }
+
+  private @Nullable String measuredShard() {
+    String shard = firing.finding().symptom().shard();
+    Advice advice = plans.adviceOn(firing.finding());
+    return shard != null || advice == null ? shard : advice.plan().mostRelieved().orElse(null);
+  }
+
+  private Outcome.Reason ofAKey(Symptom.OfKey symptom) {
+    boolean sameKey = symptom.key().equals(facts.keyOf(symptom.namespace()));
+    if (symptom instanceof Symptom.FlaggedChunks
+        && facts.routingOf(symptom.namespace()).storage().jumboChunks() == 0) {
+      return Outcome.Reason.FIXED;
+    }
+    String shard = measuredShard();
+    double offending = Measure.of(symptom) instanceof Measure.Share share ? share.rate() : 0;
+    if (shard != null && (!sameKey || offending > 0)) {
+      double displaced =
+          displacementFrom(shard)
+              .of(Metric.WRITES, symptom.namespace(), firing.baseline().elsewhere());
+      double unchanged = facts.ratesOf(Metric.WRITES, symptom.namespace()).on(shard) + displaced;
+      if (displaced > Math.max(MIN_SPREAD * offending, MIN_DISPLACED * unchanged)) {
+        return Outcome.Reason.FIXED;
+      }
+    }
+    return sameKey ? Outcome.Reason.LOAD_FELL : Outcome.Reason.KEY_CHANGED;
+  }
+
+  /** Whether the shard would still be hot, or as near to it as it was, had nothing been changed. */
+  private boolean wouldStillHold() {
+    Finding finding = firing.finding();
+    if (!(firing.baseline().symptom() instanceof Symptom.OfShard height)
+        || !(finding.measure() instanceof Measure.Load now)) {
+      return false;
+    }
+    Displacement displacement = displacementFrom(finding.subject());
+    double displaced =
+        displacement.of(height.metric(), finding.namespace(), firing.baseline().elsewhere())
+            + (height.metric() == Metric.WRITES
+                ? displacement.ofWritesBeside(finding.namespace())
+                : 0);
+    double unchanged = now.reading().rate() + displaced;
+    double line =
+        Math.min(
+            height.reading().rate(), Math.min(height.reading().limit(), now.reading().limit()));
+    return displaced > MIN_DISPLACED * unchanged
+        && unchanged >= settings.debounce().clearRatio() * line;
+  }
+
+  /**
+   * Between spells the load proves nothing. The balancer moves ranges all the time, so only those
+   * count that were found to be hot.
+   */
+  private Outcome.Reason betweenSpells(Plan plan) {
+    String shard = firing.finding().subject();
+    CollectionRouting routing = facts.routingOf(plan.namespace());
+    PlanState.Event shown = PlanState.shownBy(routing, plan);
+    List<Step.MoveRange> away =
+        plan.stepsOf(Step.MoveRange.class).stream()
+            .filter(move -> move.fromShard().equals(shard) && move.changesShard())
+            .toList();
+    boolean left =
+        Objects.equals(routing.key(), plan.key())
+            && !away.isEmpty()
+            && away.stream()
+                .flatMap(move -> routing.placement().within(move.range()).stream())
+                .noneMatch(part -> part.shard().equals(shard));
+    boolean byOthers =
+        plan.cure() == Cure.OTHER_PLANS
+            && plan.effect().plansNeededBy(shard).stream()
+                .map(plans::adviceToReview)
+                .allMatch(other -> other != null && other.progress() == PlanState.DONE);
+    if (left
+        || byOthers
+        || (shown == PlanState.Event.ALL_STEPS_SHOWN && plan.prediction().relieves(shard))) {
+      return Outcome.Reason.FIXED;
+    }
+    boolean anotherKey =
+        plan.start().uuid() != null
+            && shown == PlanState.Event.NO_STEP_SHOWN
+            && !Objects.equals(routing.key(), plan.start().key());
+    return anotherKey ? Outcome.Reason.KEY_CHANGED : Outcome.Reason.LOAD_FELL;
+  }
+
+  /** From before the window in which the baseline was measured. */
+  private Displacement displacementFrom(String shard) {
+    return new Displacement(
+        facts,
+        shard,
+        ClusterTime.of(firing.baseline().at() - settings.shards().windowSeconds(), 0));
+  }
+}

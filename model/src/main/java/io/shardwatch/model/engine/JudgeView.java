@@ -1,0 +1,163 @@
+package io.shardwatch.model.engine;
+
+import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.Incident;
+import io.shardwatch.model.engine.review.ReviewInput;
+import io.shardwatch.model.facts.ClusterFacts;
+import io.shardwatch.model.facts.evidence.Traffic;
+import io.shardwatch.model.facts.load.ClusterLoad;
+import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.facts.load.ShardHeat;
+import io.shardwatch.model.facts.window.Totals;
+import io.shardwatch.model.facts.window.Windows;
+import io.shardwatch.model.keys.CollectionEvidence;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.CollectionRouting;
+import io.shardwatch.model.plan.Plans;
+import io.shardwatch.model.rules.AlertKey;
+import io.shardwatch.model.rules.Finding;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.ShardLimits;
+import io.shardwatch.model.rules.ShardObservations;
+import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.state.Shelves;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads what a judge knows, as of the last slice that it judged. It changes nothing. */
+public final class JudgeView {
+  private final RuleSettings settings;
+  private final Catalog catalog;
+  private final Scope scope;
+  final JudgeStore store;
+  final Windows windows;
+  final Gaps gaps;
+  final Histories histories;
+
+  public JudgeView(RuleSettings settings, Catalog catalog, Scope scope, Shelves shelves) {
+    this.settings = settings;
+    this.catalog = catalog;
+    this.scope = scope;
+    store = new JudgeStore(shelves);
+    windows =
+        Windows.on(
+            shelves,
+            catalog,
+            scope,
+            settings.shards().windowSeconds(),
+            settings.keys().windowSeconds(),
+            settings.keys().stepSeconds());
+    gaps = new Gaps(shelves);
+    histories = new Histories(shelves);
+  }
+
+  public ClusterFacts facts() {
+    JudgeStore.Clock clock = store.clock();
+    return new ClusterFacts(catalog, scope, windows, clock.next(), clock.start());
+  }
+
+  public Status status() {
+    ClusterFacts facts = facts();
+    Totals totals = windows.totals();
+    return new Status(
+        facts.now(),
+        stateOf(facts),
+        facts.shape().sharded(),
+        totals.events(),
+        gaps.status(),
+        totals.writes(),
+        totals.gone(),
+        facts.load().written(),
+        facts.load(),
+        new ShardObservations(facts, settings, Map.of())
+            .shards().stream().map(this::statusOf).toList(),
+        windows.profiles().values(""),
+        store.state().firing());
+  }
+
+  /** The open ones, newest first, and then at most that many past ones, the last to end first. */
+  public List<Incident> incidents(int mostPast) {
+    NavigableMap<String, Incident> open = openIncidents();
+    // A reader on another thread may meet one on both shelves, as it ends.
+    return Stream.concat(
+            open.descendingMap().values().stream(),
+            store.pastIncidents(mostPast).stream()
+                .filter(incident -> !open.containsKey(incident.id())))
+        .toList();
+  }
+
+  public List<Incident> incidents() {
+    return incidents(JudgeStore.MAX_PAST_INCIDENTS);
+  }
+
+  public Optional<Incident> incident(String id) {
+    return Optional.ofNullable(openIncidents().get(id)).or(() -> store.pastIncident(id));
+  }
+
+  /**
+   * What a review of a collection starts from. It has the catalog's newest word, which may be newer
+   * than the last write.
+   *
+   * @param traffic the collection's writes over a longer time than the judge keeps
+   */
+  public ReviewInput reviewInputOf(String namespace, Traffic traffic) {
+    ClusterFacts facts = facts();
+    JudgeState state = store.state();
+    List<Finding> firing = state.alerts().findings();
+    CollectionEvidence recent =
+        CollectionEvidence.recent(
+            namespace,
+            CollectionRouting.of(namespace, catalog, catalog.completeAsOf(), facts.now()),
+            facts,
+            settings);
+    return new ReviewInput(
+        recent.over(traffic),
+        recent,
+        firing.stream().filter(finding -> finding.namespace().equals(namespace)).toList(),
+        state.plans().adviceToReview(namespace),
+        new Plans(facts, settings).contextOf(namespace, state.plans(), firing));
+  }
+
+  private NavigableMap<String, Incident> openIncidents() {
+    JudgeState state = store.state();
+    Map<AlertKey, Alert> current =
+        state.firing().stream().collect(Collectors.toMap(Alert::key, alert -> alert));
+    NavigableMap<String, Incident> open = new TreeMap<>(state.incidents());
+    open.replaceAll((id, incident) -> incident.showing(current));
+    return open;
+  }
+
+  private Status.State stateOf(ClusterFacts facts) {
+    ClusterLoad load = facts.load().written();
+    if (load.seconds() < settings.shards().windowSeconds() || facts.shape().shards().isEmpty()) {
+      return Status.State.WARMING_UP;
+    }
+    if (load.hasBlindSpot()) {
+      return load.hasLateWrites() ? Status.State.WRITES_LATE : Status.State.WRITES_MISSING;
+    }
+    return facts.rates().in(Metric.WRITES).total().values().stream()
+            .allMatch(rate -> rate < settings.shards().minRate())
+        ? Status.State.TOO_FEW_WRITES
+        : Status.State.WATCHING;
+  }
+
+  private Status.ShardRate statusOf(ShardHeat heat) {
+    ShardLimits limits = settings.shards();
+    Map<Metric, Symptom.Reading> readings = new EnumMap<>(Metric.class);
+    heat.loads().forEach((metric, load) -> readings.put(metric, limits.in(metric).reading(load)));
+    return new Status.ShardRate(
+        heat.shard(),
+        heat.writes().rate(),
+        limits.hotLine(heat.writes()),
+        histories.peakOf(heat.shard()),
+        limits.capacityOf(heat.shard()),
+        readings);
+  }
+}

@@ -1,0 +1,255 @@
+package io.shardwatch.model.facts.window;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardwatch.model.Slices;
+import io.shardwatch.model.facts.evidence.Traffic;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
+import io.shardwatch.model.state.Shelf;
+import io.shardwatch.model.state.Shelves;
+import io.shardwatch.model.summary.fold.ShardCounts;
+import io.shardwatch.model.summary.fold.Summary;
+import io.shardwatch.model.summary.sketch.KeySketch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Each collection's counts and sketches over the key window, merged into steps on disk. */
+public final class KeyWindows {
+
+  /**
+   * @param firstSlice the first slice in the step that had writes
+   * @param candidates the further keys that it has sketches of
+   */
+  record Step(long start, long firstSlice, ShardCounts counts, List<KeyPattern> candidates) {
+    Step plus(Step other) {
+      return new Step(
+          start,
+          Math.min(firstSlice, other.firstSlice),
+          counts.plus(other.counts),
+          Stream.concat(candidates.stream(), other.candidates.stream()).distinct().toList());
+    }
+  }
+
+  /** The latest steps in which the load has been spread as it is now. */
+  public record Steady(Traffic traffic, Map<String, Double> writesByShard) {}
+
+  /**
+   * Steps whose shares by shard differ by more than this, and by more than chance, are of another
+   * time.
+   */
+  private static final double MAX_SHIFT = 0.03;
+
+  /** Twice the usual time between two samples of the stored documents. */
+  public static final long PLANNED_SECONDS = 3600;
+
+  /**
+   * A collection's steps, oldest first. Kept on the heap, so that only sketches are read from disk.
+   */
+  record Index(List<Step> steps) {
+    static final Index EMPTY = new Index(List.of());
+
+    Index plus(Index other) {
+      NavigableMap<Long, Step> both = new TreeMap<>();
+      steps.forEach(step -> both.put(step.start, step));
+      other.steps.forEach(step -> both.merge(step.start, step, Step::plus));
+      return new Index(List.copyOf(both.values()));
+    }
+  }
+
+  /** A collection's sketches, by the end of their steps. */
+  public record Sketches(NavigableMap<Long, KeySketch> byEnd) {
+    /** Oldest first. None unless the newest is of the collection's present key. */
+    public List<KeySketch> under(CatalogEntry.@Nullable Layout layout) {
+      List<KeySketch> steps = KeySketch.ofNewestKey(List.copyOf(byEnd.values()));
+      return layout == null
+              || steps.isEmpty()
+              || !steps.get(0).pattern().equals(layout.pattern())
+              || layout.since().isAfter(steps.get(0).since())
+          ? List.of()
+          : steps;
+    }
+
+    /** Of the steps that reach past that time. */
+    public Sketches after(long second) {
+      return new Sketches(byEnd.tailMap(second, false));
+    }
+  }
+
+  private final Shelf<KeySketch> sketches;
+  private final Shelf<Index> indexes;
+
+  /** What has come since the last expiry, so that a slice does not rewrite the whole index. */
+  private final Shelf<Index> additions;
+
+  private final long windowSeconds;
+  private final long stepSeconds;
+
+  KeyWindows(Shelves shelves, long windowSeconds, long stepSeconds) {
+    this.sketches = shelves.open("sketch", KeySketch.class);
+    this.indexes = shelves.openMirrored("step", Index.class);
+    this.additions = shelves.openMirrored("step-added", Index.class);
+    this.windowSeconds = windowSeconds;
+    this.stepSeconds = stepSeconds;
+  }
+
+  public void add(Summary.Writes writes) {
+    long start = addStep(writes.namespace(), writes.slice(), writes.counts(), List.of());
+    if (writes.sketch() != null) {
+      sketches.merge(key(writes.namespace(), start), writes.sketch(), KeySketch::plus);
+    }
+  }
+
+  public void add(Summary.Candidate candidate) {
+    KeyPattern pattern = candidate.sketch().pattern();
+    long start =
+        addStep(candidate.namespace(), candidate.slice(), ShardCounts.NONE, List.of(pattern));
+    sketches.merge(
+        key(candidate.namespace(), start) + pattern, candidate.sketch(), KeySketch::plus);
+  }
+
+  private long addStep(
+      String namespace, long slice, ShardCounts counts, List<KeyPattern> candidates) {
+    long start = slice - slice % stepSeconds;
+    additions.merge(
+        namespace, new Index(List.of(new Step(start, slice, counts, candidates))), Index::plus);
+    return start;
+  }
+
+  public List<String> namespaces() {
+    return Stream.concat(indexes.keys("").stream(), additions.keys("").stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** Of the steps that overlap the last seconds. */
+  public Sketches sketches(String namespace, long now, long seconds) {
+    NavigableMap<Long, KeySketch> byEnd = new TreeMap<>();
+    for (Step step : overlapping(namespace, now - seconds)) {
+      KeySketch sketch = sketches.get(key(namespace, step.start));
+      if (sketch != null) {
+        byEnd.put(step.start + stepSeconds, sketch);
+      }
+    }
+    return new Sketches(byEnd);
+  }
+
+  /** The writes per second over the same steps, counted from the first write in them. */
+  public double rate(String namespace, long now, long seconds) {
+    List<Step> steps = overlapping(namespace, now - seconds);
+    return steps.isEmpty()
+        ? 0
+        : (double) steps.stream().mapToLong(step -> step.counts.routed()).sum()
+            / Math.max(Slices.SECONDS, now - steps.get(0).firstSlice);
+  }
+
+  /**
+   * At least the last seconds, and further back for as long as the shards' shares were the same. A
+   * longer sample is less noisy, but one from before a shift would misplace the load.
+   *
+   * @param key the collection's present one; steps under another are left out
+   */
+  public Steady steady(String namespace, @Nullable KeyPattern key, long now, long seconds) {
+    List<Step> all = overlapping(namespace, now - windowSeconds);
+    List<Step> recent = overlapping(namespace, now - seconds);
+    ShardCounts latest = countsOf(recent);
+    Deque<Traffic.Era> eras = new ArrayDeque<>();
+    Map<String, Double> writes = new TreeMap<>();
+    for (int i = all.size() - 1;
+        i >= 0 && (i >= all.size() - recent.size() || areAlike(all.get(i).counts, latest));
+        i--) {
+      Step step = all.get(i);
+      List<KeySketch> found =
+          keysOf(namespace, step).map(sketches::get).filter(Objects::nonNull).toList();
+      if (key != null && found.stream().noneMatch(sketch -> sketch.pattern().equals(key))) {
+        continue;
+      }
+      long until =
+          Math.max(step.firstSlice + Slices.SECONDS, Math.min(now, step.start + stepSeconds));
+      eras.addFirst(new Traffic.Era(step.firstSlice, until, step.counts.routed(), found));
+      step.counts
+          .byShard()
+          .forEach((shard, counts) -> writes.merge(shard, (double) counts.total(), Double::sum));
+    }
+    return new Steady(new Traffic(List.copyOf(eras)), writes);
+  }
+
+  private static boolean areAlike(ShardCounts some, ShardCounts others) {
+    if (some.routed() == 0 || others.routed() == 0) {
+      return true;
+    }
+    Set<String> shards = new TreeSet<>(some.byShard().keySet());
+    shards.addAll(others.byShard().keySet());
+    double shift =
+        shards.stream()
+                .mapToDouble(
+                    shard ->
+                        Math.abs(
+                            (double) some.on(shard) / some.routed()
+                                - (double) others.on(shard) / others.routed()))
+                .sum()
+            / 2;
+    return shift
+        <= MAX_SHIFT + Math.sqrt((double) shards.size() / Math.min(some.routed(), others.routed()));
+  }
+
+  private static ShardCounts countsOf(List<Step> steps) {
+    return ShardCounts.sum(steps.stream().map(Step::counts).toList());
+  }
+
+  private static Stream<String> keysOf(String namespace, Step step) {
+    String own = key(namespace, step.start);
+    return Stream.concat(
+        Stream.of(own), step.candidates.stream().map(pattern -> own + pattern).sorted());
+  }
+
+  public void clear() {
+    expire(Long.MAX_VALUE, Set.of());
+  }
+
+  /**
+   * @param planned the collections whose inserts a plan must add to their stored sample
+   */
+  public void expire(long now, Set<String> planned) {
+    for (String namespace : namespaces()) {
+      List<Step> all = stepsOf(namespace);
+      List<Step> kept =
+          overlapping(
+              namespace,
+              now - Math.max(windowSeconds, planned.contains(namespace) ? PLANNED_SECONDS : 0));
+      // First, so that a reader on another thread never counts them twice.
+      additions.delete(namespace);
+      all.subList(0, all.size() - kept.size())
+          .forEach(step -> keysOf(namespace, step).forEach(sketches::delete));
+      if (kept.isEmpty()) {
+        indexes.delete(namespace);
+      } else {
+        indexes.put(namespace, new Index(kept));
+      }
+    }
+  }
+
+  private List<Step> overlapping(String namespace, long from) {
+    return stepsOf(namespace).stream().filter(step -> step.start + stepSeconds > from).toList();
+  }
+
+  private List<Step> stepsOf(String namespace) {
+    Index index = requireNonNullElse(indexes.get(namespace), Index.EMPTY);
+    Index added = additions.get(namespace);
+    return (added == null ? index : index.plus(added)).steps;
+  }
+
+  private static String key(String namespace, long step) {
+    return namespace + '\0' + Slices.key(step);
+  }
+}
