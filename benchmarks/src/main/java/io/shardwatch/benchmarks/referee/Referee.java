@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,6 +24,10 @@ public final class Referee {
   private static final int CAUSE_SECONDS = 180;
 
   private static final double SHARE_TOLERANCE = 0.05;
+
+  /** A blamed collection takes this many times its median on the shard. */
+  private static final double STANDS_OUT = 1.25;
+
   private static final Pattern HEAVY_VALUE =
       Pattern.compile("because \\{k: (\\d+)} takes ([\\d.]+)% of the writes");
   private static final Pattern PAST_RATE = Pattern.compile("peaked at ([\\d.]+) writes/s");
@@ -110,10 +115,17 @@ public final class Referee {
                               && surge.namespace().equals(said.text("namespace"))
                               && surge.from() < time - Playthrough.START
                               && time - Playthrough.START < surge.until() + MINUTE);
-          double onShard =
-              truth.rate(time, blamed.and(write -> write.shard().equals(said.shard())));
+          ToDoubleFunction<String> on =
+              shard -> truth.rate(time, blamed.and(write -> write.shard().equals(shard)));
+          double[] everywhere =
+              IntStream.range(0, history.shards())
+                  .mapToObj(Scenario::shardName)
+                  .mapToDouble(on)
+                  .sorted()
+                  .toArray();
           return (swept || !said.is("cause", "sweep"))
-              && onShard > truth.rate(time, blamed) / history.shards();
+              && on.applyAsDouble(said.shard())
+                  > STANDS_OUT * everywhere[(everywhere.length - 1) / 2];
         };
     said.rule(Claim.CAUSE, slices(at - CAUSE_SECONDS, at).anyMatch(holdsAt), "it never held");
   }
