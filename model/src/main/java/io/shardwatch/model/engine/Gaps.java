@@ -108,8 +108,8 @@ final class Gaps {
       return Long.MAX_VALUE;
     }
     note(slice, resume);
-    // The feed may have come back in the middle of that slice.
-    return resume + Slices.SECONDS;
+    // The feed may have come back in the middle of its first slice with writes.
+    return writes + Slices.SECONDS;
   }
 
   /** Several connectors may each lose about the same stretch, which is one gap. */
