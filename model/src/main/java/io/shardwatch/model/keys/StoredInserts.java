@@ -57,7 +57,7 @@ public record StoredInserts(double rate, @Nullable String orderBy) {
         collection.rates());
   }
 
-  /** Whatever the writes. The subject stays as it is if it has no sample of its key. */
+  /** Replaces the writes, however many there are. Without a sample of its key, nothing changes. */
   public CollectionEvidence instead(CollectionEvidence collection) {
     StoredSample sample = collection.sample();
     KeyPattern current = collection.currentKey();

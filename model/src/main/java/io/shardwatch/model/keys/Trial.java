@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param largestValueShare that as a share of all data, which it keeps as the data grows
  * @param oversized whether that is too much to move
  * @param handsOver whether a few values at a time take the writes, and then give way to others
- * @param queries one for each of the subject's queries
+ * @param queries one for each of the collection's queries
  */
 public record Trial(
     Origin origin,

@@ -36,12 +36,14 @@ public record Forecaster(
   /** To be sure of a rise that is half way takes this many times the significance that shows it. */
   private static final double SURE_HALF_WAY = 1.07;
 
-  /** That grows as this power of the time to go, in multiples of the time that it has lasted. */
+  /** A distant crossing needs more evidence: needed = base × (timeToGo / riseDuration)^0.2. */
   private static final double SURE_POWER = 0.2;
 
   private static final double NEAREST = 0.25;
 
-  /** The high swells are taken to be this many times the wander, where that makes it larger. */
+  /**
+   * The highest past rises are taken to be this many times the wander, where that makes it larger.
+   */
   private static final double WANDERS_IN_A_SWELL = 5;
 
   /** A shorter rise is taken for a burst, and one under twice as long is not sure to be none. */
