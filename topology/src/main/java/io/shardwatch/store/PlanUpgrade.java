@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.plan.Cure;
+import java.util.List;
 
 /**
  * Up to 0.3.0, a plan predicted only the load after all plans together, and gave its figures no
@@ -16,7 +17,8 @@ final class PlanUpgrade {
   static ObjectNode ofTrackedPlan(ObjectNode held) {
     upgrade(held.withObject("/advice/plan"));
     held.putArray("answers");
-    return held.without("problems");
+    // The fingerprint was of other facts, and must not make every plan look out of date.
+    return held.without(List.of("problems", "premises"));
   }
 
   static ObjectNode ofIncident(ObjectNode incident) {

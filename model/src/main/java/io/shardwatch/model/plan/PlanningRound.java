@@ -89,7 +89,7 @@ final class PlanningRound {
     Plan plan;
     try {
       plan =
-          before != null && (before.advice().isStarted() || before.premises() == premises)
+          before != null && before.restsOn(premises)
               ? new PlanRenewal(planner).keepOrReplace(before.advice(), reconsider)
               : planner.plan();
     } catch (RuntimeException fault) {

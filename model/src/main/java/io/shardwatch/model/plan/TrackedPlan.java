@@ -9,7 +9,7 @@ import java.util.Set;
  *
  * @param answers the {@link Problems#demandOf demands} that it has been made or checked for
  * @param revision changes with its steps and its risks
- * @param premises a fingerprint of the facts that it rests on
+ * @param premises a fingerprint of the facts that it rests on; 0 where that is not known
  * @param checkedAt when it was last played through on the present load
  * @param reconsideredAt when a better plan was last looked for
  * @param steps a fingerprint of how far its steps have got
@@ -24,6 +24,11 @@ public record TrackedPlan(
     long reconsideredAt,
     long steps,
     long advancedAt) {
+  /** A started plan changes some of those facts itself. */
+  boolean restsOn(long facts) {
+    return advice.isStarted() || premises == 0 || premises == facts;
+  }
+
   public Plan plan() {
     return advice.plan();
   }
