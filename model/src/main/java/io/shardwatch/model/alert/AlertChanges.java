@@ -21,7 +21,7 @@ public record AlertChanges(AlertSet alerts, List<Alert> changes) {
       String revision = firing == null ? "" : plans.revisionOf(firing.finding());
       if (firing != null && !revision.equals(firing.planRevision())) {
         if (!changed.contains(alert.getValue().key())) {
-          firing = firing.publishing(new Firing.Dated(now, firing.finding()));
+          firing = firing.republishing(now);
           all.add(firing.toAlert());
         }
         alert.setValue(alert.getValue().with(firing.withPlan(revision)));

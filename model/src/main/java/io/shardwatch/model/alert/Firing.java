@@ -53,10 +53,21 @@ public record Firing(
   }
 
   Firing publishing(Dated newer) {
-    boolean keepsTold =
-        newer.finding.kind() == AlertKind.HOT_SHARD || newer.finding.lapse() != null;
+    boolean keepsTold = newer.finding.kind() == AlertKind.HOT_SHARD;
     return new Firing(
         since, newer, newer, keepsTold ? told : newer, baseline, criticalAt, planRevision);
+  }
+
+  /** For news of its plan, which does not put off the next change of its labels. */
+  Firing republishing(long now) {
+    return new Firing(
+        since,
+        new Dated(published.at, finding()),
+        new Dated(now, finding()),
+        told,
+        baseline,
+        criticalAt,
+        planRevision);
   }
 
   Firing withPlan(String revision) {

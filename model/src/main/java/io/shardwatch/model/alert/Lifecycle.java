@@ -182,7 +182,8 @@ public final class Lifecycle {
     }
     // Causes and severities become labels, so they change no faster than an alert could fire.
     boolean worse = shown.finding().severity().compareTo(sent.finding().severity()) > 0;
-    return worse || facts.now() - sent.at() >= settings.debounce().holdSeconds()
+    boolean newSpell = !before.state().isGoingOn();
+    return worse || newSpell || facts.now() - sent.at() >= settings.debounce().holdSeconds()
         ? published(noted.publishing(shown))
         : noted.showing(underOldLabels(shown, firing.latest()));
   }
