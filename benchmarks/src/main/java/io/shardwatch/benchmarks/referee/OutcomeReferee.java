@@ -35,11 +35,20 @@ record OutcomeReferee(Truth truth, Said said) {
               || (hot && curesAnEarlierSpell(shard, end)),
           found);
     } else if (reason.equals("load_fell") && hot) {
-      said.rule(Claim.LOAD_FELL, unchanged < 1.1 * truth.hotLine(shard, end), found);
+      // An earlier cure of another collection says nothing of the load that the alert blames.
+      double blamed =
+          truth.rate(
+              end,
+              write ->
+                  (write.namespace().equals(said.text("namespace"))
+                          ? before.apply(write)
+                          : write.shard())
+                      .equals(shard));
+      said.rule(Claim.LOAD_FELL, blamed < 1.1 * truth.hotLine(shard, end), found);
     }
   }
 
-  /** A batch job is fixed between its runs, if its last run would now leave the shard cooler. */
+  /** A batch job is fixed between its runs, if one of its runs would now leave the shard cooler. */
   private boolean curesAnEarlierSpell(String shard, long end) {
     long fired = said.time("since");
     Function<Truth.Write, String> now = truth.routingAt(end);
@@ -48,7 +57,11 @@ record OutcomeReferee(Truth truth, Said said) {
                 fired - 5 * Truth.MINUTE, time -> time > Playthrough.START, time -> time - 30)
             .anyMatch(time -> truth.isHot(shard, time));
     return returned
-        && truth.rate(fired, write -> now.apply(write).equals(shard))
-            < 0.8 * truth.rateOn(shard, fired);
+        && LongStream.iterate(fired, time -> time < end, time -> time + 30)
+            .anyMatch(
+                time ->
+                    truth.isHot(shard, time)
+                        && truth.rate(time, write -> now.apply(write).equals(shard))
+                            < 0.8 * truth.rateOn(shard, time));
   }
 }

@@ -137,17 +137,22 @@ public final class Referee {
           Claim.RESOLVED,
           slices(at - MINUTE, at).noneMatch(time -> truth.isHot(said.shard(), time)),
           "the shard was hot");
-      double peak =
-          slices(said.time("since"), at)
-              .mapToDouble(time -> truth.rateOn(said.shard(), time))
-              .max()
-              .orElseThrow();
+      // A shard can cool as its peers rise, and take more afterwards.
+      ToDoubleFunction<LongPredicate> peak =
+          when ->
+              slices(said.time("since"), at)
+                  .filter(when)
+                  .mapToDouble(time -> truth.rateOn(said.shard(), time))
+                  .max()
+                  .orElse(0);
+      double whileHot = peak.applyAsDouble(time -> truth.isHot(said.shard(), time));
+      double atAnyTime = peak.applyAsDouble(time -> true);
       Matcher past = PAST_RATE.matcher(said.text("summary"));
-      boolean allSeen = history.outage() == null;
+      double stated = past.find() ? Double.parseDouble(past.group(1)) : Double.NaN;
       said.rule(
           Claim.FIGURES_AGREE,
-          past.find() && (!allSeen || Math.abs(Double.parseDouble(past.group(1)) - peak) <= 1),
-          "its peak was " + peak);
+          stated <= atAnyTime + 1 && (history.outage() != null || stated >= whileHot - 1),
+          "its peak was " + whileHot);
     }
   }
 
