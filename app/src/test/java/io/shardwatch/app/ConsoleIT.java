@@ -183,7 +183,7 @@ class ConsoleIT {
                     "shard2 %s %s "
                         .formatted(
                             amount(plan.at("/before/shard2")),
-                            amount(plan.at("/predicted/shard2")))));
+                            amount(plan.at("/predictedAlone/shard2")))));
     lookAt("incident");
   }
 
@@ -268,8 +268,8 @@ class ConsoleIT {
         .containsSubsequence(
             "Heating up: shard2 (writes) fired",
             "Hot shard: shard2 (writes) fired",
-            "its first step",
-            "all of its steps",
+            "The plan started",
+            "The plan was carried out",
             "Fixed");
     assertThat(browser.texts(".copy")).as("no script of the past is on offer").isEmpty();
     lookAt("past-incident");

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
@@ -231,8 +232,15 @@ class PlanIT {
           30, () -> assertThat(outcomes(watch)).containsKeys(alerts.toArray(String[]::new)));
       System.out.println(outcomes(watch));
       Map<String, JsonNode> outcomes = outcomes(watch);
+      // A key alert ends with its key, which may be before the first range has moved.
       alerts.forEach(
-          id -> assertThat(outcomes.get(id).path("reason").asText()).as(id).isEqualTo("fixed"));
+          id ->
+              assertThat(outcomes.get(id).path("reason").asText())
+                  .as(id)
+                  .isIn(
+                      id.startsWith("hot_shard")
+                          ? Set.of("fixed")
+                          : Set.of("fixed", "key_changed")));
       cures.keySet().forEach(this::awaitTheBalancer);
       load.close();
       assertAsPredicted(plan.path("predicted"), oneSecond);
