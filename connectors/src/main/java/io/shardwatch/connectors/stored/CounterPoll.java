@@ -36,6 +36,9 @@ final class CounterPoll {
   /** mongos picks a secondary at random, so it takes a few tries to hear from each. */
   private static final int SECONDARY_TRIES = 4;
 
+  /** Without secondaries, a call to them makes the primaries do their work twice. */
+  private static final long MILLIS_WITHOUT_SECONDARIES = 60_000;
+
   private static final int ROWS_FOR_MORE_TRIES = 10_000;
   private static final long MILLIS_FOR_MORE_TRIES = 2000;
   private static final long MILLIS_FOR_TURNS = 4000;
@@ -49,6 +52,7 @@ final class CounterPoll {
   private final CounterTurns turns = new CounterTurns();
   private Baselines baselines = Baselines.NONE;
   private long oneCallFrom = Long.MIN_VALUE;
+  private long secondariesFrom = Long.MIN_VALUE;
   private int failures;
   private boolean warned;
 
@@ -218,11 +222,15 @@ final class CounterPoll {
       List<Row> primaries, int affordable, long start, Supplier<@Nullable List<Row>> ask) {
     Set<String> primaryHosts = primaries.stream().map(Row::host).collect(Collectors.toSet());
     List<Row> rows = new ArrayList<>();
-    for (int left = Math.max(1, Math.min(SECONDARY_TRIES, affordable)); left > 0; left--) {
+    int tries = Math.max(1, Math.min(SECONDARY_TRIES, affordable));
+    for (int i = 0; i < tries && start >= secondariesFrom; i++) {
       List<Row> answer = requireNonNullElse(ask.get(), List.of());
       rows.addAll(answer);
-      if (answer.stream().allMatch(row -> primaryHosts.contains(row.host()))
-          || clock.getAsLong() - start > MILLIS_FOR_MORE_TRIES) {
+      if (answer.isEmpty()) {
+        break;
+      } else if (rows.stream().allMatch(row -> primaryHosts.contains(row.host()))) {
+        secondariesFrom = start + MILLIS_WITHOUT_SECONDARIES;
+      } else if (clock.getAsLong() - start > MILLIS_FOR_MORE_TRIES) {
         break;
       }
     }

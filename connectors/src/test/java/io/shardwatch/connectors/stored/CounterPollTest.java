@@ -30,6 +30,7 @@ class CounterPollTest implements CounterReads {
       new CounterPoll(this, new Inventory(cluster, SCOPE), SCOPE, this::epochMillis);
   private MongoException ofAllFails;
   private MongoException ofOneFails;
+  private String secondary = "host";
   private long second;
   private long millisPerCall;
 
@@ -42,7 +43,25 @@ class CounterPollTest implements CounterReads {
     next();
 
     assertThat(readsIn(next())).isEqualTo(Map.of("db.c", 50L, "db.ts", 50L));
-    assertThat(asked).containsExactly("all", "all");
+    assertThat(asked).containsExactly("all");
+  }
+
+  @Test
+  void missingSecondariesAreLookedForOnceAMinuteAndThenAskedInEveryPoll() {
+    create("db.c", 5);
+    assertThat(callsInPolls(8)).containsExactly(2, 1, 1, 1, 1, 1, 2, 1);
+    secondary = "another";
+    assertThat(callsInPolls(6)).containsExactly(1, 1, 1, 1, 5, 5);
+    assertThat(readsIn(next())).isEqualTo(Map.of("db.c", 100L));
+  }
+
+  private List<Integer> callsInPolls(int polls) {
+    List<Integer> calls = new ArrayList<>();
+    while (calls.size() < polls) {
+      next();
+      calls.add(asked.size());
+    }
+    return calls;
   }
 
   @ParameterizedTest
@@ -65,7 +84,7 @@ class CounterPollTest implements CounterReads {
     ofAllFails = null;
 
     assertThat(readsIn(next())).isEqualTo(Map.of("db.c", 50L));
-    assertThat(asked).containsExactly("db.c", "db.c");
+    assertThat(asked).containsExactly("db.c");
     IntStream.range(0, 58).forEach(i -> next());
     assertThat(readsIn(next())).isEqualTo(Map.of("db.c", 50L));
     assertThat(asked).containsExactly("all", "all");
@@ -135,7 +154,7 @@ class CounterPollTest implements CounterReads {
     if (ofAllFails != null) {
       throw ofAllFails;
     }
-    return readsPerSecond.keySet().stream().map(this::rowOf).toList();
+    return readsPerSecond.keySet().stream().map(name -> rowOf(name, member)).toList();
   }
 
   @Override
@@ -144,12 +163,13 @@ class CounterPollTest implements CounterReads {
     if (ofOneFails != null) {
       throw ofOneFails;
     }
-    return List.of(rowOf(namespace));
+    return List.of(rowOf(namespace, member));
   }
 
-  private Row rowOf(String namespace) {
+  private Row rowOf(String namespace, ReadPreference member) {
+    String host = member.isSecondaryOk() ? secondary : "host";
     var reads = new Latency(second * readsPerSecond.get(namespace), 0, 0, 0);
-    return new Row("a", "host", namespace, reads, new Latency(0, 0, 0, 0), 0, OwnTime.NONE);
+    return new Row("a", host, namespace, reads, new Latency(0, 0, 0, 0), 0, OwnTime.NONE);
   }
 
   private void create(String namespace, long rate) {
