@@ -68,7 +68,8 @@ final class CounterPoll {
 
   /** Blank if the counters cannot be read. */
   LoadPoll take(long slice) {
-    Map<String, Watched> collections = inventory.refresh(Math.floorDiv(clock.getAsLong(), 1000));
+    long now = Math.floorDiv(clock.getAsLong(), 1000);
+    Map<String, Watched> collections = inventory.refresh(now);
     CounterReading reading = clock.getAsLong() >= oneCallFrom ? inOneCall(slice) : null;
     if (clock.getAsLong() < oneCallFrom) {
       reading = inTurns(slice, collections);
@@ -79,6 +80,7 @@ final class CounterPoll {
     Baselines.Next next = baselines.next(reading);
     baselines = next.baselines();
     turns.learnFrom(next.poll());
+    inventory.learnFrom(next.poll(), now);
     return next.poll();
   }
 

@@ -7,6 +7,7 @@ import io.shardwatch.model.mongo.event.NamespaceGlob;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.polls.CounterReading;
+import io.shardwatch.model.mongo.polls.LoadPoll;
 import io.shardwatch.model.mongo.routing.ConfigFields;
 import java.util.HashMap;
 import java.util.List;
@@ -28,11 +29,15 @@ final class Inventory {
   /** Each database is listed less often as the cluster grows, to about this many names a second. */
   private static final int NAMES_PER_SECOND = 50;
 
+  private static final long IDLE_AFTER_SECONDS = 300;
+
   private final Reads reads;
   private final Scope scope;
-  private final Rota rota = new Rota();
+  private final Rota rota = new Rota(1);
   private final Map<String, List<Listed>> listings = new HashMap<>();
   private final Map<String, Long> lastLogged = new HashMap<>();
+  private final Map<String, Long> busyUntil = new HashMap<>();
+  private long polledUntil = Long.MIN_VALUE;
   private Reads.@Nullable Overview overview;
   private Set<String> databases = Set.of();
   private Map<String, Watched> collections = Map.of();
@@ -72,6 +77,25 @@ final class Inventory {
           requireNonNullElse(Reading.of(() -> reads.collectionsIn(database)).value(), List.of()));
     }
     return combine(latest);
+  }
+
+  /** Up to one read a second may be the survey's own. */
+  synchronized void learnFrom(LoadPoll poll, long now) {
+    if (poll.millis() > 0 && poll.unknownShards().isEmpty()) {
+      polledUntil = now + IDLE_AFTER_SECONDS;
+    }
+    busyUntil.values().removeIf(until -> until <= now);
+    for (var collection : poll.work().entrySet()) {
+      if (collection.getValue().values().stream()
+          .anyMatch(work -> work.writes() > 0 || work.reads() > poll.millis() / 1000)) {
+        busyUntil.put(collection.getKey(), now + IDLE_AFTER_SECONDS);
+      }
+    }
+  }
+
+  /** False unless recent polls show it. */
+  synchronized boolean isIdle(String namespace, long now) {
+    return now < polledUntil && !busyUntil.containsKey(namespace);
   }
 
   /** The namespaces of that kind in scope, as of the last refresh. */

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Says which database or collection to read next. However many there are, it gives one turn a
- * second after a first burst, so a large cluster has longer rounds and no higher cost.
+ * Says which database or collection to read next. However many there are, it gives turns at one
+ * pace after a first burst, so a large cluster has longer rounds and no higher cost.
  */
 final class Rota {
   static final int BURST = 30;
@@ -36,8 +36,14 @@ final class Rota {
           .thenComparing(LONGEST_DUE.reversed());
 
   private final Map<String, Slot> slots = new TreeMap<>();
-  private final Budget budget = new Budget(BURST);
+  private final int secondsPerTurn;
+  private final Budget budget;
   private long turns;
+
+  Rota(int secondsPerTurn) {
+    this.secondsPerTurn = secondsPerTurn;
+    budget = new Budget((long) BURST * secondsPerTurn);
+  }
 
   /**
    * @param versions all that take turns. One whose version is new or differs is due soon
@@ -47,7 +53,7 @@ final class Rota {
     versions.forEach(
         (name, version) -> {
           Slot old = slots.get(name);
-          if (old == null) {
+          if (old == null || (old.readAt() == NEVER && !Objects.equals(old.version(), version))) {
             slots.put(name, new Slot(version, NEVER, now, true));
           } else if (!Objects.equals(old.version(), version)) {
             long soon = Math.max(now, old.readAt() + SOON_SECONDS);
@@ -63,7 +69,7 @@ final class Rota {
     if (due.isEmpty() || budget.isSpent(now)) {
       return Optional.empty();
     }
-    budget.charge(now, 1);
+    budget.charge(now, secondsPerTurn);
     Map.Entry<String, Slot> first = Collections.min(due, CHANGED_FIRST);
     if (turns++ % 2 == 1 || !first.getValue().changed()) {
       first = Collections.min(due, LONGEST_DUE);

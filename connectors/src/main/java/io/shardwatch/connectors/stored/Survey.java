@@ -1,5 +1,8 @@
 package io.shardwatch.connectors.stored;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -19,13 +22,17 @@ final class Survey {
 
   private static final int BURST_BUSY_SECONDS = 30;
 
+  private static final int SECONDS_PER_IDLE_VISIT = 5;
+
   private final Reads reads;
   private final Inventory inventory;
   private final LongSupplier clock;
   private final QueryPoll queries;
   private final DetailsLog details;
   private final @Nullable Sampler sampler;
-  private final CollectionRota rota = new CollectionRota();
+  private final Rota keyed = new Rota(1);
+  private final Rota unkeyed = new Rota(1);
+  private final Rota idle = new Rota(SECONDS_PER_IDLE_VISIT);
   private final Budget busyTime = new Budget(BURST_BUSY_SECONDS * SECONDS_PER_BUSY_SECOND);
 
   /**
@@ -54,14 +61,35 @@ final class Survey {
     if (sampler != null) {
       sampler.withdrawAll(inventory::isGone);
     }
+    return !busyTime.isSpent(now()) && takeTurns(collections, now());
+  }
+
+  private boolean takeTurns(Map<String, Watched> collections, long now) {
     // Small collections fill quickly, so they are looked at as often as their number allows.
     long quickRound = Math.min(ROUND_SECONDS, Math.max(Rota.SOON_SECONDS, collections.size()));
-    return !busyTime.isSpent(now())
-        && rota.advance(
-            collections,
-            this::versionOf,
-            now(),
-            (collection, changed) -> visit(collection, changed, quickRound));
+    boolean any = false;
+    for (Rota rota : List.of(keyed, unkeyed, idle)) {
+      Map<String, Object> versions = new HashMap<>();
+      collections.values().stream()
+          .filter(collection -> rotaOf(collection, now).equals(rota))
+          .forEach(collection -> versions.put(collection.namespace(), versionOf(collection)));
+      rota.update(versions, now);
+      Rota.Turn turn = rota.next(now).orElse(null);
+      if (turn != null) {
+        Watched collection = requireNonNull(collections.get(turn.name()));
+        rota.done(turn, now, visit(collection, turn.changed(), quickRound));
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  /** Thousands of idle or unsharded collections must not make the others' rounds longer. */
+  private Rota rotaOf(Watched collection, long now) {
+    if (inventory.isIdle(collection.namespace(), now)) {
+      return idle;
+    }
+    return collection.hasKey() ? keyed : unkeyed;
   }
 
   /** A migration changes the bytes on each shard, and new queries can call for another sample. */
