@@ -3,13 +3,13 @@ package io.shardwatch.connectors.stored;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Index;
+import io.shardwatch.model.mongo.routing.ConfigFields;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A collection's indexes, and whether it has a default collation.
@@ -34,18 +34,6 @@ record Definition(List<Index> indexes, boolean collated) {
         specs.stream().anyMatch(spec -> isOnTheId(spec) && isCollated(spec)));
   }
 
-  /** Each part is null where it was not read. */
-  static CollectionDetails detailsOf(
-      @Nullable Definition defined,
-      CollectionDetails.@Nullable Sizes sizes,
-      @Nullable List<CollectionDetails.Query> queries) {
-    return new CollectionDetails(
-        defined == null ? null : defined.indexes(),
-        sizes,
-        queries,
-        defined != null && defined.collated());
-  }
-
   /** The pattern of an index that supports a shard key. It may go on with further fields. */
   static Optional<BsonDocument> supporting(KeyPattern key, List<BsonDocument> specs) {
     return specs.stream()
@@ -68,20 +56,24 @@ record Definition(List<Index> indexes, boolean collated) {
         List.copyOf(key.values()).indexOf(HASHED),
         isUnique(spec),
         plain
-            && !Flags.isSet(spec, "sparse")
-            && !Flags.isSet(spec, "hidden")
+            && !isSet(spec, "sparse")
+            && !isSet(spec, "hidden")
             && !spec.containsKey("partialFilterExpression")
             && !isCollated(spec));
   }
 
   private static boolean isOnTheId(BsonDocument spec) {
-    return Flags.isSet(spec, "clustered") || new BsonString("_id_").equals(spec.get("name"));
+    return isSet(spec, "clustered") || new BsonString("_id_").equals(spec.get("name"));
   }
 
   /** An index that is being made unique already blocks a key. A clustered {@code _id} does not. */
   private static boolean isUnique(BsonDocument spec) {
-    return (Flags.isSet(spec, "unique") || Flags.isSet(spec, "prepareUnique"))
-        && !Flags.isSet(spec, "clustered");
+    return (isSet(spec, "unique") || isSet(spec, "prepareUnique")) && !isSet(spec, "clustered");
+  }
+
+  /** Old drivers stored some options as numbers. */
+  private static boolean isSet(BsonDocument spec, String option) {
+    return ConfigFields.flag(spec, option) || MongoReads.count(spec, option) != 0;
   }
 
   private static boolean isCollated(BsonDocument spec) {

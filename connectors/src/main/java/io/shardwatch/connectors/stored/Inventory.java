@@ -160,7 +160,7 @@ final class Inventory {
             all,
             namespace,
             ConfigFields.uuid(collection),
-            Flags.isSet(collection, "unsplittable")
+            ConfigFields.flag(collection, "unsplittable")
                 ? null
                 : KeyPattern.of(collection.getDocument("key")));
       }

@@ -240,6 +240,6 @@ record MongoReads(MongoClient client) implements Reads {
   }
 
   static long count(BsonDocument row, String field) {
-    return row.getNumber(field, new BsonInt32(0)).longValue();
+    return row.isNumber(field) ? row.getNumber(field).longValue() : 0;
   }
 }

@@ -3,8 +3,6 @@ package io.shardwatch.connectors.stored;
 import com.mongodb.MongoException;
 import com.mongodb.MongoNamespace;
 import com.mongodb.ReadConcern;
-import com.mongodb.client.MongoClient;
-import com.mongodb.client.MongoDatabase;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Resources;
 import java.util.ArrayList;
@@ -17,7 +15,7 @@ import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 
 /** The server commands for a cluster's resources. None returns a document or a key value. */
-record MongoResourceReads(MongoClient client, Scope scope) implements ResourceReads {
+record MongoResourceReads(MongoReads server, Scope scope) implements ResourceReads {
   private static final int MAX_SECONDS = MongoReads.MAX_SECONDS;
 
   private static final int HISTORY_LOST = 286;
@@ -37,7 +35,8 @@ record MongoResourceReads(MongoClient client, Scope scope) implements ResourceRe
   @Override
   public Map<String, Resources.Disk> disks() {
     Map<String, String> shardsBySet = new TreeMap<>();
-    database("config")
+    server
+        .database("config")
         .getCollection("shards", BsonDocument.class)
         .find()
         .maxTime(MAX_SECONDS, TimeUnit.SECONDS)
@@ -52,10 +51,11 @@ record MongoResourceReads(MongoClient client, Scope scope) implements ResourceRe
         .forEach(
             (hosts, stats) -> {
               String shard = shardsBySet.get(replicaSet(hosts));
-              long total = number(stats.asDocument(), "fsTotalSize");
+              long total = MongoReads.count(stats.asDocument(), "fsTotalSize");
               if (shard != null && total > 0) {
                 disks.put(
-                    shard, new Resources.Disk(number(stats.asDocument(), "fsUsedSize"), total));
+                    shard,
+                    new Resources.Disk(MongoReads.count(stats.asDocument(), "fsUsedSize"), total));
               }
             });
     return disks;
@@ -78,7 +78,8 @@ record MongoResourceReads(MongoClient client, Scope scope) implements ResourceRe
             BsonDocument.parse("{$match: {operationType: 'invalidate'}}"));
     long start = System.nanoTime();
     try (var stream =
-        database("admin")
+        server
+            .database("admin")
             .withReadConcern(ReadConcern.MAJORITY)
             .aggregate(pipeline, BsonDocument.class)
             .batchSize(0)
@@ -103,7 +104,7 @@ record MongoResourceReads(MongoClient client, Scope scope) implements ResourceRe
   public Resources.History history(long now) {
     List<BsonDocument> newestFirst =
         ConfigLogs.newestOf(
-            new MongoReads(client),
+            server,
             "changelog",
             List.of("from", "counts.clonedBytes", "newState", "reshardingUUID"),
             ConfigLogs.MAX_ENTRIES);
@@ -120,7 +121,8 @@ record MongoResourceReads(MongoClient client, Scope scope) implements ResourceRe
     BsonDocument fullest =
         Reading.of(
                 () ->
-                    database(name.getDatabaseName())
+                    server
+                        .database(name.getDatabaseName())
                         .getCollection(name.getCollectionName(), BsonDocument.class)
                         .aggregate(pipeline)
                         .let(MongoReads.OWN_READ)
@@ -130,27 +132,20 @@ record MongoResourceReads(MongoClient client, Scope scope) implements ResourceRe
                         .findFirst()
                         .orElseGet(BsonDocument::new))
             .value();
-    return fullest == null ? 0 : number(fullest, "bytes");
+    return fullest == null ? 0 : MongoReads.count(fullest, "bytes");
   }
 
   private BsonDocument command(String name) {
-    return database("admin")
+    return server
+        .database("admin")
         .runCommand(
             new BsonDocument(name, new BsonInt32(1))
                 .append("maxTimeMS", new BsonInt32(MAX_SECONDS * 1000)),
             BsonDocument.class);
   }
 
-  private MongoDatabase database(String name) {
-    return new MongoReads(client).database(name);
-  }
-
   /** From {@code name/host,host}. */
   private static String replicaSet(String hosts) {
     return hosts.substring(0, Math.max(0, hosts.indexOf('/')));
-  }
-
-  private static long number(BsonDocument document, String field) {
-    return document.isNumber(field) ? document.getNumber(field).longValue() : 0;
   }
 }

@@ -37,7 +37,7 @@ public final class ResourceReader {
   private final Part<Resources.History> history = new Part<>();
 
   public ResourceReader(MongoClient client, Scope scope) {
-    this(new MongoResourceReads(client, scope));
+    this(new MongoResourceReads(new MongoReads(client), scope));
   }
 
   ResourceReader(ResourceReads reads) {

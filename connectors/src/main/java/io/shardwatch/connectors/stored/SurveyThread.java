@@ -36,7 +36,11 @@ public final class SurveyThread implements AutoCloseable {
    * @param sampled the collections that have a sample in the topic; null to take no samples
    */
   public SurveyThread(MongoClient client, Scope scope, @Nullable Set<String> sampled) {
-    this(new MongoReads(client), new MongoResourceReads(client, scope), scope, sampled);
+    this(
+        new MongoReads(client),
+        new MongoResourceReads(new MongoReads(client), scope),
+        scope,
+        sampled);
   }
 
   SurveyThread(Reads reads, ResourceReads cluster, Scope scope, @Nullable Set<String> sampled) {

@@ -32,8 +32,12 @@ record Visit(
 
   CollectionDetails details() {
     List<ShardSize> shards = sizes.value();
-    return Definition.detailsOf(
-        definition.value(), shards == null ? null : ShardSize.total(shards), queries.value());
+    Definition defined = definition.value();
+    return new CollectionDetails(
+        defined == null ? null : defined.indexes(),
+        shards == null ? null : ShardSize.total(shards),
+        queries.value(),
+        defined != null && defined.collated());
   }
 
   /** The untracked fields that a sample should show as hashes. */
