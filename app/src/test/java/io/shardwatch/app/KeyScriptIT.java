@@ -120,21 +120,50 @@ class KeyScriptIT extends ScriptPasting {
     clicks.insert(300, k -> new Document("k", k));
     cluster.admin("{addShardToZone: 'shard0', zone: 'shardwatch-old'}");
     clicks.run("updateZoneKeyRange", "min: {k: 0}, max: {k: 9}, zone: 'shardwatch-old'");
+    // Nearly thirds, as a sample gives them.
+    String low = "{$numberLong: '-2500000000000000000'}";
+    String high = "{$numberLong: '3300000000000000000'}";
+    var placement =
+        List.of(
+            new PlacedRange(range(MIN, low), "shard2"),
+            new PlacedRange(range(low, high), "shard1"),
+            new PlacedRange(range(high, MAX), "shard0"));
+    var unknownVersion = new Plan.Start(clicks.start().uuid(), clicks.start().key(), "");
+
+    paste(
+        clicks
+            .script(
+                unknownVersion,
+                List.of(),
+                new Step.Reshard(KeyPattern.HASHED_ID, List.of(), placement))
+            .repeat(2));
+
+    if (RealCluster.VERSION.startsWith("8.3")) {
+      assertThat(clicks.placement())
+          .extracting(PlacedRange::shard)
+          .containsExactlyInAnyOrderElementsOf(RealCluster.SHARDS);
+    } else {
+      assertThat(clicks.placement()).isEqualTo(placement);
+    }
+    assertThat(clicks.zones()).isEmpty();
+    assertThat(clicks.migrations()).isEmpty();
+  }
+
+  @Test
+  @Tag("full")
+  void aReshardReachesAnUnevenPlacementOfHashes() throws Exception {
+    ScriptTarget views = onShard0("views").insert(300, k -> new Document("k", k));
     var placement =
         List.of(
             new PlacedRange(range(MIN, "{$numberLong: '7'}"), "shard2"),
             new PlacedRange(range("{$numberLong: '7'}", MAX), "shard1"));
-    var unknownVersion = new Plan.Start(clicks.start().uuid(), clicks.start().key(), "");
 
-    paste(
-        clicks.script(
-            unknownVersion,
-            List.of(),
-            new Step.Reshard(KeyPattern.HASHED_ID, List.of(), placement)));
+    paste(views.script(new Step.Reshard(KeyPattern.HASHED_ID, List.of(), placement)));
 
-    assertThat(clicks.placement()).isEqualTo(placement);
-    assertThat(clicks.zones()).isEmpty();
-    assertThat(clicks.migrations()).isEmpty();
+    assertThat(views.placement()).isEqualTo(placement);
+    if (!RealCluster.VERSION.startsWith("8.3")) {
+      assertThat(views.migrations()).isEmpty();
+    }
   }
 
   @Test

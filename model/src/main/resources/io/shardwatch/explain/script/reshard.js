@@ -12,6 +12,14 @@ function checkPlacement() {
     }
   }
 }
+// Whether each shard has an equal share of a leading hash, within three standard errors of the 256 writes that a plan is cut from.
+function isEven(ranges) {
+  const [[field, kind]] = fieldsOf(key), shards = config.shards.find({draining: {$ne: true}}).toArray();
+  if (kind !== "hashed") return false;
+  const at = (bound, hash = new Map(fieldsOf(bound)).get(field)) => ({MinKey: -0.5, MaxKey: 0.5})[hash._bsontype] ?? Number(hash) / 2 ** 64;
+  const share = (id) => ranges.filter(({to, shard}) => (to ?? shard) === id).reduce((sum, {min, max}) => sum + at(max) - at(min), 0);
+  return shards.every(({_id}) => Math.abs(share(_id) - 1 / shards.length) <= 3 / Math.sqrt(256 * shards.length));
+}
 function reshard() {
   // shardDistribution needs 8.0, and fails where zones leave gaps. Otherwise one-shard zones guide the copy, and are then replaced.
   const modern = parseInt(serverVersion()) >= 8;
@@ -28,5 +36,7 @@ function reshard() {
     patiently(() => isResharded() || db.adminCommand({reshardCollection: ns, key, collation: {locale: "simple"}, ...options}));
   }
   removePins(guides, zones);
-  move(placement);
+  // MongoDB 8.3 divides a leading hash evenly, whatever it is told. Without zones or pins, one even spread is as good as another.
+  const free = !zones.length && typeof pins === "undefined";
+  if (!(free && isEven(placement) && isEven(config.chunks.find({uuid: entry().uuid}).toArray()))) move(placement);
 }
