@@ -26,9 +26,6 @@ final class ServerWork {
   private static final int COLLECTIONS = 1000;
   private static final int SAMPLED_COLLECTIONS = 30;
 
-  /** A week of them, at five a second. */
-  private static final int SAMPLES = 3_000_000;
-
   private static final Duration SETTLING = Duration.ofSeconds(15);
 
   /** More entries than this in that time are a scan. */
@@ -49,9 +46,12 @@ final class ServerWork {
   private final Bench bench;
   private final RealCluster cluster = RealCluster.get();
 
-  ServerWork(Bench bench) throws Exception {
+  ServerWork(Bench bench, int samples) throws Exception {
     this.bench = bench;
-    fill();
+    shardTheCollections();
+    if (samples > 0) {
+      store(samples);
+    }
   }
 
   /** Each monitor is frozen outside its own turns, so that it starts only once. */
@@ -103,7 +103,7 @@ final class ServerWork {
                 .atMost(0.5));
   }
 
-  private void fill() {
+  private void shardTheCollections() {
     bench.note("Sharding " + COLLECTIONS + " collections");
     // One database takes one such command at a time.
     inParallel(
@@ -113,12 +113,15 @@ final class ServerWork {
             cluster.admin("{shardCollection: '%s', key: {_id: 'hashed'}}", nameOf(i));
           }
         });
-    bench.note(Figure.text("Storing %,d query samples", SAMPLES));
+  }
+
+  private void store(int count) {
+    bench.note(Figure.text("Storing %,d query samples", count));
     List<OldSamples> sampled =
         IntStream.range(0, SAMPLED_COLLECTIONS)
             .mapToObj(i -> new OldSamples(cluster, nameOf(i)))
             .toList();
-    int each = SAMPLES / SAMPLED_COLLECTIONS / RealCluster.SHARDS.size();
+    int each = count / SAMPLED_COLLECTIONS / RealCluster.SHARDS.size();
     inParallel(
         RealCluster.SHARDS.size(),
         shard -> {
@@ -164,7 +167,7 @@ final class ServerWork {
 
   /** A monitor starts with one scan of all samples. */
   private void awaitTheEndOfTheScan() throws InterruptedException {
-    for (double read = SAMPLES; read > SCANNING; ) {
+    for (double read = Double.MAX_VALUE; read > SCANNING; ) {
       Work before = work();
       Thread.sleep(SETTLING.toMillis());
       read = work().documents - before.documents;

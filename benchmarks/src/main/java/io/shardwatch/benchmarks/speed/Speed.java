@@ -52,6 +52,9 @@ public final class Speed implements Callable<Integer> {
       description = "Another checkout's ./shardwatch, which SERVERS then also measures.")
   private @Nullable Path beside;
 
+  @Option(names = "--samples", description = "Old query samples for SERVERS. Default: a week's.")
+  private int samples = 3_000_000;
+
   @Option(names = "--rows-to", hidden = true, description = "Runs one part in this process.")
   private @Nullable Path rowsTo;
 
@@ -89,6 +92,7 @@ public final class Speed implements Callable<Integer> {
         List.of(
             "-cp", System.getProperty("java.class.path"), "io.shardwatch.benchmarks.Benchmarks"));
     java.addAll(List.of("speed", "--only=" + part, "--rounds=" + rounds, "--rows-to=" + rows));
+    java.add("--samples=" + samples);
     if (beside != null) {
       java.add("--beside=" + beside.toAbsolutePath());
     }
@@ -108,7 +112,7 @@ public final class Speed implements Callable<Integer> {
         case CLUSTER -> new Watching(bench).measure(rounds);
         case REVIEW -> new KeyAnalysis(bench).measure(rounds);
         case SECONDARIES -> new PrimaryCost(bench).measure(rounds);
-        case SERVERS -> new ServerWork(bench).measure(rounds, beside);
+        case SERVERS -> new ServerWork(bench, samples).measure(rounds, beside);
       };
     }
   }
