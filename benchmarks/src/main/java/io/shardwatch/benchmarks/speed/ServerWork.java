@@ -48,6 +48,8 @@ final class ServerWork {
 
   ServerWork(Bench bench, int samples) throws Exception {
     this.bench = bench;
+    // Every 10 minutes it asks each shard about each collection, in one side's window or another's.
+    cluster.adminOn("config", "{setParameter: 1, enableShardedIndexConsistencyCheck: false}");
     shardTheCollections();
     if (samples > 0) {
       store(samples);
