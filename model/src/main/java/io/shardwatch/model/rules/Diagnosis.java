@@ -1,7 +1,5 @@
 package io.shardwatch.model.rules;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.evidence.KeyProfile;
@@ -93,6 +91,10 @@ record Diagnosis(ClusterFacts facts, RuleSettings settings) {
   private Cause inTheWrites(Excess excess, CatalogEntry.Layout layout, @Nullable Cause earlier) {
     String namespace = excess.namespace();
     long seconds = facts.load().written().seconds();
+    // Only part of the window shows a key that is this new.
+    if (earlier != null && layout.since().seconds() > facts.now() - seconds) {
+      return earlier;
+    }
     KeyProfile longer = facts.lastProfileOf(layout);
     return ProfiledKey.of(
             layout,
@@ -108,8 +110,7 @@ record Diagnosis(ClusterFacts facts, RuleSettings settings) {
                         key.rules(),
                         longer == null ? key.rules() : key.rules().on(longer))
                     .causeOf(excess, earlier))
-        // The key is so new that no write has shown it.
-        .orElse(requireNonNullElse(earlier, new Cause.HotRange(namespace)));
+        .orElseGet(() -> new Cause.HotRange(namespace));
   }
 
   private Cause inTheReads(Excess excess, KeyPattern key) {

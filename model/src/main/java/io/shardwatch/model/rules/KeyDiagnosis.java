@@ -75,9 +75,7 @@ record KeyDiagnosis(KeyEvidence evidence, KeyRules recent, KeyRules longer) {
         || heavy.key().sharedFields(profile.pattern()) < heavy.key().size()) {
       return Optional.empty();
     }
-    if (!recent.hasEnoughWrites(Strictness.TO_FIRE)) {
-      return Optional.of(heavy);
-    }
+
     List<Point> sample = evidence.sample();
     List<Point> own =
         sample.stream()
