@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Says which collections a poll reads where each takes a call of its own. Unlike a {@link Rota}, it
- * gives the busiest a turn in every poll, however many others wait.
+ * Says which collections a poll reads where each takes a call of its own. Unlike a {@link
+ * PollSchedule}, it gives the busiest a turn in every poll, however many others wait.
  */
 final class CounterTurns {
   static final int PER_POLL = 60;

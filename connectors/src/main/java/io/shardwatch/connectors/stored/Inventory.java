@@ -33,7 +33,7 @@ final class Inventory {
 
   private final Reads reads;
   private final Scope scope;
-  private final Rota rota = new Rota(1);
+  private final PollSchedule schedule = new PollSchedule(1);
   private final Map<String, List<Listed>> listings = new HashMap<>();
   private final Map<String, Long> lastLogged = new HashMap<>();
   private final Map<String, Long> busyUntil = new HashMap<>();
@@ -53,7 +53,7 @@ final class Inventory {
     if (now < dueAt) {
       return collections;
     }
-    dueAt = now + Rota.SOON_SECONDS;
+    dueAt = now + PollSchedule.SOON_SECONDS;
     Reads.Overview latest = Reading.of(reads::overview).value();
     if (latest != null) {
       overview = latest;
@@ -135,12 +135,14 @@ final class Inventory {
   }
 
   private void listDatabases(long now) {
-    rota.update(databases.stream().collect(Collectors.toMap(name -> name, name -> name)), now);
+    schedule.update(databases.stream().collect(Collectors.toMap(name -> name, name -> name)), now);
     int names = listings.values().stream().mapToInt(List::size).sum();
-    for (Optional<Rota.Turn> turn = rota.next(now); turn.isPresent(); turn = rota.next(now)) {
+    for (Optional<PollSchedule.Turn> turn = schedule.next(now);
+        turn.isPresent();
+        turn = schedule.next(now)) {
       String database = turn.get().name();
       Reading<List<Listed>> listing = Reading.of(() -> reads.collectionsIn(database));
-      rota.done(turn.get(), now, Math.max(Rota.SOON_SECONDS, names / NAMES_PER_SECOND));
+      schedule.done(turn.get(), now, Math.max(PollSchedule.SOON_SECONDS, names / NAMES_PER_SECOND));
       if (listing.failed()) {
         // With a shard down, each further listing could take its whole time limit too.
         return;

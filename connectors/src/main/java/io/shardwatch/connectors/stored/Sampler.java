@@ -34,7 +34,7 @@ final class Sampler {
 
   private final Reads reads;
   private final Consumer<SampleChange> out;
-  private final Budget budget = new Budget(Rota.BURST * SECONDS_PER_SAMPLE);
+  private final Budget budget = new Budget(PollSchedule.BURST * SECONDS_PER_SAMPLE);
 
   /** The collections that have a sample in the topic, with their claim to keep it. */
   private final Map<String, Double> published = new TreeMap<>();
@@ -94,7 +94,7 @@ final class Sampler {
     Reading<StoredSample> reading = Reading.of(() -> reads.sample(collection, hashed, size));
     StoredSample sample = reading.value();
     if (sample == null) {
-      backoffs.merge(namespace, new Backoff(now, Rota.SOON_SECONDS), Backoff::then);
+      backoffs.merge(namespace, new Backoff(now, PollSchedule.SOON_SECONDS), Backoff::then);
       return withdrawIfWithheld(reading, namespace);
     }
     backoffs.remove(namespace);

@@ -30,9 +30,9 @@ final class Survey {
   private final QueryPoll queries;
   private final DetailsLog details;
   private final @Nullable Sampler sampler;
-  private final Rota keyed = new Rota(1);
-  private final Rota unkeyed = new Rota(1);
-  private final Rota idle = new Rota(SECONDS_PER_IDLE_VISIT);
+  private final PollSchedule keyed = new PollSchedule(1);
+  private final PollSchedule unkeyed = new PollSchedule(1);
+  private final PollSchedule idle = new PollSchedule(SECONDS_PER_IDLE_VISIT);
   private final Budget busyTime = new Budget(BURST_BUSY_SECONDS * SECONDS_PER_BUSY_SECOND);
 
   /**
@@ -66,18 +66,19 @@ final class Survey {
 
   private boolean takeTurns(Map<String, Watched> collections, long now) {
     // Small collections fill quickly, so they are looked at as often as their number allows.
-    long quickRound = Math.min(ROUND_SECONDS, Math.max(Rota.SOON_SECONDS, collections.size()));
+    long quickRound =
+        Math.min(ROUND_SECONDS, Math.max(PollSchedule.SOON_SECONDS, collections.size()));
     boolean any = false;
-    for (Rota rota : List.of(keyed, unkeyed, idle)) {
+    for (PollSchedule schedule : List.of(keyed, unkeyed, idle)) {
       Map<String, Object> versions = new HashMap<>();
       collections.values().stream()
-          .filter(collection -> rotaOf(collection, now).equals(rota))
+          .filter(collection -> rotaOf(collection, now).equals(schedule))
           .forEach(collection -> versions.put(collection.namespace(), versionOf(collection)));
-      rota.update(versions, now);
-      Rota.Turn turn = rota.next(now).orElse(null);
+      schedule.update(versions, now);
+      PollSchedule.Turn turn = schedule.next(now).orElse(null);
       if (turn != null) {
         Watched collection = requireNonNull(collections.get(turn.name()));
-        rota.done(turn, now, visit(collection, turn.changed(), quickRound));
+        schedule.done(turn, now, visit(collection, turn.changed(), quickRound));
         any = true;
       }
     }
@@ -85,7 +86,7 @@ final class Survey {
   }
 
   /** Thousands of idle or unsharded collections must not make the others' rounds longer. */
-  private Rota rotaOf(Watched collection, long now) {
+  private PollSchedule rotaOf(Watched collection, long now) {
     if (inventory.isIdle(collection.namespace(), now)) {
       return idle;
     }

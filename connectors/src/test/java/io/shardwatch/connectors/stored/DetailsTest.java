@@ -103,7 +103,7 @@ class DetailsTest {
   void thousandsOfCollectionsCostOneTurnASecondAndDelayNeitherShardedNorNewOnes() {
     IntStream.range(0, 3000).forEach(i -> cluster.create("many.c" + i));
     run(300);
-    assertThat(cluster.count("sizes many.")).isBetween(300L, 300L + Rota.BURST);
+    assertThat(cluster.count("sizes many.")).isBetween(300L, 300L + PollSchedule.BURST);
     assertThat(cluster.count("sizes " + ORDERS)).isEqualTo(6);
     cluster.create("zoo.late");
     run(10);

@@ -138,7 +138,7 @@ class SamplerTest {
     cluster.create("zoo.large");
     cluster.documentsOf.put("zoo.large", 50_000L);
     run(300);
-    assertThat(cluster.count("sample")).isLessThanOrEqualTo(Rota.BURST + 300 / 5);
+    assertThat(cluster.count("sample")).isLessThanOrEqualTo(PollSchedule.BURST + 300 / 5);
     run(1500);
     assertThat(topic).hasSize(Sampler.MAX_COLLECTIONS).containsKey("zoo.large");
   }

@@ -12,7 +12,7 @@ import java.util.TreeMap;
  * Says which database or collection to read next. However many there are, it gives turns at one
  * pace after a first burst, so a large cluster has longer rounds and no higher cost.
  */
-final class Rota {
+final class PollSchedule {
   static final int BURST = 30;
 
   /** Something that keeps changing is read at most this often. */
@@ -40,7 +40,7 @@ final class Rota {
   private final Budget budget;
   private long turns;
 
-  Rota(int secondsPerTurn) {
+  PollSchedule(int secondsPerTurn) {
     this.secondsPerTurn = secondsPerTurn;
     budget = new Budget((long) BURST * secondsPerTurn);
   }
