@@ -116,7 +116,7 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     double offending = Measure.of(symptom) instanceof Measure.Share share ? share.rate() : 0;
     if (shard != null && (!sameKey || offending > 0)) {
       double displaced =
-          displacementFrom(shard)
+          displacementFrom(shard, firing.baseline().at())
               .of(Metric.WRITES, symptom.namespace(), firing.baseline().elsewhere());
       double unchanged = facts.ratesOf(Metric.WRITES, symptom.namespace()).on(shard) + displaced;
       if (displaced > Math.max(MIN_SPREAD * offending, MIN_DISPLACED * unchanged)) {
@@ -133,18 +133,30 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
         || !(finding.measure() instanceof Measure.Load now)) {
       return false;
     }
-    Displacement displacement = displacementFrom(finding.subject());
-    double displaced =
-        displacement.of(height.metric(), finding.namespace(), firing.baseline().elsewhere())
-            + (height.metric() == Metric.WRITES
-                ? displacement.ofWritesBeside(finding.namespace())
-                : 0);
-    double unchanged = now.reading().rate() + displaced;
     double line =
         Math.min(
             height.reading().rate(), Math.min(height.reading().limit(), now.reading().limit()));
-    return displaced > MIN_DISPLACED * unchanged
-        && unchanged >= settings.debounce().clearRatio() * line;
+    // Writes that catch up after a move can put the height after the cure.
+    for (long time :
+        List.of(
+            firing.baseline().at(),
+            Math.max(firing.since(), facts.now() - SpellHistory.RETURN_SECONDS))) {
+      Displacement displacement = displacementFrom(finding.subject(), time);
+      double displaced =
+          Math.max(
+                  0,
+                  displacement.of(
+                      height.metric(), finding.namespace(), firing.baseline().elsewhere()))
+              + (height.metric() == Metric.WRITES
+                  ? displacement.ofWritesBeside(finding.namespace())
+                  : 0);
+      double unchanged = now.reading().rate() + displaced;
+      if (displaced > MIN_DISPLACED * unchanged
+          && unchanged >= settings.debounce().clearRatio() * line) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
@@ -182,11 +194,9 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     return anotherKey ? Outcome.Reason.KEY_CHANGED : Outcome.Reason.LOAD_FELL;
   }
 
-  /** From before the window in which the baseline was measured. */
-  private Displacement displacementFrom(String shard) {
+  /** From before the window that ended at that time. */
+  private Displacement displacementFrom(String shard, long time) {
     return new Displacement(
-        facts,
-        shard,
-        ClusterTime.of(firing.baseline().at() - settings.shards().windowSeconds(), 0));
+        facts, shard, ClusterTime.of(time - settings.shards().windowSeconds(), 0));
   }
 }

@@ -27,14 +27,17 @@ record Displacement(ClusterFacts facts, String shard, ClusterTime since) {
    */
   private static final int BUSIEST = 20;
 
-  /** The writes per second of the busiest collections. */
+  /**
+   * The writes per second of the busiest collections. Load that one has brought in does not undo
+   * another's cure.
+   */
   double ofWritesBeside(String namespace) {
     ClusterLoad load = facts.load().written();
     return load.byCollection().entrySet().stream()
         .filter(collection -> !collection.getKey().equals(namespace))
         .sorted(Comparator.comparingLong(collection -> -collection.getValue().routed()))
         .limit(BUSIEST)
-        .mapToDouble(collection -> ofWrites(collection.getKey()).orElse(0))
+        .mapToDouble(collection -> Math.max(0, ofWrites(collection.getKey()).orElse(0)))
         .sum();
   }
 
