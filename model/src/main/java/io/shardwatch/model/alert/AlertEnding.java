@@ -1,11 +1,13 @@
 package io.shardwatch.model.alert;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
+import io.shardwatch.model.facts.load.ShardLoad;
 import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.Shard;
 import io.shardwatch.model.plan.Advice;
@@ -133,9 +135,7 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
         || !(finding.measure() instanceof Measure.Load now)) {
       return false;
     }
-    double line =
-        Math.min(
-            height.reading().rate(), Math.min(height.reading().limit(), now.reading().limit()));
+
     // Writes that catch up after a move can put the height after the cure.
     for (long time :
         List.of(
@@ -151,12 +151,32 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
                   ? displacement.ofWritesBeside(finding.namespace())
                   : 0);
       double unchanged = now.reading().rate() + displaced;
+      double line =
+          Math.min(
+              Math.min(height.reading().rate(), height.reading().limit()),
+              hotLineWithout(displaced, now.reading()));
       if (displaced > MIN_DISPLACED * unchanged
           && unchanged >= settings.debounce().clearRatio() * line) {
         return true;
       }
     }
     return false;
+  }
+
+  /** What a cure has given to the shard's peers has also raised its line. */
+  private double hotLineWithout(double displaced, Symptom.Reading now) {
+    List<String> peers =
+        facts.shape().shard(now.shard()).stream()
+            .flatMap(shard -> facts.shape().peersOf(shard).stream())
+            .map(Shard::id)
+            .toList();
+    double usual = requireNonNullElse(now.usualRate(), 0.0) - displaced / Math.max(1, peers.size());
+    return now.usualRate() == null
+        ? now.limit()
+        : settings
+            .shards()
+            .in(now.metric())
+            .hotLine(new ShardLoad(now.shard(), now.rate(), peers, usual));
   }
 
   /**
