@@ -118,7 +118,7 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     double offending = Measure.of(symptom) instanceof Measure.Share share ? share.rate() : 0;
     if (shard != null && (!sameKey || offending > 0)) {
       double displaced =
-          displacementFrom(shard, firing.baseline().at())
+          displacementFrom(shard)
               .of(Metric.WRITES, symptom.namespace(), firing.baseline().elsewhere());
       double unchanged = facts.ratesOf(Metric.WRITES, symptom.namespace()).on(shard) + displaced;
       if (displaced > Math.max(MIN_SPREAD * offending, MIN_DISPLACED * unchanged)) {
@@ -136,31 +136,22 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
       return false;
     }
 
-    // Writes that catch up after a move can put the height after the cure.
-    for (long time :
-        List.of(
-            firing.baseline().at(),
-            Math.max(firing.since(), facts.now() - SpellHistory.RETURN_SECONDS))) {
-      Displacement displacement = displacementFrom(finding.subject(), time);
-      double displaced =
-          Math.max(
-                  0,
-                  displacement.of(
-                      height.metric(), finding.namespace(), firing.baseline().elsewhere()))
-              + (height.metric() == Metric.WRITES
-                  ? displacement.ofWritesBeside(finding.namespace())
-                  : 0);
-      double unchanged = now.reading().rate() + displaced;
-      double line =
-          Math.min(
-              Math.min(height.reading().rate(), height.reading().limit()),
-              hotLineWithout(displaced, now.reading()));
-      if (displaced > MIN_DISPLACED * unchanged
-          && unchanged >= settings.debounce().clearRatio() * line) {
-        return true;
-      }
-    }
-    return false;
+    Displacement displacement = displacementFrom(finding.subject());
+    double displaced =
+        Math.max(
+                0,
+                displacement.of(
+                    height.metric(), finding.namespace(), firing.baseline().elsewhere()))
+            + (height.metric() == Metric.WRITES
+                ? displacement.ofWritesBeside(finding.namespace())
+                : 0);
+    double unchanged = now.reading().rate() + displaced;
+    double line =
+        Math.min(
+            Math.min(height.reading().rate(), height.reading().limit()),
+            hotLineWithout(displaced, now.reading()));
+    return displaced > MIN_DISPLACED * unchanged
+        && unchanged >= settings.debounce().clearRatio() * line;
   }
 
   /** What a cure has given to the shard's peers has also raised its line. */
@@ -197,11 +188,11 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
             && away.stream()
                 .flatMap(move -> routing.placement().within(move.range()).stream())
                 .noneMatch(part -> part.shard().equals(shard));
+    List<String> others = plan.effect().plansNeededBy(shard);
     boolean byOthers =
         plan.cure() == Cure.OTHER_PLANS
-            && plan.effect().plansNeededBy(shard).stream()
-                .map(plans::adviceToReview)
-                .allMatch(other -> other != null && other.progress() == PlanState.DONE);
+            && !others.isEmpty()
+            && others.stream().allMatch(plans::isDone);
     if (left
         || byOthers
         || (shown == PlanState.Event.ALL_STEPS_SHOWN && plan.prediction().relieves(shard))) {
@@ -214,8 +205,12 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     return anotherKey ? Outcome.Reason.KEY_CHANGED : Outcome.Reason.LOAD_FELL;
   }
 
-  /** From before the window that ended at that time. */
-  private Displacement displacementFrom(String shard, long time) {
+  /**
+   * From before the baseline's window. Changes of more than a day ago explain nothing that ends
+   * now.
+   */
+  private Displacement displacementFrom(String shard) {
+    long time = Math.max(firing.baseline().at(), facts.now() - SpellHistory.RETURN_SECONDS);
     return new Displacement(
         facts, shard, ClusterTime.of(time - settings.shards().windowSeconds(), 0));
   }

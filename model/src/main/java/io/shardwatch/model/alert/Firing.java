@@ -34,9 +34,11 @@ public record Firing(
   public record Dated(long at, Finding finding) {}
 
   /**
-   * The height of the latest spell; for a key, the last time that its rule held.
+   * What a cure is measured against.
    *
-   * @param elsewhere the blamed collection's load on the other shards at that time
+   * @param at the start of a shard's latest spell; for a key, the last time that its rule held
+   * @param symptom at the height of that spell
+   * @param elsewhere the blamed collection's load on the other shards, when it was first blamed
    */
   public record Baseline(long at, Symptom symptom, double elsewhere) {}
 

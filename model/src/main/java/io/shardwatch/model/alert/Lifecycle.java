@@ -168,10 +168,7 @@ public final class Lifecycle {
             facts.now(),
             new Finding(
                 severityOf(found, firing, spell), found.symptom(), found.cause(), null, pattern));
-    Firing.Baseline baseline =
-        firing != null && before.state().isGoingOn() && isBelow(found, firing)
-            ? firing.baseline()
-            : baselineOf(found);
+    Firing.Baseline baseline = baselineOf(found, before.state().isGoingOn() ? firing : null);
     if (firing == null) {
       return published(Firing.first(shown, baseline).noting(seen, baseline));
     }
@@ -210,19 +207,25 @@ public final class Lifecycle {
     return staysCritical ? told : found.severity();
   }
 
-  private static boolean isBelow(Finding found, Firing firing) {
-    return found.symptom() instanceof Symptom.OfShard is
-        && firing.baseline().symptom() instanceof Symptom.OfShard was
-        && is.metric() == was.metric()
-        && is.reading().rate() < was.reading().rate();
-  }
-
-  private Firing.Baseline baselineOf(Finding found) {
+  /**
+   * A spell keeps its start, since writes that catch up after a move can put its height after the
+   * cure.
+   */
+  private Firing.Baseline baselineOf(Finding found, @Nullable Firing goingOn) {
     Rates rates = facts.ratesOf(found.metric(), found.namespace());
-    return new Firing.Baseline(
-        facts.now(),
-        found.symptom(),
-        rates.sum() - rates.on(requireNonNullElse(found.symptom().shard(), "")));
+    double elsewhere = rates.sum() - rates.on(requireNonNullElse(found.symptom().shard(), ""));
+    if (goingOn != null
+        && found.symptom() instanceof Symptom.OfShard is
+        && goingOn.baseline().symptom() instanceof Symptom.OfShard was
+        && is.metric() == was.metric()) {
+      return new Firing.Baseline(
+          goingOn.baseline().at(),
+          is.reading().rate() < was.reading().rate() ? was : is,
+          found.namespace().equals(goingOn.finding().namespace())
+              ? goingOn.baseline().elsewhere()
+              : elsewhere);
+    }
+    return new Firing.Baseline(facts.now(), found.symptom(), elsewhere);
   }
 
   /** The latest numbers, for as long as other news must wait. */

@@ -38,6 +38,11 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
         : known.advice();
   }
 
+  public boolean isDone(String namespace) {
+    TrackedPlan known = byNamespace.get(namespace);
+    return known != null && known.advice().progress() == PlanState.DONE;
+  }
+
   private @Nullable TrackedPlan answerTo(Finding finding) {
     TrackedPlan known = byNamespace.get(finding.namespace());
     return known != null && known.answers().contains(Problems.demandOf(finding)) ? known : null;
