@@ -16,4 +16,11 @@ class RefereeTest {
     assertThat(EnumSet.complementOf(EnumSet.of(Claim.WILL_REACH)))
         .allMatch(claim -> rulings.checked(claim) > 0);
   }
+
+  /** A second plan is made half a minute after one for a tenant that is growing fast. */
+  @Test
+  @Tag("slow")
+  void anotherPlanDoesNotPassOldBytesOffAsNew() {
+    assertThat(Referee.onHistories(115, 1).falseClaims()).isEmpty();
+  }
 }

@@ -66,11 +66,17 @@ public record Effect(
   }
 
   /**
-   * The same bytes, with the load as it is now.
+   * As a plan was just worked out.
    *
    * @param after the collection's load afterwards, in the metrics for which that is known
+   * @param bytesPerDocument what each sampled document stands for; 0 where the bytes are exact
    */
-  Effect predicting(PlanContext context, LoadTable after) {
+  static Effect of(
+      PlanContext context,
+      LoadTable after,
+      Map<String, Double> byteShares,
+      @Nullable Long moved,
+      double bytesPerDocument) {
     Map<Metric, Prediction> loads = new EnumMap<>(Metric.class);
     after
         .byMetric()
@@ -85,27 +91,37 @@ public record Effect(
                       load.byShard(load.others().plus(own)),
                       load.byShard(own)));
             });
-    return new Effect(
-        context.asOf(),
-        loads,
-        context.plansNeededBy(after.in(context.metric())),
-        byteShares,
-        bytesMoved,
-        bytesMargin);
-  }
-
-  /**
-   * Without any load yet.
-   *
-   * @param bytesPerDocument what each sampled document stands for; 0 where the bytes are exact
-   */
-  static Effect ofBytes(Map<String, Double> shares, @Nullable Long moved, double bytesPerDocument) {
     // The upper Poisson limit at four standard errors, since a plan favours ranges that look small.
     double margin =
         moved == null || bytesPerDocument == 0
             ? 0
             : (4 * Math.sqrt(moved / bytesPerDocument + 1) + 5) * bytesPerDocument;
-    return new Effect(0, Map.of(), Map.of(), shares, moved, Math.round(margin));
+    return new Effect(
+        context.asOf(),
+        loads,
+        context.plansNeededBy(after.in(context.metric())),
+        byteShares,
+        moved,
+        Math.round(margin));
+  }
+
+  /**
+   * Once another plan has changed. Its own figures stay, and so does their time.
+   *
+   * @param after the collection's writes afterwards
+   */
+  Effect beside(PlanContext context, Rates after) {
+    Prediction was = in(Metric.WRITES);
+    var writes =
+        new Prediction(
+            was.before, was.alone, context.byShard(context.others().plus(after)), was.own);
+    return new Effect(
+        asOf,
+        Map.of(Metric.WRITES, writes),
+        context.plansNeededBy(after),
+        byteShares,
+        bytesMoved,
+        bytesMargin);
   }
 
   public Prediction in(Metric metric) {

@@ -105,8 +105,7 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
                 || draft.steps().stream().noneMatch(Step.MoveRange.class::isInstance)
             ? 0
             : (double) sizes.dataBytes() / Math.max(1, sample.documents().size());
-    return Effect.ofBytes(byteShares, bytesMoved, bytesPerDocument)
-        .predicting(context, new LoadTable(after));
+    return Effect.of(context, new LoadTable(after), byteShares, bytesMoved, bytesPerDocument);
   }
 
   private Plan finished(Draft draft) {

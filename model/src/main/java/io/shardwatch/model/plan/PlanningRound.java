@@ -3,7 +3,6 @@ package io.shardwatch.model.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.model.facts.ClusterFacts;
-import io.shardwatch.model.facts.load.LoadTable;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.Fingerprints;
@@ -128,9 +127,8 @@ final class PlanningRound {
     if (plan.steps().isEmpty() || plan.metric() != Metric.WRITES) {
       return known;
     }
-    var after = new LoadTable(Map.of(Metric.WRITES, load.writesAfter(plan)));
     return known.with(
-        plan.with(plan.effect().predicting(load.contextOf(plan.namespace()), after)),
+        plan.with(plan.effect().beside(load.contextOf(plan.namespace()), load.writesAfter(plan))),
         known.answers());
   }
 }
