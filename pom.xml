@@ -30,6 +30,7 @@
     <!-- Tests with this tag are too long for every run. -Pfull adds them. -->
     <excludedGroups>full</excludedGroups>
     <kafka.version>4.4.0</kafka.version>
+    <logback.version>1.6.8</logback.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- The newest releases of these three that run on Java 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>

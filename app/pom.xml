@@ -140,7 +140,7 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.6.8</version>
+      <version>${logback.version}</version>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

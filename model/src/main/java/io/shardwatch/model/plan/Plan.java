@@ -4,7 +4,6 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.key.Fingerprints;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.Placement;
-import io.shardwatch.model.rules.Finding;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -25,15 +24,9 @@ public record Plan(
     List<Risk> risks,
     Metric metric) {
   /** For an alert that no steps can be planned for. */
-  static Plan without(Finding finding, Cure reason) {
+  static Plan without(String namespace, Metric metric, Cure reason) {
     return new Plan(
-        finding.namespace(),
-        new Start(null, null, ""),
-        reason,
-        List.of(),
-        Effect.NONE,
-        List.of(),
-        finding.metric());
+        namespace, new Start(null, null, ""), reason, List.of(), Effect.NONE, List.of(), metric);
   }
 
   /** In its {@link #metric}. */

@@ -18,7 +18,9 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
     TrackedPlan answer = answerTo(finding);
     return answer != null
         ? answer.advice()
-        : reasonFor(finding).map(reason -> Advice.of(Plan.without(finding, reason))).orElse(null);
+        : reasonFor(finding)
+            .map(reason -> Advice.of(Plan.without(finding.namespace(), finding.metric(), reason)))
+            .orElse(null);
   }
 
   /** Changes whenever {@link #adviceOn} changes in more than its figures. */

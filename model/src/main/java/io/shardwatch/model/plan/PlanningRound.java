@@ -81,12 +81,13 @@ final class PlanningRound {
         plans.containsKey(namespace)
             ? plans.get(namespace).following(facts.routingOf(namespace))
             : null;
-    var planner =
-        new Planner(evidence.apply(namespace), demands.problems(), load.contextOf(namespace));
-    long premises = planner.premises();
     boolean reconsider = before == null || demands.callForAnother(before, now);
+    long premises = 0;
     Plan plan;
     try {
+      var planner =
+          new Planner(evidence.apply(namespace), demands.problems(), load.contextOf(namespace));
+      premises = planner.premises();
       plan =
           before != null && before.restsOn(premises)
               ? new PlanRenewal(planner).keepOrReplace(before.advice(), reconsider)
@@ -94,7 +95,7 @@ final class PlanningRound {
     } catch (RuntimeException fault) {
       // It would recur at every restart, and stop all alerts.
       LOG.error("Could not make a plan for {}", namespace, fault);
-      plan = planner.none(Cure.FAILED);
+      plan = Plan.without(namespace, demands.problems().metric(), Cure.FAILED);
     }
     long revision = Fingerprints.of(plan.id() + plan.risks());
     Set<String> answers = new TreeSet<>(demands.open());
