@@ -79,13 +79,11 @@ record KeySpace(List<Piece> pieces, Weights weights) {
     return new KeySpace(after, weights);
   }
 
-  /** The zones that plans create pin nothing in the eyes of the hot line. */
   Rates rates() {
     Rates.Builder rates = new Rates.Builder().add(Rates.free(weights.looseLoad()), 1);
     for (Piece piece : pieces) {
-      String zone = piece.zone();
       if (piece.load() > 0) {
-        rates.add(piece.shard(), zone == null || ZoneRange.isPin(zone) ? null : zone, piece.load());
+        rates.add(piece.shard(), ZoneRange.unlessPin(piece.zone()), piece.load());
       }
     }
     return rates.build();

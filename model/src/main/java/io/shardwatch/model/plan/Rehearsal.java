@@ -91,11 +91,7 @@ record Rehearsal(CollectionEvidence collection, PlanContext context) {
   }
 
   private Rates loadOn(Placement placement, KeyPattern key, Weights weights) {
-    var zones =
-        new ZoneMap(
-            Zones.under(key, collection).orElse(List.of()).stream()
-                .filter(zone -> !ZoneRange.isPin(zone.zone()))
-                .toList());
+    var zones = new ZoneMap(Zones.under(key, collection).orElse(List.of()));
     Rates.Builder rates = new Rates.Builder().add(Rates.free(weights.looseLoad()), 1);
     weights
         .load()
@@ -103,7 +99,7 @@ record Rehearsal(CollectionEvidence collection, PlanContext context) {
             point ->
                 rates.add(
                     placement.shardAt(point.position()),
-                    zones.zoneAt(point.position()),
+                    ZoneRange.unlessPin(zones.zoneAt(point.position())),
                     point.weight()));
     return rates.build();
   }
