@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.CheckupJson;
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.engine.review.ReviewInput;
+import io.shardwatch.model.engine.review.Reviewer;
 import io.shardwatch.model.mongo.routing.Balancing;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.testing.ModelCluster;
@@ -180,5 +182,17 @@ class ExaminerTest {
                     one.path("severity").asText(),
                     one.at("/plan/cure").asText()))
         .toList();
+  }
+
+  @Test
+  void aReviewOfTheSameLookGivesLessToAShardWithLessCapacity() {
+    cluster.sharded("db.orders", "{k: 1}").writes(160, 0, 4000).writes(120, 1200, 1700);
+    RuleSettings small = RuleSettings.DEFAULT.withCapacities(Map.of("shard2", 60.0));
+
+    ReviewInput input = cluster.inspection(60, NO_FAILURES).reviewInputOf("db.orders", small);
+
+    Map<String, Double> predicted = Reviewer.review(input).advice().plan().prediction().together();
+    assertThat(predicted.get("shard2")).as("an even share is 70").isLessThan(50);
+    assertThat(predicted.get("shard1")).isLessThan(90);
   }
 }
