@@ -96,8 +96,7 @@ final class PlanRenewal {
     boolean cools = context.cools(problems.shards(), after);
     boolean staysHot = kept.risks().contains(Risk.STAYS_HOT);
     double uneven = context.unevenness(after);
-    if (cools != staysHot
-        && (!reconsider || (answersAll(kept) && uneven <= Leveller.EVEN_ENOUGH))) {
+    if (cools != staysHot && (!reconsider || (answersAll(kept) && uneven <= CLEARLY_EVENER))) {
       return kept;
     }
     Plan fresh = planner.plan();

@@ -35,10 +35,10 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
    */
   public Plan plan() {
     Draft draft = mildestWithout(context.closed());
-    if (draft.steps().isEmpty()
+    if (!relievesAShard(draft)
         && !problems.shards().isEmpty()
         && !problems.shards().containsAll(context.closed())
-        && !mildestWithout(problems.shards()).steps().isEmpty()) {
+        && relievesAShard(mildestWithout(problems.shards()))) {
       return none(Cure.COOL_OTHERS_FIRST);
     }
     Set<String> closed = new TreeSet<>(heatedBy(draft));
@@ -50,6 +50,14 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
     return other.cure() == Cure.MOVE_RANGES && heatedBy(other).isEmpty()
         ? finished(other)
         : none(Cure.HEATS_ANOTHER_METRIC);
+  }
+
+  /** A refine has steps even where none of its ranges may move. */
+  private boolean relievesAShard(Draft draft) {
+    return draft.cure() == Cure.REFINE
+        ? problems.shards().stream()
+            .anyMatch(shard -> draft.after().on(shard) < draft.before().on(shard))
+        : !draft.steps().isEmpty();
   }
 
   private Draft mildestWithout(Set<String> targets) {

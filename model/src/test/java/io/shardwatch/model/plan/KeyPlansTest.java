@@ -298,4 +298,28 @@ class KeyPlansTest extends Planning {
     assertThat(plan(points).steps()).containsExactly(new Step.Split(chunk));
     assertThat(cluster.planOf(tenants).cure()).isEqualTo(Cure.REFINE);
   }
+
+  /**
+   * Half of the tenant would bring shard2 over its hot line, and shard0 may take nothing while it
+   * is hot.
+   */
+  @Test
+  void aRefineThatCouldMoveNothingWaitsUntilAnotherShardHasCooled() {
+    cluster = new ModelCluster(1, "", "", "");
+    ModelCollection tenants =
+        cluster
+            .sharded("db.tenants", "{k: 1}")
+            .stores(9, 0, 3000)
+            .writes(15, 0, 3000)
+            .writes(100, 1500, 1501);
+    ModelCollection users = cluster.unsharded("db.users").stores(3, 0, 3000).writes(90, 0, 3000);
+
+    Plan waiting = plan(tenants);
+    cluster.carryOut(cluster.planOf(users));
+    Plan later = cluster.play(330).planOf(tenants);
+
+    assertThat(waiting.cure()).isEqualTo(Cure.COOL_OTHERS_FIRST);
+    assertThat(later.cure()).isEqualTo(Cure.REFINE);
+    assertEvenAsPredicted(later);
+  }
 }
