@@ -38,7 +38,8 @@ public record Firing(
    *
    * @param at the start of a shard's latest spell; for a key, the last time that its rule held
    * @param symptom at the height of that spell
-   * @param elsewhere the blamed collection's load on the other shards, when it was first blamed
+   * @param elsewhere the blamed collection's load on the other shards, at that height or before its
+   *     key changed
    */
   public record Baseline(long at, Symptom symptom, double elsewhere) {}
 

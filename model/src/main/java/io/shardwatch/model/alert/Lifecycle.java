@@ -7,6 +7,7 @@ import io.shardwatch.model.Strictness;
 import io.shardwatch.model.alert.AlertState.Signal;
 import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.load.Rates;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.plan.PlanSet;
 import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.AlertKind;
@@ -218,12 +219,14 @@ public final class Lifecycle {
         && found.symptom() instanceof Symptom.OfShard is
         && goingOn.baseline().symptom() instanceof Symptom.OfShard was
         && is.metric() == was.metric()) {
+      Firing.Baseline before = goingOn.baseline();
+      boolean higher = is.reading().rate() >= was.reading().rate();
+      CatalogEntry.Layout layout = facts.layoutOf(found.namespace());
+      boolean newKey = layout != null && layout.since().seconds() > before.at();
+      boolean renewed =
+          (higher && !newKey) || !found.namespace().equals(goingOn.finding().namespace());
       return new Firing.Baseline(
-          goingOn.baseline().at(),
-          is.reading().rate() < was.reading().rate() ? was : is,
-          found.namespace().equals(goingOn.finding().namespace())
-              ? goingOn.baseline().elsewhere()
-              : elsewhere);
+          before.at(), higher ? is : was, renewed ? elsewhere : before.elsewhere());
     }
     return new Firing.Baseline(facts.now(), found.symptom(), elsewhere);
   }
