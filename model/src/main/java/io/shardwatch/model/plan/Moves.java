@@ -3,6 +3,7 @@ package io.shardwatch.model.plan;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +18,10 @@ final class Moves {
 
   static List<Step> in(KeySpace space) {
     List<Step> steps = new ArrayList<>();
-    for (Run run : space.stretches(piece -> piece.hasMoved() && !piece.traded())) {
+    List<Run> busy = new ArrayList<>(space.stretches(piece -> piece.hasMoved() && !piece.traded()));
+    // A plan that is stopped half way has then done the most good.
+    busy.sort(Comparator.comparingDouble(run -> -run.load() / Math.max(1, run.bytes())));
+    for (Run run : busy) {
       Piece first = space.pieces().get(run.from());
       steps.add(new Step.MoveRange(space.rangeOf(run), first.home(), first.shard()));
     }

@@ -118,7 +118,7 @@ class MovePlansTest extends Planning {
     assertThat(plan.risks()).containsExactly(Risk.MOVES_ADD_LOAD, Risk.PINNED);
     assertThat(plan.stepsOf(Step.Pin.class))
         .extracting(Step.Pin::range)
-        .containsExactlyElementsOf(
+        .containsExactlyInAnyOrderElementsOf(
             plan.stepsOf(Step.MoveRange.class).stream().map(Step.MoveRange::range).toList());
     assertEvenAsPredicted(plan);
   }
