@@ -12,4 +12,15 @@ module.exports = [
       "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "insertAdjacentHTML" }],
     },
   },
+  {
+    files: ["**/mongosh/*.js"],
+    languageOptions: {
+      sourceType: "commonjs",
+      globals: Object.fromEntries(
+        ["db", "sleep", "EJSON", "UUID", "MinKey", "MaxKey"].map((name) => [name, "readonly"]),
+      ),
+    },
+    // A script has the whole of each part that it needs.
+    rules: { "no-unused-vars": "off" },
+  },
 ];

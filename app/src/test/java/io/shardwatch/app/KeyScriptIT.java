@@ -8,6 +8,7 @@ import com.mongodb.client.model.Filters;
 import io.shardwatch.app.testing.Mongosh;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.explain.Script;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
@@ -82,7 +83,7 @@ class KeyScriptIT extends ScriptPasting {
     // Held, so that it is still running when the second paste gets to it.
     cluster.hold("config", BEFORE_CLONING, true);
     try {
-      try (Program shell = Mongosh.startPaste(uri(DATABASE), script, home)) {
+      try (Program shell = Mongosh.startPaste(uri(DATABASE), loading(script), home)) {
         await()
             .atMost(Duration.ofMinutes(1))
             .untilAsserted(
@@ -94,7 +95,7 @@ class KeyScriptIT extends ScriptPasting {
                         .as(shell.output())
                         .isPositive());
       }
-      try (Program shell = Mongosh.startPaste(uri(DATABASE), otherScript + script, home)) {
+      try (Program shell = Mongosh.startPaste(uri(DATABASE), loading(otherScript + script), home)) {
         awaitOutput(shell, "Waiting for the copy");
         cluster.hold("config", BEFORE_CLONING, false);
         assertThat(shell.exitStatus()).isZero();
@@ -205,13 +206,12 @@ class KeyScriptIT extends ScriptPasting {
     var key = KeyPattern.parse("{'b\"': 1, '1': 1}");
     KeyRange range = range("{z: 5, '7': 1}, 5", "{z: 20, '7': '\");quit()//'}, 20");
 
-    paste(
-        target
-            .script(
-                new Step.CreateIndex(key),
-                new Step.Refine(key),
-                new Step.MoveRange(range, "shard0", "shard1"))
-            .repeat(2));
+    String script =
+        target.script(
+            new Step.CreateIndex(key),
+            new Step.Refine(key),
+            new Step.MoveRange(range, "shard0", "shard1"));
+    Mongosh.paste(uri(DATABASE), Script.asDryRun(script) + script + loading(script), home);
 
     assertThat(target.start().key()).isEqualTo(key);
     assertThat(target.placement()).hasSize(3).contains(new PlacedRange(range, "shard1"));

@@ -7,6 +7,7 @@ import com.mongodb.client.model.Updates;
 import io.shardwatch.app.testing.Mongosh;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.explain.Script;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Balancing;
@@ -16,14 +17,23 @@ import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.Document;
+import org.bson.conversions.Bson;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -92,10 +102,11 @@ class ScriptIT extends ScriptPasting {
         CompletableFuture.runAsync(
             () -> rival.run("moveRange", "min: {k: 0}, toShard: 'shard2'"),
             task -> new Thread(task).start());
-    try (Program shell = Mongosh.startPaste(uri(DATABASE), script, home)) {
+    try (Program shell = Mongosh.startPaste(uri(DATABASE), loading(script), home)) {
       awaitOutput(shell, "Checking the index own");
+      awaitOutput(shell, "After 10 s: the index is being built");
       cluster.hold("shard0", MID_INDEX_BUILD, false);
-      awaitOutput(shell, "Waiting for a busy shard");
+      awaitOutput(shell, "Waiting for a busy shard. MongoDB says: ConflictingOperationInProgress");
       cluster.hold("shard0", MID_MIGRATION, false);
       awaitOutput(shell, "Done: ");
     } finally {
@@ -117,7 +128,7 @@ class ScriptIT extends ScriptPasting {
     String trade = target.script(new Step.Trade(range(5, 6), bound(6), "shard0", "shard1"));
     String move = target.script(new Step.MoveRange(range(5, 6), "shard0", "shard1"));
 
-    assertThat(Mongosh.tryPaste(uri(DATABASE), trade + move, home))
+    assertThat(tryAs(DATABASE, trade + move))
         .containsSubsequence("ends early", "Done: ", "ChunkTooBig")
         .containsOnlyOnce("Done: ");
   }
@@ -159,12 +170,11 @@ class ScriptIT extends ScriptPasting {
                 new Step.CreateIndex(allowed),
                 new Step.Refine(allowed)));
 
-    assertThat(Mongosh.tryPaste(uri(DATABASE), String.join("", scripts.values()), home))
+    assertThat(tryAs(DATABASE, String.join("", scripts.values())))
         .contains(scripts.keySet())
         .doesNotContain("Done");
-    assertThat(Mongosh.tryPaste(uri("monitor"), target.script(move), home))
-        .contains("needs the role clusterManager");
-    assertThat(Mongosh.tryPaste(uri(DATABASE + "-manager"), target.script(move), home))
+    assertThat(tryAs("monitor", target.script(move))).contains("needs the role clusterManager");
+    assertThat(tryAs(DATABASE + "-manager", target.script(move)))
         .contains("needs the role readWrite on " + DATABASE);
     assertThat(Mongosh.tryPaste(cluster.uriOf("shard0", null, null), target.script(move), home))
         .contains("Connect to mongos");
@@ -188,7 +198,7 @@ class ScriptIT extends ScriptPasting {
         target.script(index, new Step.Pin(range(0, 10), "shard1"))
             + target.script(index, new Step.MoveRange(range(50, 55), "shard0", "shard1"));
 
-    String output = Mongosh.tryPaste(uri("mover"), scripts, home);
+    String output = tryAs("mover", scripts);
     assertThat(output.lines())
         .as(output)
         .filteredOn(line -> line.contains("may not change zones"))
@@ -216,9 +226,8 @@ class ScriptIT extends ScriptPasting {
     assertThat(snapshotAs("fcv").membership().featureVersion()).isEqualTo(actual);
     assertThat(snapshotAs("monitor").membership().featureVersion()).isNull();
     if (RealCluster.isAtLeast(8)) {
-      assertThat(Mongosh.tryPaste(uri("root"), script, home))
-          .contains("is for MongoDB 5.0, not " + actual);
-      assertThat(Mongosh.tryPaste(uri(DATABASE), script, home)).contains("needs MongoDB 8.0");
+      assertThat(tryAs("root", script)).contains("is for MongoDB 5.0, not " + actual);
+      assertThat(tryAs(DATABASE, script)).contains("needs MongoDB 8.0");
     }
   }
 
@@ -237,8 +246,7 @@ class ScriptIT extends ScriptPasting {
         .filteredOn(layout -> layout.namespace().equals(target.namespace()))
         .extracting(layout -> layout.storage().balancing())
         .containsExactly(Balancing.MIGRATIONS_FORBIDDEN);
-    assertThat(Mongosh.tryPaste(uri(DATABASE), script, home))
-        .contains("Migrations of script.frozen are forbidden");
+    assertThat(tryAs(DATABASE, script)).contains("Migrations of script.frozen are forbidden");
     assertThat(target.state()).isEqualTo(before);
 
     target.run("setAllowMigrations", "allowMigrations: true");
@@ -250,21 +258,24 @@ class ScriptIT extends ScriptPasting {
   @Test
   @Tag("full")
   void outwaitsAnHourOfOrphansButNotOfABusyShard() throws Exception {
-    String script = onShard0("waiting").script(new Step.Split(range(0, 1)));
+    String script =
+        onShard0("waiting")
+            .script(new Step.Split(range(0, 1)))
+            .replace("Date.now()", "(slept * 60000)");
     String failing =
         """
-        let minutes = 0;
-        const Date = {now: () => minutes * 60000}, sleep = () => minutes++;
-        patiently(() => need(minutes > 65, "%s"));
-        main();
+        let slept = 0;
+        const sleep = () => slept++;
+        patiently(() => { if (slept <= 65) throw new Error("%s"); });
+        run(main);
         """;
 
     assertThat(
-            Mongosh.tryPaste(
-                uri(DATABASE),
-                script.replace("\nmain();\n", '\n' + failing.formatted("LockBusy"))
-                    + script.replace("\nmain();\n", '\n' + failing.formatted("orphans cleanup")),
-                home))
+            tryAs(
+                DATABASE,
+                script.replace("\nrun(main);\n", '\n' + failing.formatted("LockBusy"))
+                    + script.replace(
+                        "\nrun(main);\n", '\n' + failing.formatted("orphans cleanup"))))
         .containsSubsequence("Gave up after 30 minutes", "60 from MongoDB 8.2", "Done: ")
         .containsOnlyOnce("Gave up");
   }
@@ -311,5 +322,76 @@ class ScriptIT extends ScriptPasting {
     assertThat(target.zones()).containsExactly(below, above);
     assertThat(target.shardsIn("shardwatch-shard2")).isEmpty();
     assertThat(target.placement()).isEqualTo(before);
+  }
+
+  @Test
+  void aDryRunMeasuresAndChangesNothingAndAFullDiskStopsTheRealOne() throws Exception {
+    ScriptTarget target =
+        onShard0("rehearsed").insert(400, k -> new Document("k", k).append("padding", PADDING));
+    List<Object> before = target.state();
+    var key = KeyPattern.parse("{k: 1, _id: 'hashed'}");
+    var half = new Step.MoveRange(range(0, 200), "shard0", "shard1");
+    String moves = target.script(half, new Step.Pin(half.range(), "shard1"));
+    String refines = target.script(new Step.CreateIndex(key), new Step.Refine(key), half);
+    String full =
+        moves.replace("Number(stats.fsTotalSize) - Number(stats.fsUsedSize)", "900 * 1024");
+
+    String output = tryAs(DATABASE, Script.asDryRun(moves) + Script.asDryRun(refines) + full);
+
+    assertThat(output)
+        .containsSubsequence(
+            "shard1 needs",
+            "free.",
+            "Step 2 of 2. Would run { addShardToZone",
+            "Step 1 of 2. Would move 1 MB (measured) from shard0 to shard1",
+            "Would run { moveRange",
+            "The dry run has ended",
+            "Step 1 of 3. Would run { createIndexes",
+            "Step 2 of 3. Would run { refineCollectionShardKey",
+            "Step 3 of 3. Would move 1 MB (by a sample)",
+            "The dry run has ended",
+            "Stopped. shard1 needs",
+            "has 900 KB free",
+            "This run has changed nothing")
+        .doesNotContain("Done");
+    assertThat(target.state()).isEqualTo(before);
+  }
+
+  @Test
+  @Tag("full")
+  void movesKeepToTheBalancersWindowAndThrottles() throws Exception {
+    ScriptTarget target = onShard0("nightly").insert(30, k -> new Document("k", k));
+    String script = target.script(new Step.MoveRange(range(0, 10), "shard0", "shard1"));
+    var hours = DateTimeFormatter.ofPattern("HH:mm", Locale.ROOT).withZone(ZoneOffset.UTC);
+    IntFunction<Bson> windowIn =
+        ahead ->
+            Updates.set(
+                "activeWindow",
+                new Document("start", hours.format(Instant.now().plus(Duration.ofHours(ahead))))
+                    .append("stop", hours.format(Instant.now().plus(Duration.ofHours(ahead + 2)))));
+    Consumer<Bson> set =
+        update -> target.config("settings").updateOne(Filters.eq("balancer"), update);
+    set.accept(
+        Updates.combine(
+            windowIn.apply(3),
+            Updates.set("_waitForDelete", true),
+            Updates.set("_secondaryThrottle", new Document("w", "majority"))));
+
+    try (Program shell =
+        Mongosh.startPaste(uri(DATABASE), loading(Script.asDryRun(script) + script), home)) {
+      awaitOutput(shell, "Waiting for the balancer's window");
+      assertThat(target.migrations()).isEmpty();
+      set.accept(windowIn.apply(-1));
+      awaitOutput(shell, "Done: ");
+      assertThat(shell.output())
+          .contains("secondaryThrottle: true", "w: 'majority'", "waitForDelete: true");
+    } finally {
+      set.accept(
+          Updates.combine(
+              Stream.of("activeWindow", "_waitForDelete", "_secondaryThrottle")
+                  .map(Updates::unset)
+                  .toList()));
+    }
+    assertThat(shardOf(target, range(0, 10))).isEqualTo("shard1");
   }
 }

@@ -10,12 +10,15 @@ import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.key.ShellSyntax;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Snapshot;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import org.bson.BsonArray;
 import org.bson.BsonValue;
 import org.junit.jupiter.api.AfterAll;
@@ -54,8 +57,29 @@ abstract class ScriptPasting {
     cluster.admin("{balancerStop: 1}");
   }
 
+  /**
+   * The prompt parses all that it has at each line, so a typed script takes seconds longer than a
+   * loaded one.
+   */
+  String loading(String scripts) throws IOException {
+    var lines = new StringBuilder();
+    for (String script : Pattern.compile("(?m)^(?=\\(function )").splitAsStream(scripts).toList()) {
+      lines
+          .append("load(")
+          .append(
+              ShellSyntax.quote(
+                  Files.writeString(Files.createTempFile(home, "plan", ".js"), script).toString()))
+          .append(");\n");
+    }
+    return lines.toString();
+  }
+
+  String tryAs(String user, String scripts) throws IOException {
+    return Mongosh.tryPaste(uri(user), loading(scripts), home);
+  }
+
   String paste(String script) throws IOException {
-    String output = Mongosh.paste(uri(DATABASE), script, home);
+    String output = Mongosh.paste(uri(DATABASE), loading(script), home);
     assertThat(output).contains("Done: ");
     return output;
   }

@@ -8,11 +8,22 @@ import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.Shipped;
 import io.shardwatch.app.testing.Tools;
+import io.shardwatch.explain.KeyValues;
+import io.shardwatch.explain.Script;
+import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.KeyRange;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Effect;
+import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Risk;
+import io.shardwatch.model.plan.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +34,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Puts each deployment file before its own tool. */
 @BesideTheCluster
 class ShippedFilesIT {
+  private static final KeyPattern KEY = KeyPattern.HASHED_ID;
+  private static final Step MOVE = new Step.MoveRange(KeyRange.ALL, "a", "b");
+  private static final List<List<Step>> STEPS =
+      List.of(
+          List.of(new Step.CreateIndex(KEY), new Step.Refine(KEY)),
+          List.of(new Step.CreateIndex(KEY), new Step.ShardCollection(KEY), MOVE),
+          List.of(new Step.Reshard(KEY, List.of(), List.of())),
+          List.of(new Step.Reshard(KEY, List.of(), List.of()), new Step.Pin(KeyRange.ALL, "a")),
+          List.of(new Step.MoveCollection("a", "b")),
+          List.of(new Step.Split(KeyRange.ALL)),
+          List.of(
+              MOVE,
+              new Step.Trade(KeyRange.ALL, KeyRange.ALL.max(), "b", "a"),
+              new Step.Pin(KeyRange.ALL, "b")));
+
   @TempDir Path directory;
 
   @Test
@@ -70,15 +96,33 @@ class ShippedFilesIT {
   }
 
   @Test
-  void theConsolesScriptsAndStylesPassTheirFormatterAndLinter() throws IOException {
+  void theConsolesAndThePlansScriptsPassTheirFormatterAndLinter() throws IOException {
     Path tools = Tools.fromNpm("prettier@3.6.2", "eslint@9.36.0", "globals@16.4.0");
     String sources = "app/src/main/resources/console";
+    String parts = "model/src/main/resources/io/shardwatch/explain/script";
+    // A part uses the names of others, so whole scripts are linted.
+    Path scripts = Files.createDirectories(Cli.ROOT.resolve("app/target/mongosh"));
+    for (List<Step> steps : STEPS) {
+      var effect = new Effect(0, Map.of(), Map.of(), Map.of(), null, 0);
+      var plan =
+          new Plan(
+              "a.b",
+              new Plan.Start(new UUID(0, 0), KeyPattern.ID, ""),
+              Cure.MOVE_RANGES,
+              steps,
+              effect,
+              List.of(Risk.WRITES_MAY_FAIL),
+              Metric.WRITES);
+      Files.write(
+          scripts.resolve(STEPS.indexOf(steps) + ".js"), Script.of(plan, KeyValues.shown()));
+    }
     ProcessBuilder lint =
         Program.command(
             tools.resolve(".bin/eslint"),
             "--config=config/eslint.config.cjs",
             "--max-warnings=0",
-            sources);
+            sources,
+            scripts);
     lint.environment().put("NODE_PATH", tools.toString());
 
     assertThat(Program.run(lint)).isEmpty();
@@ -88,7 +132,8 @@ class ShippedFilesIT {
                     tools.resolve(".bin/prettier"),
                     "--config=config/prettier.json",
                     "--check",
-                    sources)))
+                    sources,
+                    parts)))
         .contains("All matched files use Prettier code style");
   }
 

@@ -71,8 +71,10 @@ record RiskText(Plan plan) {
               + " can fail with error 175 (QueryPlanKilled) after changing some of its documents.";
       case MOVES_ADD_LOAD ->
           "Each move adds load to both of its shards, and briefly pauses the collection's writes on"
-              + " the giving one. The script ignores the balancer's window, so choose a quiet"
-              + " time.";
+              + " the giving one. The script keeps to the balancer's window, if there is one.";
+      case SPLITS_A_CHUNK ->
+          "A split reads the chunk's index entries to find its middle. The balancer may then move"
+              + " its halves, and their load with them.";
       case INDEXES_UNKNOWN ->
           "The indexes are not known, so the script looks for a unique one that blocks the key.";
       case QUERIES_MAY_SCATTER ->

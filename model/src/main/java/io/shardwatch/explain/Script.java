@@ -16,19 +16,26 @@ import java.util.stream.Collectors;
  * <p>It is one statement, because mongosh's prompt goes on to the next one after a failure.
  */
 public final class Script {
+  private static final String DRY_RUN = "const dryRun = ";
+
   private final Plan plan;
   private final Set<ScriptPart> parts;
   private final List<String> lines = new ArrayList<>();
 
   private Script(Plan plan) {
     this.plan = plan;
-    parts = EnumSet.of(ScriptPart.COMMON);
+    parts = EnumSet.of(ScriptPart.COMMON, ScriptPart.REPORT, ScriptPart.COMMANDS);
     plan.steps().forEach(step -> parts.addAll(ScriptPart.usedBy(step)));
   }
 
   /** A plan without steps has none, or one command that gathers evidence. */
   public static List<String> of(Plan plan, KeyValues values) {
     return plan.steps().isEmpty() ? PointerText.commands(plan) : new Script(plan).write(values);
+  }
+
+  /** The same script, with its switch set so that it changes nothing. */
+  public static String asDryRun(String script) {
+    return script.replace('\n' + DRY_RUN + "false;", '\n' + DRY_RUN + "true;");
   }
 
   /** Whether its script has the switch that moves the data back. */
@@ -38,13 +45,15 @@ public final class Script {
 
   private List<String> write(KeyValues values) {
     lines.add("(function () {");
-    lines.add("// Paste all of this into mongosh. If it is interrupted, paste it again.");
+    lines.add("// Paste all of this into mongosh, or run it with mongosh --file.");
+    lines.add("// If it is interrupted, run it again, and it goes on from where it was.");
     switches();
     lines.add("");
     lines.addAll(ScriptData.of(plan, values));
     lines.add("");
     lines.add("function main() {");
     call("checkCluster(" + actions() + ")");
+    callIf(parts.contains(ScriptPart.COPY), "awaitCopy()");
     callIf(has(Step.Pin.class), "checkZonePrivilege()");
     callIf(parts.contains(ScriptPart.MOVE), "checkMigrations()");
     if (canBeUndone()) {
@@ -56,12 +65,14 @@ public final class Script {
     lines.add("");
     lines.add("// The rest is the same in every plan with such steps.");
     parts.forEach(part -> lines.addAll(part.lines()));
-    lines.add("main();");
+    lines.add("run(main);");
     lines.add("})();");
     return List.copyOf(lines);
   }
 
   private void switches() {
+    lines.add("// Set true to make every check and print every command, and change nothing.");
+    lines.add(DRY_RUN + "false;");
     if (plan.needsConfirmation()) {
       lines.add("// A new shard key cannot be taken back. Read the plan's risks, then set true.");
       lines.add("const confirmOneWay = false;");
@@ -69,6 +80,18 @@ public final class Script {
     if (canBeUndone()) {
       lines.add("// Set true to move the data back. Keys and indexes stay as they are.");
       lines.add("const undo = false;");
+    }
+    if (parts.contains(ScriptPart.PACE)) {
+      lines.add(
+          "// Keep to the balancer's window and throttles. The window is in the config servers'"
+              + " time zone.");
+      lines.add("const followBalancer = true, windowTimeZone = \"UTC\";");
+      lines.add("// Rest for this long after each piece that has moved.");
+      lines.add("const pauseSeconds = 0;");
+    }
+    if (parts.contains(ScriptPart.DISK)) {
+      lines.add("// Set true to go on although a shard seems to lack the disk space.");
+      lines.add("const ignoreDisk = false;");
     }
   }
 
@@ -83,9 +106,10 @@ public final class Script {
     } else {
       call("  checkCollection()");
       if (has(Step.SetKey.class)) {
-        call("  if (!hasKey(key)) return print(\"Done: nothing had been moved.\")");
+        call("  if (!hasKey(key)) return say(\"Done: nothing had been moved.\")");
       }
       call("  checkRanges(backwards())");
+      call("  checkDiskForMoves(backwards())");
       callIf(has(Step.Pin.class), "  removePins(pins)");
       call("  cutPins(backwards())");
       call("  move(backwards(), fullestFirst)");
@@ -106,25 +130,32 @@ public final class Script {
     callIf(has(Step.Reshard.class), "checkPlacement()");
     callIf(placesRanges() && !has(Step.Reshard.class), "checkRanges([...moves, ...trades])");
     callIf(has(Step.Pin.class), "checkPins()");
+    String buildsIndex = has(Step.CreateIndex.class) ? "!hasKey(key)" : "false";
+    if (placesRanges() && !has(Step.Reshard.class)) {
+      call("checkDiskForMoves([...moves, ...trades], " + buildsIndex + ")");
+    } else if (has(Step.CreateIndex.class)) {
+      call("checkDisk(new Map(), " + buildsIndex + ")");
+    }
     callIf(
         plan.needsConfirmation(),
-        "need(confirmOneWay, \"Nothing was changed. Read the plan's risks, then set confirmOneWay"
-            + " to true.\")");
+        "checkConfirmed(confirmOneWay, \"Read the plan's risks, then set"
+            + " confirmOneWay to true.\")");
   }
 
   private void changes() {
     plan.stepsOf(Step.CreateIndex.class)
-        .forEach(index -> call("createIndex(" + ScriptData.of(index.key()) + ")"));
-    callIf(has(Step.Refine.class), "refine()");
-    callIf(has(Step.ShardCollection.class), "shardCollection()");
-    callIf(has(Step.Reshard.class), "reshard()");
-    callIf(has(Step.MoveCollection.class), "moveCollection(fromShard, toShard)");
+        .forEach(index -> take(index, "createIndex(" + ScriptData.of(index.key()) + ")"));
+    plan.stepsOf(Step.Refine.class).forEach(step -> take(step, "refine()"));
+    plan.stepsOf(Step.ShardCollection.class).forEach(step -> take(step, "shardCollection()"));
+    plan.stepsOf(Step.Reshard.class).forEach(step -> take(step, "reshard()"));
+    plan.stepsOf(Step.MoveCollection.class)
+        .forEach(step -> take(step, "moveCollection(fromShard, toShard)"));
     callIf(has(Step.Split.class), "splitJumboChunks()");
     callIf(placesRanges(), "cutPins([...moves, ...trades])");
     // Pins go before moves, so that the balancer never takes back a range that has just moved.
     callIf(has(Step.Pin.class), "addPins()");
     if (has(Step.Trade.class)) {
-      call("move(moves, keepingBytesEven)");
+      call("move(moves, keepingBytesEven, trades)");
     } else if (placesRanges()) {
       call("move(moves)");
     }
@@ -146,6 +177,11 @@ public final class Script {
 
   private boolean has(Class<? extends Step> kind) {
     return !plan.stepsOf(kind).isEmpty();
+  }
+
+  private void take(Step step, String call) {
+    call("progress.step = " + ScriptData.numberOf(step, plan));
+    call(call);
   }
 
   private void callIf(boolean needed, String call) {

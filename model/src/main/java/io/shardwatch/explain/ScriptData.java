@@ -50,6 +50,11 @@ final class ScriptData {
     return key == null ? "null" : ShellSyntax.of(key.definition());
   }
 
+  /** As the console lists it, from 1. */
+  static int numberOf(Step step, Plan plan) {
+    return plan.steps().indexOf(step) + 1;
+  }
+
   private void collection() {
     UUID uuid = plan.start().uuid();
     Matcher version = MAJOR_MINOR.matcher(plan.start().serverVersion());
@@ -62,6 +67,7 @@ final class ScriptData {
                 version.lookingAt() ? quote(version.group()) : null));
     lines.add("const plannedByFcv = " + version.matches() + ';');
     lines.add("const key = " + of(plan.key()) + ';');
+    lines.add("const steps = " + plan.steps().size() + ';');
   }
 
   private void reshard(Step.Reshard reshard) {
@@ -73,6 +79,9 @@ final class ScriptData {
         "zones",
         reshard.zones(),
         zone -> "{%s, zone: %s}".formatted(bounds(zone.range()), quote(zone.zone())));
+    if (plan.stepsOf(Step.Pin.class).isEmpty()) {
+      lines.add("const pins = [];");
+    }
   }
 
   private void moveCollection(Step.MoveCollection move) {
@@ -87,12 +96,15 @@ final class ScriptData {
     List<Step.Trade> trades = plan.stepsOf(Step.Trade.class);
     List<Step.Pin> pins = plan.stepsOf(Step.Pin.class);
     if (!splits.isEmpty()) {
-      list("jumboChunks", splits, split -> '{' + bounds(split.chunk()) + '}');
+      list(
+          "jumboChunks",
+          splits,
+          split -> "{%s, step: %d}".formatted(bounds(split.chunk()), numberOf(split, plan)));
     }
     if (moves.isEmpty() && trades.isEmpty() && pins.isEmpty()) {
       return;
     }
-    list("moves", moves, move -> route(move.range(), move.fromShard(), move.toShard()));
+    list("moves", moves, move -> route(move, move.range(), move.fromShard(), move.toShard()));
     if (!trades.isEmpty()) {
       lines.add("// Cold data goes the other way, but only until each shard has its byte share.");
     }
@@ -101,6 +113,7 @@ final class ScriptData {
         trades,
         trade ->
             route(
+                trade,
                 new KeyRange(trade.range().min(), trade.spareUntil()),
                 trade.fromShard(),
                 trade.toShard()));
@@ -112,11 +125,12 @@ final class ScriptData {
           "pins",
           pins,
           pin ->
-              "{%s, to: %s, zone: %s}"
+              "{%s, to: %s, zone: %s, step: %d}"
                   .formatted(
                       bounds(pin.range()),
                       quote(pin.shard()),
-                      quote(ZoneRange.PIN_PREFIX + pin.shard())));
+                      quote(ZoneRange.PIN_PREFIX + pin.shard()),
+                      numberOf(pin, plan)));
     }
   }
 
@@ -136,8 +150,9 @@ final class ScriptData {
     lines.add("const byteShares = new Map([" + String.join(", ", shares) + "]);");
   }
 
-  private String route(KeyRange range, String from, String to) {
-    return "{%s, from: %s, to: %s}".formatted(bounds(range), quote(from), quote(to));
+  private String route(Step step, KeyRange range, String from, String to) {
+    return "{%s, from: %s, to: %s, step: %d}"
+        .formatted(bounds(range), quote(from), quote(to), numberOf(step, plan));
   }
 
   private String bounds(KeyRange range) {

@@ -10,16 +10,21 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A file of JavaScript functions, which a script includes only if one of its steps uses them.
  *
- * <p>The files are typed at mongosh's prompt, so they have no tabs, and no line starts with a dot.
- * mongosh rewrites code to wait for the server, with two gaps: a callback of an array method should
- * not call the server, and {@code try} misses the failure of a call that it returns directly.
+ * <p>mongosh rewrites code to wait for the server, with two gaps: a callback of an array method
+ * should not call the server, and {@code try} misses the failure of a call that it returns
+ * directly.
  */
 enum ScriptPart {
   COMMON("enableSharding", "listIndexes", "collStats"),
+  REPORT,
+  COMMANDS,
+  DISK,
+  COPY,
   NEW_KEY,
   CREATE_INDEX("createIndex", "find"),
   REFINE("refineCollectionShardKey"),
@@ -28,6 +33,8 @@ enum ScriptPart {
   MOVE_COLLECTION("moveCollection"),
   RANGES,
   SPLIT("splitChunk"),
+  SIZES("find"),
+  PACE,
   MOVE("splitChunk", "moveChunk"),
   ROUTES,
   TRADE,
@@ -36,15 +43,15 @@ enum ScriptPart {
 
   private static final Map<Class<? extends Step>, List<ScriptPart>> BY_STEP =
       Map.of(
-          Step.CreateIndex.class, List.of(NEW_KEY, CREATE_INDEX),
+          Step.CreateIndex.class, List.of(DISK, NEW_KEY, CREATE_INDEX),
           Step.Refine.class, List.of(NEW_KEY, REFINE),
           Step.ShardCollection.class, List.of(NEW_KEY, SHARD_COLLECTION),
-          Step.Reshard.class, List.of(NEW_KEY, RESHARD, RANGES, MOVE, ZONES),
-          Step.MoveCollection.class, List.of(MOVE_COLLECTION),
+          Step.Reshard.class, moving(COPY, NEW_KEY, RESHARD, ZONES),
+          Step.MoveCollection.class, List.of(DISK, COPY, MOVE_COLLECTION),
           Step.Split.class, List.of(RANGES, SPLIT),
-          Step.MoveRange.class, List.of(RANGES, MOVE, ROUTES),
-          Step.Trade.class, List.of(RANGES, MOVE, ROUTES, TRADE),
-          Step.Pin.class, List.of(RANGES, MOVE, ROUTES, ZONES, PIN));
+          Step.MoveRange.class, moving(ROUTES),
+          Step.Trade.class, moving(ROUTES, TRADE),
+          Step.Pin.class, moving(ROUTES, ZONES, PIN));
 
   @SuppressWarnings("ImmutableEnumChecker") // Both lists are unmodifiable.
   private final List<String> actions;
@@ -56,10 +63,15 @@ enum ScriptPart {
     this.actions = List.of(actions);
     String file = "script/" + name().toLowerCase(Locale.ROOT).replace('_', '-') + ".js";
     try (InputStream text = requireNonNull(ScriptPart.class.getResourceAsStream(file), file)) {
-      lines = new String(text.readAllBytes(), UTF_8).lines().toList();
+      // At mongosh's prompt, a line that starts with a dot is taken for a command.
+      lines = new String(text.readAllBytes(), UTF_8).replaceAll("\n *(?=\\.)", "").lines().toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static List<ScriptPart> moving(ScriptPart... more) {
+    return Stream.concat(Stream.of(DISK, RANGES, SIZES, PACE, MOVE), Stream.of(more)).toList();
   }
 
   static List<ScriptPart> usedBy(Step step) {

@@ -70,7 +70,7 @@ class ScriptTest {
   void onlyARiskyNewKeyAsksForConfirmation() {
     Plan risky = plan("shop.orders", List.of(Risk.WRITES_MAY_FAIL), 1, REFINE);
 
-    assertThat(Script.of(risky, KeyValues.shown()).subList(0, 6)).containsOnlyOnce(CONFIRM);
+    assertThat(Script.of(risky, KeyValues.shown()).subList(0, 8)).containsOnlyOnce(CONFIRM);
     assertThat(script(REFINE, MOVE)).noneMatch(line -> line.contains("confirmOneWay"));
   }
 

@@ -39,7 +39,7 @@ public final class Mongosh {
   /** Types the lines at the shell's prompt, fails on any error, and returns the output. */
   public static String paste(String uri, String lines, Path home) throws IOException {
     String output = tryPaste(uri, lines, home);
-    assertThat(output).as(lines).doesNotContain("Error");
+    assertThat(output).as(lines).doesNotContain("Uncaught", "Error:", "Stopped.");
     return output;
   }
 
@@ -56,6 +56,12 @@ public final class Mongosh {
       assertThat(shell.output()).as(lines).contains(END);
       return shell.output();
     }
+  }
+
+  /** Starts a script from a file. Closing the result kills the shell. */
+  public static Program startFile(String uri, String script, Path home) throws IOException {
+    Path file = Files.writeString(Files.createTempFile(home, "plan", ".js"), script);
+    return new Program(command(uri, home, "--file", file.toString()));
   }
 
   /** Starts a paste. Closing the result kills the shell, wherever it has got to. */

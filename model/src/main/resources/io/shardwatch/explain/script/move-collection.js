@@ -1,11 +1,15 @@
-const holder = () => (entry() ? config.chunks.findOne({uuid: entry().uuid}).shard : config.databases.findOne({_id: database.getName()})?.primary);
+const holder = () =>
+  entry()
+    ? config.chunks.findOne({uuid: entry().uuid}).shard
+    : config.databases.findOne({_id: database.getName()})?.primary;
 function moveCollection(from, to) {
   need(parseInt(serverVersion()) >= 8, "Moving a collection needs MongoDB 8.0.");
   checkCollection(true);
   checkTarget(to);
   if (holder() === to) return;
   need(holder() === from, `${ns} is no longer on ${from}.`);
-  print(`Moving to ${to}. This copies the collection, takes at least 5 minutes, and goes on if the shell is closed.`);
-  admin({moveCollection: ns, toShard: to});
-  need(holder() === to, `${ns} is not on ${to}.`);
+  checkDiskForCopy([to]);
+  say(`Moving to ${to}.`);
+  copy({moveCollection: ns, toShard: to}, () => holder() === to);
+  need(dryRun || holder() === to, `${ns} is not on ${to}.`);
 }

@@ -7,11 +7,13 @@ function checkPins() {
   }
 }
 function addPins() {
-  for (const {zone, min, max, to} of pins) {
+  for (const {zone, min, max, to, step} of pins) {
     if (hasZone({zone, min, max})) continue;
+    progress.step = step;
     cutPins([{min, max}], () => /^shardwatch-/);
-    print(`Pinning a range to ${to}, with the zone ${zone}.`);
+    say(`Pinning a range to ${to}, with the zone ${zone}.`);
     admin({addShardToZone: to, zone});
     admin({updateZoneKeyRange: ns, min, max, zone});
+    progress.done.push(`pinned a range to ${to}`);
   }
 }

@@ -1,5 +1,6 @@
 function refine() {
   if (hasKey(key)) return;
-  print("Refining the shard key.");
+  say("Refining the shard key.");
   admin({refineCollectionShardKey: ns, key});
+  progress.done.push("refined the shard key");
 }

@@ -1,5 +1,6 @@
 function shardCollection() {
   if (hasKey(key)) return;
-  print("Sharding the collection.");
+  say("Sharding the collection.");
   admin({shardCollection: ns, key, collation: {locale: "simple"}});
+  progress.done.push("sharded the collection");
 }

@@ -1,11 +1,13 @@
 function splitJumboChunks() {
   for (const range of jumboChunks) {
+    progress.step = range.step;
     patiently(() => {
       const chunk = firstChunk(range, {jumbo: true});
       if (!chunk) return;
-      print(`Splitting a jumbo chunk on ${chunk.shard}.`);
-      db.adminCommand({split: ns, bounds: [chunk.min, chunk.max]});
+      say(`Splitting a jumbo chunk on ${chunk.shard}.`);
+      send({split: ns, bounds: [chunk.min, chunk.max]});
+      progress.done.push(`split a chunk on ${chunk.shard}`);
     });
-    need(!firstChunk(range, {jumbo: true}), "A chunk in the range is still flagged as jumbo. Paste this again to split it.");
+    need(dryRun || !firstChunk(range, {jumbo: true}), "A chunk in the range is still flagged as jumbo.");
   }
 }

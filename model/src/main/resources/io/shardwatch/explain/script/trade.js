@@ -1,27 +1,29 @@
 // Alternates trades and moves. The balancer steps in once two shards differ by three chunk sizes.
 function keepingBytesEven(ranges) {
-  const chunkSize = Number(entry().maxChunkSizeBytes ?? (config.settings.findOne({_id: "chunksize"})?.value ?? 128) * 2 ** 20);
+  const chunkSize = Number(
+    entry().maxChunkSizeBytes ?? (config.settings.findOne({_id: "chunksize"})?.value ?? 128) * 2 ** 20,
+  );
   for (;;) {
-    const sizes = bytes(), total = [...sizes.values()].reduce((a, b) => a + b);
+    const sizes = bytes(),
+      total = sum(sizes.values());
     const excess = (shard) => sizes.get(shard) - total * (byteShares.get(shard) ?? 0);
     const trade = trades.find(({from, to, spent}) => !spent && excess(from) > chunkSize / 2 && excess(to) < 0);
     if (trade) {
       tradePiece(trade);
       continue;
     }
-    const left = pending(ranges);
-    if (!left.length) return;
-    const range = left.reduce((a, b) => (excess(b.source) > excess(a.source) ? b : a));
+    const [range] = pending(ranges);
+    if (!range) return;
     movePiece(range, elsewhere(range));
   }
 }
 function tradePiece(trade) {
   try {
-    movePiece(trade, {shard: trade.from});
+    movePiece(trade, {shard: trade.from}, true);
     trade.spent = !firstChunk(trade, {shard: trade.from});
   } catch (e) {
     if (!/ChunkTooBig/.test(e.codeName + e.message)) throw e;
-    print(`A trade from ${trade.from} ends early, at a key value that is too large to move.`);
+    say(`A trade from ${trade.from} ends early, at a key value that is too large to move.`);
     trade.spent = true;
   }
 }
