@@ -212,10 +212,7 @@ class HeatIT {
     watch.eventually(
         300, () -> assertThat(readAlert(watch).at("/plan/cure").asText()).isEqualTo(cure));
     JsonNode alert = readAlert(watch);
-    System.out.println(
-        alert.path("summary").asText()
-            + ' '
-            + alert.path("remedy").asText().lines().findFirst().orElseThrow());
+    System.out.println(alert.path("summary").asText() + ' ' + alert.path("remedy").asText());
     return Mongosh.paste(
         cluster.uriOf("mongos", "root", RealCluster.PASSWORD),
         alert.path("commands").asText(),

@@ -16,8 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The public form of an alert, on the alerts topic, in the API and in {@code replay}. */
@@ -93,10 +91,7 @@ public final class AlertJson {
   }
 
   static void putRemedy(ObjectNode json, String words, List<String> script) {
-    json.put(
-            "remedy",
-            Stream.concat(Stream.of(words), script.stream()).collect(Collectors.joining("\n")))
-        .put("commands", String.join("\n", script));
+    json.put("remedy", words).put("commands", String.join("\n", script));
   }
 
   static ObjectNode outcome(Outcome outcome) {

@@ -34,7 +34,7 @@ public final class Shortened {
         ALERT_BYTES,
         json -> {
           if (!json.path("commands").asText().isEmpty()) {
-            String words = json.path("remedy").asText().lines().findFirst().orElse("");
+            String words = json.path("remedy").asText();
             String note = " The script is too long for this message; the incident's page has it.";
             AlertJson.putRemedy(json, words + note, List.of());
           }

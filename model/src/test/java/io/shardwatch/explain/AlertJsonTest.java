@@ -59,7 +59,7 @@ class AlertJsonTest {
               assertThat(shown.at("/plan/cure").asText()).startsWith(cure);
               assertThat(shown.at("/plan/steps").toString()).containsPattern(KEY_VALUE);
               assertThat(shown.path("commands").asText()).containsPattern(KEY_VALUE);
-              assertThat(shown.path("remedy").asText()).endsWith(shown.path("commands").asText());
+              assertThat(shown.path("remedy").asText()).doesNotContain("\n");
               ObjectNode hidden = AlertJson.of(alert, "c", KeyValues.hidden());
               assertThat(hidden.toString())
                   .contains(KeyValues.HIDDEN)

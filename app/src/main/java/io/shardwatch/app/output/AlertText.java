@@ -50,14 +50,17 @@ public final class AlertText {
   }
 
   private Stream<String> remedy(JsonNode alert) {
-    if (alert.has("url") && alert.path("severity").asText().equals("info")) {
-      // A script is long, and nobody needs this one at once. Its page has it.
-      return alert.path("remedy").asText().lines().limit(1);
-    }
     String namespace = alert.path("namespace").asText();
-    String plan = alert.at("/plan/id").asText() + alert.path("commands").asText().hashCode();
-    if (alert.path("commands").asText().isEmpty() || !plan.equals(printed.put(namespace, plan))) {
-      return alert.path("remedy").asText().lines();
+    String commands = alert.path("commands").asText();
+    String plan = alert.at("/plan/id").asText() + commands.hashCode();
+    if (commands.isEmpty() || !plan.equals(printed.put(namespace, plan))) {
+      // A script is hundreds of lines, and a monitor has better ways to hand it out.
+      boolean elsewhere = alert.has("url") && !alert.at("/plan/steps").isEmpty();
+      return Stream.concat(
+          alert.path("remedy").asText().lines(),
+          elsewhere
+              ? Stream.of("'shardwatch plan' prints its script, and this page has it:")
+              : commands.lines());
     }
     return Stream.of(
         "The plan for "

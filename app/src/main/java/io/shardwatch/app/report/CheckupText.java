@@ -107,7 +107,7 @@ public record CheckupText(JsonNode checkup, Document page) {
                 .filter(finding -> finding.at("/plan/id").equals(first.at("/plan/id")))
                 .map(CheckupText::title)
                 .collect(Collectors.joining(", ", "It answers ", ".")))
-        .paragraph(first.path("remedy").asText().lines().findFirst().orElse(""))
+        .paragraph(first.path("remedy").asText())
         .code(first.path("commands").asText().lines().toList());
     if (!first.at("/plan/steps").isEmpty()) {
       page.paragraph("To undo it: " + first.at("/plan/undo").asText());
