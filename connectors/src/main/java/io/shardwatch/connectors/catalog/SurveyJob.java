@@ -3,6 +3,7 @@ package io.shardwatch.connectors.catalog;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
+import io.shardwatch.connectors.stored.ActivityReader;
 import io.shardwatch.connectors.stored.LoadPoller;
 import io.shardwatch.connectors.stored.SampleChange;
 import io.shardwatch.connectors.stored.SurveyThread;
@@ -13,14 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends the collections' details, the samples of their documents, and a poll of their load in each
- * slice. The polls' keys repeat daily, so that compaction bounds their topic.
+ * Sends the collections' details and activity, the samples of their documents, and a poll of their
+ * load in each slice. The polls' keys repeat daily, so that compaction bounds their topic.
  */
 final class SurveyJob implements Job {
   /** Lists the sampled collections, so that a later run can withdraw those that have gone. */
@@ -37,6 +39,7 @@ final class SurveyJob implements Job {
   private final Targets topics;
   private final MongoClient client;
   private final SurveyThread survey;
+  private final ActivityReader activity;
   private final @Nullable LoadPoller poller;
   private final Set<String> sampled = new TreeSet<>();
 
@@ -48,6 +51,7 @@ final class SurveyJob implements Job {
     }
     client = MongoClients.create(mongo);
     survey = new SurveyThread(client, scope, topics.samples.isBlank() ? null : sampled);
+    activity = new ActivityReader(client, scope);
     poller = topics.load.isBlank() ? null : survey.loadPoller(client, scope);
   }
 
@@ -59,8 +63,7 @@ final class SurveyJob implements Job {
     } else {
       poller.next().ifPresent(poll -> records.add(recordOf(topics.load, poll.key(), poll)));
     }
-    survey
-        .takeEntries()
+    Stream.concat(survey.takeEntries().stream(), activity.take().stream())
         .forEach(entry -> records.add(recordOf(topics.catalog, entry.key(), entry)));
     survey.takeSamples().forEach(change -> records.add(recordOf(change)));
     return records;
@@ -100,6 +103,7 @@ final class SurveyJob implements Job {
   @Override
   public void close() {
     survey.close();
+    activity.close();
     client.close();
   }
 }

@@ -1,5 +1,6 @@
 package io.shardwatch.connectors.stored;
 
+import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
@@ -33,6 +34,12 @@ public final class ConfigLogs {
   /** Newest first, with only those of each entry's details. Others can hold key values. */
   static List<BsonDocument> newestOf(
       MongoReads server, String log, List<String> details, int entries) {
+    return fromTheEnd(server, log, details, entries).into(new ArrayList<>());
+  }
+
+  /** The same, for a reader who may stop early. */
+  static FindIterable<BsonDocument> fromTheEnd(
+      MongoReads server, String log, List<String> details, int entries) {
     return server
         .database("config")
         .getCollection(log, BsonDocument.class)
@@ -45,7 +52,6 @@ public final class ConfigLogs {
                     .toList()))
         .sort(Sorts.descending("$natural"))
         .limit(entries)
-        .maxTime(MongoReads.MAX_SECONDS, TimeUnit.SECONDS)
-        .into(new ArrayList<>());
+        .maxTime(MongoReads.MAX_SECONDS, TimeUnit.SECONDS);
   }
 }

@@ -1,5 +1,7 @@
 package io.shardwatch.connectors.stored;
 
+import static io.shardwatch.connectors.stored.ActivityRecords.text;
+
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Resources;
 import io.shardwatch.model.mongo.routing.Resources.Copy;
@@ -13,7 +15,6 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
-import org.bson.BsonString;
 
 /** Finds the finished migrations and reshards among the entries of {@code config.changelog}. */
 final class PastCopies {
@@ -92,10 +93,5 @@ final class PastCopies {
 
   private static long millis(BsonDocument entry) {
     return entry.getDateTime("time").getValue();
-  }
-
-  /** Other kinds of entry use the same names for other types. */
-  private static String text(BsonDocument document, String field) {
-    return document.get(field) instanceof BsonString text ? text.getValue() : "";
   }
 }

@@ -40,6 +40,7 @@ public final class Catalog {
   private final Map<UUID, ChunkMap> chunkMaps = new ConcurrentHashMap<>();
   private final Map<String, HeldSample> samples = new ConcurrentHashMap<>();
   private final PollLog polls = new PollLog();
+  private final ActivityLog activity = new ActivityLog();
   private long samplesPut;
   private volatile Progress progress = new Progress(ClusterTime.BEGINNING, ClusterTime.BEGINNING);
 
@@ -67,6 +68,8 @@ public final class Catalog {
       memberships.put(membership);
     } else if (entry instanceof Progress latest) {
       progress = latest;
+    } else if (entry instanceof CatalogEntry.Logged logged) {
+      activity.add(logged.activity());
     }
     entries.put(Fingerprints.of(entry.key()), kept);
   }
@@ -87,6 +90,8 @@ public final class Catalog {
       primaries.remove(primary);
     } else if (entry instanceof Membership membership) {
       memberships.remove(membership);
+    } else if (entry instanceof CatalogEntry.Logged logged) {
+      activity.remove(logged.activity());
     }
   }
 
@@ -205,6 +210,10 @@ public final class Catalog {
     return polls;
   }
 
+  public ActivityLog activity() {
+    return activity;
+  }
+
   @Nullable ChunkMap chunksOf(UUID uuid) {
     return chunkMaps.get(uuid);
   }
@@ -224,6 +233,9 @@ public final class Catalog {
     }
     if (entry instanceof CatalogEntry.ClusterResources known) {
       return cutoff.seconds() > known.resources().readAt();
+    }
+    if (entry instanceof CatalogEntry.Logged logged) {
+      return cutoff.seconds() > logged.activity().at() || !activity.keeps(logged.activity());
     }
     if (entry instanceof CatalogEntry.Part part) {
       return cutoff.isAfter(part.sentAt()) && !entries.containsKey(Fingerprints.of(part.whole()));

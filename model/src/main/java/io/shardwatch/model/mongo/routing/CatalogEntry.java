@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = CatalogEntry.Details.class, name = "details"),
   @JsonSubTypes.Type(value = CatalogEntry.ClusterResources.class, name = "resources"),
   @JsonSubTypes.Type(value = CatalogEntry.SilentShards.class, name = "silent-shards"),
+  @JsonSubTypes.Type(value = CatalogEntry.Logged.class, name = "activity"),
   @JsonSubTypes.Type(value = CatalogEntry.Part.class, name = "part")
 })
 public sealed interface CatalogEntry {
@@ -153,6 +154,14 @@ public sealed interface CatalogEntry {
     @Override
     public String key() {
       return KEY;
+    }
+  }
+
+  /** A moment of a migration, an index build or a reshard. */
+  record Logged(Activity activity) implements CatalogEntry {
+    @Override
+    public String key() {
+      return "activity/" + activity.id();
     }
   }
 
