@@ -9,6 +9,8 @@
     <p>${paragraph.text()}</p>
   @elseif(block instanceof Block.Callout callout)
     <p class="callout">${callout.text()}</p>
+  @elseif(block instanceof Block.Warning warning)
+    <p class="callout critical"><strong class="marked">${warning.text()}</strong></p>
   @elseif(block instanceof Block.Items list)
     <ul>
       @for(var item : list.items())

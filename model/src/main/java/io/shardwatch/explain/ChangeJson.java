@@ -42,6 +42,7 @@ record ChangeJson(Review review, ChangePlan change) {
     json.set("blockers", Json.texts(readiness.blockers()));
     json.set("application", application());
     json.set("work", work(text));
+    json.set("steps", Json.texts(new StepText(plan()).sentences()));
     json.set("checks", checks(readiness));
     json.set("checkNotes", Json.texts(readiness.notes()));
     // The risks of a copy are spelt out in the other parts.

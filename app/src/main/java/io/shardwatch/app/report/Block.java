@@ -12,6 +12,9 @@ public sealed interface Block {
   /** A paragraph that must not be missed. */
   record Callout(String text) implements Block {}
 
+  /** A reason not to go ahead. */
+  record Warning(String text) implements Block {}
+
   record Items(List<String> items) implements Block {}
 
   record Table(List<String> header, List<List<String>> rows) implements Block {}

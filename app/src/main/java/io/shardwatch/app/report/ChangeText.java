@@ -6,6 +6,7 @@ import static io.shardwatch.app.report.ReviewText.texts;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.model.Figures;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Writes a review's change plan into a document.
@@ -17,6 +18,15 @@ record ChangeText(JsonNode change, Document page) {
     page.heading(2, "Change plan");
     application();
     page.heading(3, "What moves, and for how long").list(texts(change.at("/work/notes")));
+    if (change.has("steps")) {
+      page.heading(3, "The steps")
+          .table(
+              List.of("Step", "Does"),
+              IntStream.range(0, change.path("steps").size())
+                  .mapToObj(
+                      i ->
+                          List.of(Integer.toString(i + 1), change.path("steps").path(i).asText())));
+    }
     checks();
     if (!change.path("risks").isEmpty()) {
       page.heading(3, "Other risks").list(texts(change.path("risks")));
@@ -58,6 +68,9 @@ record ChangeText(JsonNode change, Document page) {
 
   private void checks() {
     page.heading(3, "Disk space and oplog");
+    if (change.path("checks").findValuesAsText("result").contains("failed")) {
+      page.warning("A check has failed.");
+    }
     if (!change.path("checks").isEmpty()) {
       page.table(
           List.of("Check", "Result", "Needed", "Found"),

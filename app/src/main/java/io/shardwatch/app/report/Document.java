@@ -27,6 +27,10 @@ public final class Document {
     return add(new Block.Callout(text));
   }
 
+  Document warning(String text) {
+    return add(new Block.Warning(text));
+  }
+
   Document list(List<String> items) {
     return items.isEmpty() ? this : add(new Block.Items(items));
   }

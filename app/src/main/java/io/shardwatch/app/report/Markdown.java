@@ -29,6 +29,9 @@ final class Markdown {
     if (block instanceof Block.Callout callout) {
       return "> **" + inline(callout.text()) + "**";
     }
+    if (block instanceof Block.Warning warning) {
+      return "> ⚠ **" + inline(warning.text()) + "**";
+    }
     if (block instanceof Block.Items list) {
       return lines(list.items().stream().map(item -> "- " + inline(item)));
     }

@@ -25,7 +25,7 @@ public record ReviewText(JsonNode review, Document page) {
   /** The verdict with its evidence. */
   Document verdict() {
     page.heading(2, "Verdict").callout(review.path("summary").asText());
-    blockersOf(review).ifPresent(page::callout);
+    blockersOf(review).ifPresent(page::warning);
     return page.list(texts(review.path("reasons")))
         .paragraph("This rests on " + review.path("basis").asText() + '.');
   }
@@ -41,7 +41,8 @@ public record ReviewText(JsonNode review, Document page) {
       sideBySide();
       queries();
       checks();
-      recommended().ifPresent(this::splitPoints);
+      // Beside a plan's own ranges, other bounds would be taken for those.
+      recommended().filter(key -> !review.has("change")).ifPresent(this::splitPoints);
     }
     // A plan without steps has only notes, and so has a review that an earlier release saved.
     if (!review.has("change") && !migration.path("notes").isEmpty()) {

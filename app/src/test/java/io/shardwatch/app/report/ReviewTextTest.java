@@ -41,6 +41,8 @@ class ReviewTextTest {
             "This rests on",
             "### What changes for the application",
             "### What moves, and for how long",
+            "### The steps",
+            "| 2 | Shard on {k: 1}. |",
             "| Oplog window | not checked |",
             "### How to watch it",
             "### How to abort it",
@@ -49,7 +51,7 @@ class ReviewTextTest {
         .containsOnlyOnce("const ns =")
         .containsOnlyOnce("The new key is one-way")
         .containsOnlyOnce("unshardCollection undoes it")
-        .doesNotContain("Do not run this yet");
+        .doesNotContain("Do not run this yet", "Pre-split points");
   }
 
   @Test
@@ -57,7 +59,11 @@ class ReviewTextTest {
     review.withArray("/change/blockers").add("No room.");
     review.withObject("/change/checks/0").put("result", "failed");
 
-    assertThat(page()).contains(".**\n\n> **Do not run this yet. No room.**", "| FAILED |");
+    assertThat(page())
+        .contains(
+            ".**\n\n> ⚠ **Do not run this yet. No room.**",
+            "> ⚠ **A check has failed.**",
+            "| FAILED |");
   }
 
   @Test
