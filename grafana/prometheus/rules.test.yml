@@ -18,6 +18,8 @@ tests:
         values: _ _ 180+60x3 stale
       - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="jumbo_forecast", severity="warning", shard="s1", namespace="a.b&c"}'
         values: _ _ 180+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="plan_stalled", severity="warning", shard="s1", namespace="a.b&c"}'
+        values: _ _ 180+60x3 stale
     promql_expr_test:
       - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchHotShard", alertstate="firing"})
         eval_time: 4m
@@ -59,6 +61,13 @@ tests:
         exp_samples:
           - {labels: '{cluster="a", severity="warning"}', value: 1}
       - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchJumboForecast", alertstate="firing"})
+        eval_time: 7m
+        exp_samples: []
+      - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchPlanStalled", alertstate="firing"})
+        eval_time: 4m
+        exp_samples:
+          - {labels: '{cluster="a", severity="warning"}', value: 1}
+      - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchPlanStalled", alertstate="firing"})
         eval_time: 7m
         exp_samples: []
     alert_rule_test:

@@ -57,6 +57,15 @@ groups:
           summary: "A range of {{ $labels.namespace }} is growing too large to move."
           runbook_url: "{{ $labels.monitor_url }}/runbook#jumbo_forecast"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
+      - alert: ShardwatchPlanStalled
+        expr: |-
+          (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="plan_stalled"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+        for: 0s
+        annotations:
+          summary: "The plan for {{ $labels.namespace }} has stalled. Run its script again, or give it up."
+          runbook_url: "{{ $labels.monitor_url }}/runbook#plan_stalled"
+          url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
   - name: shardwatch-monitor
     rules:
       - alert: ShardwatchDown

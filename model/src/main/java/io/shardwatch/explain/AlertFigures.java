@@ -57,6 +57,15 @@ final class AlertFigures {
       }
       return figures;
     }
+    if (symptom instanceof Symptom.Stalled stalled) {
+      return Map.of(
+          "stepsDone",
+          (double) stalled.stepsDone(),
+          "steps",
+          (double) stalled.steps(),
+          "failures",
+          (double) stalled.failures());
+    }
     double rate = ((Measure.Idle) measure).rate();
     return symptom instanceof Symptom.HotKey || symptom instanceof Symptom.MovingEdge
         ? Map.of("share", 0.0, RATE, rate)

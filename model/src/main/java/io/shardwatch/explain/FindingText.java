@@ -45,6 +45,14 @@ public record FindingText(KeyValues values) {
               : ", because " + because(finding.cause(), finding.metric()))
           + '.';
     }
+    if (symptom instanceof Symptom.Stalled stalled) {
+      return "The plan for %s has stalled, with %d of %s done.%s"
+          .formatted(
+              stalled.namespace(),
+              stalled.stepsDone(),
+              Figures.plural(stalled.steps(), "step"),
+              ActivityText.failures(stalled.failures(), stalled.lastError()));
+    }
     if (symptom instanceof Symptom.HotKey hot) {
       return "%s takes %s of the writes to %s (%s), and no split can divide one key value; the limit on %s is %s."
           .formatted(

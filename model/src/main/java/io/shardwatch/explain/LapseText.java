@@ -34,6 +34,9 @@ record LapseText(KeyValues values) {
     if (now == null) {
       return "How " + finding.subject() + " stands now is not known. " + past;
     }
+    if (now instanceof Measure.Steps) {
+      return (lapse.why() == Verdict.Not.MUTED ? "This is muted. " : "This is over. ") + past;
+    }
     if (now instanceof Measure.Load load) {
       return "%s %s: it now takes %s. %s"
           .formatted(
@@ -101,6 +104,9 @@ record LapseText(KeyValues values) {
             : " and was expected to reach its limit at about " + time(expected.at());
     if (told instanceof Symptom.OfShard shard) {
       return "it took " + new MetricText(shard.metric()).rate(shard.reading().rate()) + outlook;
+    }
+    if (told instanceof Symptom.Stalled stalled) {
+      return "the plan for " + stalled.namespace() + " had stalled";
     }
     if (told instanceof Symptom.HotKey hot) {
       return "%s took %s of its writes"

@@ -32,7 +32,7 @@ record OperatingText(Plan plan) {
               OPERATIONS.formatted(
                   "{ns: " + ns() + ", msg: /^Index Build/}", "{shard: 1, msg: 1}")));
     }
-    if (has(Step.Reshard.class) || has(Step.MoveCollection.class)) {
+    if (plan.copies()) {
       steps.add(
           new Instruction(
               "Each shard's state, bytes copied and seconds left, for a user with clusterMonitor:",
@@ -57,7 +57,7 @@ record OperatingText(Plan plan) {
   }
 
   List<Instruction> abort() {
-    if (has(Step.Reshard.class) || has(Step.MoveCollection.class)) {
+    if (plan.copies()) {
       return List.of(
           new Instruction(
               "Closing the shell does not stop the copy. Until the copy commits, this does, and"

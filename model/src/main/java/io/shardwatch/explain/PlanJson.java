@@ -12,6 +12,7 @@ import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
+import io.shardwatch.model.plan.Execution;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
@@ -52,6 +53,17 @@ final class PlanJson {
       json.set("predicted", Json.numbers(writes.together()));
       json.set("countsOn", Json.texts(effect.plansNeededBy(text.shard())));
     }
+    Execution done = advice.execution();
+    if (done != null) {
+      json.putObject("execution")
+          .put("stepsDone", done.stepsDone())
+          .put("steps", done.steps())
+          .put("bytesDone", done.bytesDone())
+          .put("failures", done.failures())
+          .put("lastError", done.lastError().isEmpty() ? null : done.lastError());
+    }
+    json.set("waitsFor", Json.texts(advice.waitsFor()));
+    json.set("holdsUp", Json.texts(advice.holdsUp()));
     json.set("risks", Json.texts(new RiskText(plan).sentences()));
     json.put("undo", text.undo());
     json.putArray("steps")

@@ -5,6 +5,7 @@ import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
+import io.shardwatch.model.plan.Execution;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ public record PlanText(Advice advice, @Nullable String shard) {
     progress().ifPresent(sentences::add);
     sentences.add(action());
     sentences.addAll(effect());
+    sentences.addAll(turns());
     sentences.addAll(risks());
     return sentences;
   }
@@ -42,10 +45,55 @@ public record PlanText(Advice advice, @Nullable String shard) {
     return switch (advice.progress()) {
       case NOT_STARTED, ENDED -> Optional.empty();
       case UNDER_WAY ->
-          Optional.of("This plan is under way. If its script has stopped, paste it again.");
+          Optional.of(
+              "This plan is under way. If its script has stopped, run it again." + execution());
+      case STALLED ->
+          Optional.of(
+              "This plan has stalled. Run its script again, or give it up with shardwatch plan"
+                  + " --abandon."
+                  + execution());
       case DONE ->
           Optional.of("This plan has been carried out, and the rates will show it within minutes.");
+      case ABANDONED ->
+          Optional.of(
+              "This plan has been given up. Any new one starts from where the cluster is now.");
     };
+  }
+
+  /** Which plans cannot run beside it, and which goes first. */
+  public List<String> turns() {
+    String clash =
+        "It cannot run beside the plan for %s, as no script runs while a collection is being"
+            + " copied. %s";
+    return Stream.concat(
+            advice.waitsFor().stream()
+                .limit(1)
+                .map(
+                    any ->
+                        clash.formatted(
+                            String.join(" or ", advice.waitsFor()), "Run this one afterwards.")),
+            advice.holdsUp().stream()
+                .limit(1)
+                .map(
+                    any ->
+                        clash.formatted(
+                            String.join(" or ", advice.holdsUp()), "Run this one first.")))
+        .toList();
+  }
+
+  private String execution() {
+    Execution done = advice.execution();
+    if (done == null) {
+      return "";
+    }
+    return " It has done %d of %s%s.%s"
+        .formatted(
+            done.stepsDone(),
+            Figures.plural(done.steps(), "step"),
+            done.bytesDone() == null
+                ? ""
+                : ", and moved " + Figures.bytes((double) done.bytesDone()),
+            ActivityText.failures(done.failures(), done.lastError()));
   }
 
   public List<String> risks() {

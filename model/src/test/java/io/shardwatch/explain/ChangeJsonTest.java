@@ -36,7 +36,7 @@ class ChangeJsonTest {
             "Oplog window: 24 h needed, at least 6 h and under 12 h.");
 
     Review due = changes.reshard();
-    var started = new Advice(due.plan(), PlanState.UNDER_WAY);
+    var started = Advice.of(due.plan()).with(PlanState.UNDER_WAY, null);
     assertThat(change(new Review(due.choice(), started, List.of(), Map.of())).path("blockers"))
         .isEmpty();
   }

@@ -87,6 +87,8 @@ final class AlertUpgrade {
                 limit,
                 rate,
                 (int) number("spread over ([\\d,]+) shard"));
+        case PLAN_STALLED ->
+            throw new BadInputException("a stored alert has a kind that its version lacks");
         case JUMBO_FORECAST ->
             stored.path("figures").has("jumboChunks")
                 ? new Symptom.FlaggedChunks(

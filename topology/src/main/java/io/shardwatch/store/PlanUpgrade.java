@@ -15,15 +15,19 @@ final class PlanUpgrade {
 
   /** {@link AlertMigration} adds the alerts that it answers. */
   static ObjectNode ofTrackedPlan(ObjectNode held) {
-    upgrade(held.withObject("/advice/plan"));
+    upgrade(held.withObject("/advice"));
+    JsonNode advancedAt = held.remove("advancedAt");
+    held.putObject("course")
+        .<ObjectNode>set("publishedAt", advancedAt)
+        .set("advancedAt", advancedAt);
     held.putArray("answers");
     // The fingerprint was of other facts, and must not make every plan look out of date.
-    return held.without(List.of("problems", "premises"));
+    return held.without(List.of("problems", "premises", "steps"));
   }
 
   static ObjectNode ofIncident(ObjectNode incident) {
-    if (incident.at("/advice/plan") instanceof ObjectNode plan) {
-      upgrade(plan);
+    if (incident.get("advice") instanceof ObjectNode advice) {
+      upgrade(advice);
     }
     for (JsonNode alert : incident.path("alerts")) {
       if (alert.get("outcome") instanceof ObjectNode outcome) {
@@ -33,7 +37,10 @@ final class PlanUpgrade {
     return incident;
   }
 
-  private static void upgrade(ObjectNode plan) {
+  private static void upgrade(ObjectNode advice) {
+    advice.putArray("waitsFor");
+    advice.putArray("holdsUp");
+    ObjectNode plan = advice.withObject("/plan");
     ObjectNode old = plan.withObject("/effect");
     JsonNode others = old.path("others");
     ObjectNode effect = old.deepCopy().retain("byteShares", "bytesMoved");

@@ -100,7 +100,10 @@ class RecordFormatTest {
     Judge judge = judge(released, published::add);
 
     assertThat(released.path("firing").findValuesAsText("kind"))
-        .containsAll(Stream.of(AlertKind.values()).map(Labels::of).toList());
+        .containsAll(
+            EnumSet.range(AlertKind.HOT_SHARD, AlertKind.JUMBO_FORECAST).stream()
+                .map(Labels::of)
+                .toList());
     assertThat(released.path("firing").findValuesAsText("cause"))
         .containsAll(
             EnumSet.range(Cause.Kind.HOT_KEY, Cause.Kind.UNSHARDED_COLLECTION).stream()

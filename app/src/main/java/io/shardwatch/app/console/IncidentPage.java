@@ -36,7 +36,12 @@ public record IncidentPage(
     Health health = view.verdicts();
     Incident incident = health.shown(new Lookup(view).incident(id));
     Times times = Times.of(health);
-    Timeline timeline = Timeline.of(incident, times);
+    Timeline timeline =
+        Timeline.of(
+            incident,
+            view.ask(judge -> judge.view().activityAround(incident)),
+            Lookup.statusIn(health).time(),
+            times);
     IncidentRow head = IncidentRow.of(incident, times);
     Long endedAt = incident.endedAt();
     Advice advice = incident.advice();

@@ -46,7 +46,8 @@ public record IncidentRow(
               case NOT_STARTED -> "Plan ready";
               case UNDER_WAY -> "Plan under way";
               case DONE -> "Plan carried out";
-              case ENDED -> "";
+              case STALLED -> "Plan stalled";
+              case ABANDONED, ENDED -> "";
             });
   }
 }

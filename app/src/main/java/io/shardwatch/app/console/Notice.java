@@ -3,10 +3,12 @@ package io.shardwatch.app.console;
 import static java.util.Objects.requireNonNull;
 
 import io.shardwatch.app.query.Health;
+import io.shardwatch.explain.ActivityText;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Activity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +29,18 @@ public record Notice(Badge.Tone tone, String title, String text, String runbook)
     List<Notice> notices = new ArrayList<>();
     Optional.ofNullable(ofState(health, Times.of(health).second(status.time())))
         .ifPresent(notices::add);
+    status.activity().stream()
+        .filter(
+            episode ->
+                episode.kind() != Activity.Kind.MIGRATION && episode.isRunningAt(status.time()))
+        .map(
+            episode ->
+                new Notice(
+                    Badge.Tone.INFO,
+                    "The shards have extra work",
+                    new ActivityText(episode, status.time()).sentences(),
+                    ""))
+        .forEach(notices::add);
     if (status.untrackedWrites() > 0) {
       notices.add(
           new Notice(Badge.Tone.WARNING, "Too many collections", Limits.TOO_MANY_COLLECTIONS, ""));

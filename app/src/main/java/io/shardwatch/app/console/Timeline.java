@@ -1,14 +1,16 @@
 package io.shardwatch.app.console;
 
+import io.shardwatch.explain.ActivityText;
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.alert.Outcome;
+import io.shardwatch.model.mongo.routing.Episode;
 import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.rules.AlertKind;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks) {
 
   /** One change. */
-  public record Entry(String at, Badge badge, String text) {}
+  public record Entry(long second, String at, Badge badge, String text) {}
 
-  static Timeline of(Incident incident, Times times) {
+  static Timeline of(Incident incident, List<Episode> activity, long now, Times times) {
     // Alerts that share a plan each tell of its progress, which is one piece of news.
     Set<Entry> entries = new LinkedHashSet<>();
-    Set<String> told = new HashSet<>();
+    Map<String, PlanState> told = new HashMap<>();
     Map<String, Incident.Event> latest = new HashMap<>();
     Map<String, Long> firsts = new LinkedHashMap<>(Map.of("Opened", incident.since()));
     for (Incident.Event event : incident.timeline()) {
@@ -42,21 +44,39 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
       PlanState progress = event.progress();
       if (progress != null
           && event.change() != Alert.Change.RESOLVED
-          && told.add(event.plan() + progress)) {
+          && told.put(event.plan(), progress) != progress) {
         entries.add(
-            new Entry(at, new Badge(Badge.Tone.PLAIN, "Plan"), ofPlan(progress, told.size() == 1)));
+            new Entry(
+                event.at(),
+                at,
+                new Badge(Badge.Tone.PLAIN, "Plan"),
+                ofPlan(progress, told.size() == 1)));
       }
       if (event.kind() == AlertKind.HOT_SHARD) {
         firsts.putIfAbsent("Hot", event.at());
       }
-      if (progress != null && progress != PlanState.NOT_STARTED) {
+      if ((progress == PlanState.UNDER_WAY
+          || progress == PlanState.STALLED
+          || progress == PlanState.DONE)) {
         firsts.putIfAbsent("Plan applied", event.at());
       }
     }
     Optional.ofNullable(incident.endedAt()).ifPresent(end -> firsts.put("Ended", end));
     Map<Long, String> marks = new TreeMap<>();
     firsts.forEach((name, at) -> marks.put(at, name));
-    return new Timeline(List.copyOf(entries), incident.omitted(), marks);
+    activity.forEach(
+        episode ->
+            entries.add(
+                new Entry(
+                    episode.from(),
+                    times.second(episode.from()),
+                    new Badge(
+                        episode.failures() > 0 ? Badge.Tone.WARNING : Badge.Tone.PLAIN, "MongoDB"),
+                    new ActivityText(episode, now).sentences())));
+    return new Timeline(
+        entries.stream().sorted(Comparator.comparingLong(Entry::second)).toList(),
+        incident.omitted(),
+        marks);
   }
 
   private static Optional<Entry> ofAlert(
@@ -66,7 +86,7 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
     String load = rate == null ? "." : " at " + new MetricText(event.metric()).rate(rate) + '.';
     Outcome.Reason reason = event.reason();
     if (reason != null) {
-      return Optional.of(new Entry(at, Badge.of(reason), title + " resolved" + load));
+      return Optional.of(new Entry(event.at(), at, Badge.of(reason), title + " resolved" + load));
     }
     String news;
     if (before == null || event.change() == Alert.Change.FIRED) {
@@ -82,7 +102,8 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
     } else {
       return Optional.empty();
     }
-    return Optional.of(new Entry(at, Badge.of(event.severity()), title + " " + news + load));
+    return Optional.of(
+        new Entry(event.at(), at, Badge.of(event.severity()), title + " " + news + load));
   }
 
   private static String ofPlan(PlanState progress, boolean first) {
@@ -90,6 +111,8 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
       case NOT_STARTED -> first ? "Advice was published." : "New advice was published.";
       case UNDER_WAY -> "The plan started.";
       case DONE -> "The plan was carried out.";
+      case STALLED -> "The plan stalled.";
+      case ABANDONED -> "The plan was given up.";
       case ENDED -> "The plan ended.";
     };
   }

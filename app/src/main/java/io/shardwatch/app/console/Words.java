@@ -31,6 +31,7 @@ final class Words {
       case MONOTONIC_KEY -> "Monotonic key";
       case LOW_CARDINALITY -> "Too few key values";
       case JUMBO_FORECAST -> "Oversized key value";
+      case PLAN_STALLED -> "Stalled plan";
     };
   }
 
@@ -52,6 +53,8 @@ final class Words {
           "It ended because the shard key changed. The load has not been seen to spread.";
       case MUTED -> "It was muted, which says nothing of the load.";
       case GONE -> "Its collection was dropped, or its shard removed.";
+      case RESUMED -> "The plan went on.";
+      case ABANDONED -> "The plan was given up, undone or replaced.";
       case ARRIVED -> "The forecast came true, and the shard got hot.";
     };
   }

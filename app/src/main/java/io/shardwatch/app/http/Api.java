@@ -7,9 +7,11 @@ import io.shardwatch.app.output.StatusJson;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.SeriesQuery;
 import io.shardwatch.app.query.View;
+import io.shardwatch.explain.ActivityText;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.IncidentJson;
 import io.shardwatch.explain.SeriesJson;
+import io.shardwatch.model.engine.JudgeView;
 import io.shardwatch.model.engine.Status;
 import java.time.Instant;
 import java.util.List;
@@ -55,18 +57,18 @@ record Api(View view) {
 
   Reply incidents() {
     Health health = view.verdicts();
-    if (health.status() == null) {
-      return notYet(health);
-    }
-    return new Reply(
-        OK,
-        array(
-            view.ask(judge -> judge.view().incidents()).stream()
-                .map(
-                    incident ->
-                        IncidentJson.of(
-                            health.shown(incident), view.cluster(), view.links()::addTo))
-                .toList()));
+    return fromJudge(
+        health, status -> view.ask(judge -> incidentsOf(judge.view(), health, status.time())));
+  }
+
+  private JsonNode incidentsOf(JudgeView judge, Health health, long now) {
+    return array(
+        judge.incidents().stream()
+            .<ObjectNode>map(
+                incident ->
+                    IncidentJson.of(health.shown(incident), view.cluster(), view.links()::addTo)
+                        .set("activity", ActivityText.json(judge.activityAround(incident), now)))
+            .toList());
   }
 
   Reply series(SeriesQuery query) {

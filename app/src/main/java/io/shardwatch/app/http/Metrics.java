@@ -11,9 +11,12 @@ import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.window.EventCounts;
+import io.shardwatch.model.mongo.routing.Activity;
+import io.shardwatch.model.mongo.routing.Episode;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.forecast.Expectation;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.streams.KafkaStreams;
@@ -50,6 +53,18 @@ public final class Metrics implements AutoCloseable {
       String[] link = {"monitor_url", view.links().base()};
       addMonitor(health, status, link);
       status.firing().forEach(alert -> addAlert(alert, status.time(), link));
+      for (Episode episode : health.isCurrent() ? status.activity() : List.<Episode>of()) {
+        series.gauge(
+            "shardwatch_activity",
+            "1 while a migration, index build or reshard runs, and just after.",
+            1,
+            "namespace",
+            episode.namespace(),
+            "kind",
+            Labels.of(episode.kind()),
+            "state",
+            Labels.of(episode.failures() > 0 ? Activity.Phase.FAILED : episode.phase()));
+      }
       view.deliveries().ifPresent(deliveries -> addWebhook(deliveries, link));
       new LoadMetrics(series, status, health.isCurrent(), withKeyValues).add();
     }

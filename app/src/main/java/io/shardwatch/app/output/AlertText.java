@@ -68,6 +68,8 @@ public final class AlertText {
             + " is the one above"
             + switch (alert.at("/plan/progress").asText()) {
               case "under_way" -> ", and it is under way.";
+              case "stalled" -> ", and it has stalled.";
+              case "abandoned" -> ", and it has been given up.";
               case "done" -> ", and it has been carried out.";
               default -> ".";
             });

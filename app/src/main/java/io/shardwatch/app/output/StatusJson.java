@@ -3,6 +3,7 @@ package io.shardwatch.app.output;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.explain.ActivityText;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.Json;
 import io.shardwatch.explain.LoadJson;
@@ -73,6 +74,7 @@ public final class StatusJson {
     LoadJson.addTo(json, status.load());
     ObjectNode collections = json.putObject("collections");
     status.keys().forEach(key -> collections.set(key.namespace(), collection(key)));
+    json.set("activity", ActivityText.json(status.activity(), status.time()));
     json.set("firing", alerts(status.firing(), cluster));
     return json;
   }

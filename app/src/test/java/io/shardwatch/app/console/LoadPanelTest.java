@@ -76,7 +76,8 @@ class LoadPanelTest {
             CALM.load(),
             CALM.shards(),
             CALM.keys(),
-            List.of(alerts));
+            List.of(alerts),
+            List.of());
     return new Health(status, true, true, false, false, 0, List.of());
   }
 }

@@ -15,6 +15,7 @@ import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.PlanSet;
 import io.shardwatch.model.plan.PlanState;
+import io.shardwatch.model.plan.PlanTraces;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
@@ -57,6 +58,9 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     if (settings.mutes(finding.kind(), finding.namespace(), facts.now())
         || (over && requireNonNull(finding.lapse()).why() == Verdict.Not.MUTED)) {
       return Outcome.Reason.MUTED;
+    }
+    if (finding.symptom() instanceof Symptom.Stalled stalled) {
+      return ofAStall(stalled, advice);
     }
     if (finding.symptom() instanceof Symptom.OfKey symptom) {
       return ofAKey(symptom);
@@ -106,6 +110,12 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     String shard = firing.finding().symptom().shard();
     Advice advice = plans.adviceOn(firing.finding());
     return shard != null || advice == null ? shard : advice.plan().mostRelieved().orElse(null);
+  }
+
+  private static Outcome.Reason ofAStall(Symptom.Stalled stalled, @Nullable Advice advice) {
+    return advice != null && advice.plan().id().equals(stalled.plan()) && advice.isStarted()
+        ? Outcome.Reason.RESUMED
+        : Outcome.Reason.ABANDONED;
   }
 
   private Outcome.Reason ofAKey(Symptom.OfKey symptom) {
@@ -177,7 +187,7 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
   private Outcome.Reason betweenSpells(Plan plan) {
     String shard = firing.finding().subject();
     CollectionRouting routing = facts.routingOf(plan.namespace());
-    PlanState.Event shown = PlanState.shownBy(routing, plan);
+    PlanState.Event shown = new PlanTraces(plan, routing, List.of()).shown();
     List<Step.MoveRange> away =
         plan.stepsOf(Step.MoveRange.class).stream()
             .filter(move -> move.fromShard().equals(shard) && move.changesShard())

@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Moves every alert on by one slice's observations, and says which fire, change or resolve. */
 public final class Lifecycle {
   private static final long TIDY_SECONDS = 60;
+  private static final Debounce AT_ONCE = new Debounce(0, 0, 1, 0);
 
   /** A rise of days may rest for a night, and is the same rise when it goes on. */
   private static final long MAX_PAUSE_SECONDS = Duration.ofDays(1).toSeconds();
@@ -120,7 +121,8 @@ public final class Lifecycle {
 
   /** How long an alert stays in its state. */
   private long timeoutOf(TrackedAlert alert, Observation seen) {
-    Debounce debounce = settings.debounce();
+    Debounce debounce =
+        alert.key().kind() == AlertKind.PLAN_STALLED ? AT_ONCE : settings.debounce();
     return switch (alert.state()) {
       case QUIET, FIRING, UNCONFIRMED -> Long.MAX_VALUE;
       case PENDING -> debounce.holdSeconds();

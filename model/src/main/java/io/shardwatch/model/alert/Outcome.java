@@ -27,6 +27,10 @@ public record Outcome(
     GONE,
     ARRIVED,
     /** The alert no longer applies, but no load has been seen to go elsewhere. */
-    KEY_CHANGED
+    KEY_CHANGED,
+    /** A stalled plan has gone on. */
+    RESUMED,
+    /** A stalled plan was given up, undone or replaced. */
+    ABANDONED
   }
 }

@@ -80,6 +80,8 @@ public final class Judge {
       windows.totals().add(dropped);
     } else if (summary instanceof Summary.Gap gap) {
       view.gaps.accept(gap);
+    } else if (summary instanceof Summary.Abandon order) {
+      store.save(store.state().abandoning(order.namespace(), order.plan(), time()), List.of());
     }
   }
 

@@ -9,10 +9,12 @@ import io.shardwatch.model.alert.Lifecycle;
 import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.plan.PlanSet;
 import io.shardwatch.model.plan.Plans;
+import io.shardwatch.model.plan.StallRule;
 import io.shardwatch.model.rules.Observation;
 import io.shardwatch.model.rules.RuleSettings;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * All that one slice's decisions hand on to the next.
@@ -29,7 +31,16 @@ public record JudgeState(AlertSet alerts, PlanSet plans, Map<String, Incident> i
   Judged after(List<Observation> observed, ClusterFacts facts, RuleSettings settings) {
     var planning = new Plans(facts, settings);
     PlanSet progress = planning.progress(plans);
-    AlertChanges stepped = Lifecycle.step(alerts, observed, progress, facts, settings);
+    List<Observation> stalls =
+        StallRule.observe(
+            progress, alerts.asPriors(settings.debounce()).keySet(), settings, facts.now());
+    AlertChanges stepped =
+        Lifecycle.step(
+            alerts,
+            Stream.concat(observed.stream(), stalls.stream()).toList(),
+            progress,
+            facts,
+            settings);
     PlanSet planned =
         planning.update(progress, stepped.alerts().findings(), Observation.fadingIn(observed));
     AlertChanges advised = stepped.advised(planned, facts.now());
@@ -38,6 +49,10 @@ public record JudgeState(AlertSet alerts, PlanSet plans, Map<String, Incident> i
         new JudgeState(advised.alerts(), planned, grouped.open()),
         grouped.changes(),
         grouped.ended());
+  }
+
+  JudgeState abandoning(String namespace, String plan, long now) {
+    return new JudgeState(alerts, plans.abandoning(namespace, plan, now), incidents);
   }
 
   JudgeState afterAGap() {

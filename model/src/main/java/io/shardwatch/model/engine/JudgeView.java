@@ -1,5 +1,7 @@
 package io.shardwatch.model.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.review.ReviewInput;
@@ -14,6 +16,8 @@ import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.CollectionRouting;
+import io.shardwatch.model.mongo.routing.Episode;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plans;
 import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.Finding;
@@ -30,9 +34,13 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what a judge knows, as of the last slice that it judged. It changes nothing. */
 public final class JudgeView {
+  private static final long LEAD_SECONDS = 600;
+  private static final int MAX_EPISODES = 50;
+
   private final RuleSettings settings;
   private final Catalog catalog;
   private final Scope scope;
@@ -79,7 +87,8 @@ public final class JudgeView {
         new ShardObservations(facts, settings, Map.of())
             .shards().stream().map(this::statusOf).toList(),
         windows.profiles().values(""),
-        store.state().firing());
+        store.state().firing(),
+        activityBetween(facts.now() - Episode.RUNS_FOR_SECONDS, facts.now()));
   }
 
   /** The open ones, newest first, and then at most that many past ones, the last to end first. */
@@ -95,6 +104,22 @@ public final class JudgeView {
 
   public List<Incident> incidents() {
     return incidents(JudgeStore.MAX_PAST_INCIDENTS);
+  }
+
+  /** From some minutes before it opened, since that work may be its cause. */
+  public List<Episode> activityAround(Incident incident) {
+    return activityBetween(
+        incident.since() - LEAD_SECONDS, requireNonNullElse(incident.endedAt(), store.time()));
+  }
+
+  private List<Episode> activityBetween(long from, long until) {
+    List<Episode> episodes = Episode.in(catalog.activity().between(from, until));
+    return episodes.subList(Math.max(0, episodes.size() - MAX_EPISODES), episodes.size());
+  }
+
+  /** Null without a published plan. */
+  public @Nullable Advice adviceFor(String namespace) {
+    return store.state().plans().adviceToReview(namespace);
   }
 
   public Optional<Incident> incident(String id) {

@@ -62,8 +62,7 @@ final class KeyObserver {
         .namespaces()
         .forEach(namespace -> rates.put(namespace, facts.sketchedRateOf(namespace, seconds)));
     double averageShardRate = Rates.free(rates).sum() / Math.max(1, facts.shape().shards().size());
-    List<AlertKey> alerts =
-        priors.keySet().stream().filter(key -> !key.kind().isOfShard()).toList();
+    List<AlertKey> alerts = priors.keySet().stream().filter(key -> key.kind().isOfKey()).toList();
     var quiet =
         new QuietKeys(
             settings, rates, alerts.stream().map(AlertKey::subject).collect(Collectors.toSet()));

@@ -63,7 +63,8 @@ public final class Replay {
     return List.copyOf(alerts);
   }
 
-  private void forward(Summary summary) {
+  /** Hands the judge a summary, as the fold does. */
+  public void forward(Summary summary) {
     judge.accept(summary);
     if (summary instanceof Summary.Mark mark) {
       frontier = mark.frontier();

@@ -7,6 +7,7 @@ import io.shardwatch.model.facts.load.Load;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.facts.window.KeyStatus;
+import io.shardwatch.model.mongo.routing.Episode;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.summary.fold.ShardCounts;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropped those collections that no longer exist
  * @param recent the shard window
  * @param load every metric over that window
+ * @param activity the migrations, index builds and reshards that are running or have just ended
  */
 public record Status(
     long time,
@@ -36,7 +38,8 @@ public record Status(
     Load load,
     List<ShardRate> shards,
     List<KeyStatus> keys,
-    List<Alert> firing) {
+    List<Alert> firing,
+    List<Episode> activity) {
 
   /** How far the absence of a shard alert can be trusted. */
   public enum State {

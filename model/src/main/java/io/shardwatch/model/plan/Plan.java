@@ -72,6 +72,11 @@ public record Plan(
     return cure == Cure.RESHARD || cure == Cure.SHARD;
   }
 
+  /** Whether it rewrites the whole collection. */
+  public boolean copies() {
+    return steps.stream().anyMatch(Step::copies);
+  }
+
   /** Whether the script must stop until a person accepts its one-way step. */
   public boolean needsConfirmation() {
     return newKey().isPresent() && risks.stream().anyMatch(Risk::needsConfirmation);

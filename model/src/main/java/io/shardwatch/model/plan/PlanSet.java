@@ -1,14 +1,31 @@
 package io.shardwatch.model.plan;
 
 import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The published plans, one for each collection at most. */
 public record PlanSet(Map<String, TrackedPlan> byNamespace) {
   public static final PlanSet NONE = new PlanSet(Map.of());
+
+  private static final int MAX_NAMED = 10;
+
+  /**
+   * A plan that is running goes first, then one for a shard's heat, then one that is over sooner.
+   */
+  private static final Comparator<TrackedPlan> TURNS =
+      Comparator.<TrackedPlan, Boolean>comparing(
+              known -> known.advice().progress() != PlanState.UNDER_WAY)
+          .thenComparing(known -> known.answers().stream().noneMatch(Problems::isOfAShard))
+          .thenComparing(known -> known.plan().copies())
+          .thenComparing(known -> known.plan().namespace());
 
   /**
    * What an alert carries: a plan that answers it, or the reason why there can be none. Null while
@@ -17,7 +34,7 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
   public @Nullable Advice adviceOn(Finding finding) {
     TrackedPlan answer = answerTo(finding);
     return answer != null
-        ? answer.advice()
+        ? inTurn(answer)
         : reasonFor(finding)
             .map(reason -> Advice.of(Plan.without(finding.namespace(), finding.metric(), reason)))
             .orElse(null);
@@ -27,7 +44,11 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
   public String revisionOf(Finding finding) {
     TrackedPlan answer = answerTo(finding);
     return answer != null
-        ? answer.advice().progress() + " " + answer.revision()
+        ? answer.advice().progress()
+            + " "
+            + answer.revision()
+            + inTurn(answer).waitsFor()
+            + inTurn(answer).holdsUp()
         : reasonFor(finding).map(Cure::name).orElse("");
   }
 
@@ -37,7 +58,17 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
     return known == null
             || (known.plan().metric() != Metric.WRITES && known.plan().steps().isEmpty())
         ? null
-        : known.advice();
+        : inTurn(known);
+  }
+
+  /** Nothing changes if the collection has another plan by now. */
+  public PlanSet abandoning(String namespace, String id, long now) {
+    Map<String, TrackedPlan> plans = new TreeMap<>(byNamespace);
+    plans.computeIfPresent(
+        namespace,
+        (name, known) ->
+            known.plan().id().equals(id) ? known.after(PlanState.Event.GIVEN_UP, now) : known);
+    return new PlanSet(plans);
   }
 
   public boolean isDone(String namespace) {
@@ -47,7 +78,39 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
 
   private @Nullable TrackedPlan answerTo(Finding finding) {
     TrackedPlan known = byNamespace.get(finding.namespace());
-    return known != null && known.answers().contains(Problems.demandOf(finding)) ? known : null;
+    return known != null
+            && (finding.kind() == AlertKind.PLAN_STALLED
+                || known.answers().contains(Problems.demandOf(finding)))
+        ? known
+        : null;
+  }
+
+  /**
+   * No script runs while a collection is being copied, so a plan that copies takes turns with all
+   * others.
+   */
+  private Advice inTurn(TrackedPlan own) {
+    Advice advice = own.advice();
+    Map<Boolean, List<String>> byPrecedence =
+        byNamespace.values().stream()
+            .filter(
+                other ->
+                    advice.isOutstanding()
+                        && other.advice().isOutstanding()
+                        && !other.plan().namespace().equals(own.plan().namespace()))
+            .filter(other -> own.plan().copies() || other.plan().copies())
+            .sorted(TURNS)
+            .limit(MAX_NAMED)
+            .collect(
+                Collectors.partitioningBy(
+                    other -> TURNS.compare(other, own) < 0,
+                    Collectors.mapping(other -> other.plan().namespace(), Collectors.toList())));
+    return new Advice(
+        advice.plan(),
+        advice.progress(),
+        advice.execution(),
+        byPrecedence.getOrDefault(true, List.of()),
+        byPrecedence.getOrDefault(false, List.of()));
   }
 
   private Optional<Cure> reasonFor(Finding finding) {

@@ -63,7 +63,7 @@ final class PlannedLoad {
     Plan plan = advice.plan();
     String namespace = plan.namespace();
     Rates own =
-        plan.steps().isEmpty()
+        plan.steps().isEmpty() || advice.progress() == PlanState.ABANDONED
             ? Rates.NONE
             : writesAfter(plan).minus(facts.ratesOf(Metric.WRITES, namespace));
     Rates ownFirm = plan.isFirm() || advice.isStarted() ? own : Rates.NONE;

@@ -11,6 +11,7 @@ import io.shardwatch.model.rules.RuleSettings;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -78,9 +79,10 @@ final class PlanningRound {
     String namespace = demands.namespace();
     long now = facts.now();
     TrackedPlan before =
-        plans.containsKey(namespace)
-            ? plans.get(namespace).following(facts.routingOf(namespace))
-            : null;
+        Optional.ofNullable(plans.get(namespace))
+            .filter(known -> known.advice().progress() != PlanState.ABANDONED)
+            .map(known -> known.following(facts))
+            .orElse(null);
     boolean reconsider = before == null || demands.callForAnother(before, now);
     long premises = 0;
     Plan plan;
@@ -104,16 +106,23 @@ final class PlanningRound {
       answers.addAll(before.answers());
       after =
           new TrackedPlan(
-              new Advice(plan, before.advice().progress()),
+              before.advice().with(plan),
               answers,
               revision,
               premises,
               now,
               reconsider ? now : before.reconsideredAt(),
-              before.steps(),
-              before.advancedAt());
+              before.course());
     } else {
-      after = new TrackedPlan(Advice.of(plan), answers, revision, premises, now, now, 0, now);
+      after =
+          new TrackedPlan(
+              Advice.of(plan),
+              answers,
+              revision,
+              premises,
+              now,
+              now,
+              new TrackedPlan.Course(now, 0, now));
     }
     plans.put(namespace, after);
     load.count(after.advice());

@@ -2,14 +2,13 @@ package io.shardwatch.model.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shardwatch.model.Slices;
 import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.StoredInserts;
-import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.RuleSettings;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +27,6 @@ public record Plans(ClusterFacts facts, RuleSettings settings) {
 
   /** A plan's figures are worked out again this often, since load and data keep changing. */
   private static final long REFRESH_SECONDS = 60;
-
-  /** Longer than the 15 minutes for which MongoDB keeps a range that has left a shard. */
-  private static final long STALL_SECONDS = Duration.ofMinutes(30).toSeconds();
-
-  /** From 8.2, MongoDB keeps such a range for an hour. */
-  private static final long LONG_STALL_SECONDS = Duration.ofMinutes(90).toSeconds();
 
   /**
    * Plans for all findings at once. A collection with too few writes is planned on its stored
@@ -60,16 +53,14 @@ public record Plans(ClusterFacts facts, RuleSettings settings) {
   }
 
   /**
-   * With the steps that the catalog shows. This reads whole placements, and so is done once a step.
+   * With the steps that the cluster shows. This reads whole placements, and so is done once a step.
    */
   public PlanSet progress(PlanSet before) {
     if (facts.now() % settings.keys().stepSeconds() != 0) {
       return before;
     }
     Map<String, TrackedPlan> plans = new TreeMap<>(before.byNamespace());
-    plans.replaceAll(
-        (namespace, known) ->
-            known.plan().steps().isEmpty() ? known : known.following(facts.routingOf(namespace)));
+    plans.replaceAll((namespace, known) -> known.following(facts));
     return new PlanSet(plans);
   }
 
@@ -114,32 +105,31 @@ public record Plans(ClusterFacts facts, RuleSettings settings) {
     boolean resting = demands != null && demands.resting();
     boolean needed = resting || (demands != null && !demands.problems().isEmpty());
     // Its first step may have ended the need, and not have been noticed yet.
-    TrackedPlan known =
-        needed || before.advice().isStarted()
-            ? before
-            : before.following(facts.routingOf(before.plan().namespace()));
-    PlanState state =
-        needed
-            ? known.advice().progress()
-            : known.advice().progress().after(PlanState.Event.UNNEEDED);
-    if (!resting && facts.now() - known.advancedAt() > patienceIn(state)) {
-      state = state.after(PlanState.Event.TIMEOUT);
-    }
+    TrackedPlan known = needed || before.advice().isStarted() ? before : before.following(facts);
     Set<String> answers = new TreeSet<>(known.answers());
     answers.retainAll(demands == null ? Set.of() : demands.all());
-    return state == PlanState.ENDED
+    if (!needed && (answers.isEmpty() || !known.advice().isStarted())) {
+      known = known.after(PlanState.Event.UNNEEDED, facts.now());
+    }
+    if (facts.now() - known.course().advancedAt() > keptFor(known.advice().progress(), resting)) {
+      known = known.after(PlanState.Event.TIMEOUT, facts.now());
+    }
+    return known.advice().progress() == PlanState.ENDED
         ? Optional.empty()
         : Optional.of(known.with(known.plan(), answers));
   }
 
-  /** A plan that is done is held until the evidence is of the time after it. */
-  private long patienceIn(PlanState state) {
-    if (state == PlanState.DONE) {
-      return settings.keys().windowSeconds() + settings.debounce().clearSeconds();
+  /**
+   * A plan that is done is held until the evidence is of the time after it, and one that was given
+   * up until its alerts have said so.
+   */
+  private long keptFor(PlanState state, boolean resting) {
+    if (state == PlanState.ABANDONED) {
+      return Slices.SECONDS;
     }
-    return ClusterShape.isAtLeast(facts.shape().serverVersion(), 8, 2)
-        ? LONG_STALL_SECONDS
-        : STALL_SECONDS;
+    return resting
+        ? Long.MAX_VALUE
+        : settings.keys().windowSeconds() + settings.debounce().clearSeconds();
   }
 
   /** Whether an alert waits for its plan, or the plan would add to a shard that has become hot. */
@@ -147,14 +137,14 @@ public record Plans(ClusterFacts facts, RuleSettings settings) {
       @Nullable TrackedPlan known, PlanDemands demands, Set<String> closed) {
     return known == null
         || !demands.areMetBy(known)
-        || (!known.plan().steps().isEmpty()
-            && known.advice().progress() != PlanState.DONE
+        || (known.advice().isOutstanding()
             && !known.plan().risks().contains(Risk.ADDS_TO_A_HOT_SHARD)
             && closed.stream().anyMatch(known.plan().prediction()::burdens));
   }
 
   private boolean isStale(TrackedPlan known, PlanDemands demands) {
     return !demands.resting()
+        && known.advice().progress() != PlanState.ABANDONED
         && (known.plan().steps().isEmpty()
             ? demands.callForAnother(known, facts.now())
             : facts.now() - known.checkedAt() >= REFRESH_SECONDS);

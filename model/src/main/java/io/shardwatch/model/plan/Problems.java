@@ -37,7 +37,9 @@ public record Problems(
   /** Whether steps can answer it: heat that a sample has placed, and the faults of keys. */
   static boolean isPlanned(Finding finding) {
     return finding.metric() == Metric.WRITES
-        ? !finding.namespace().isEmpty() && !(finding.cause() instanceof Cause.Sweep)
+        ? finding.kind() != AlertKind.PLAN_STALLED
+            && !finding.namespace().isEmpty()
+            && !(finding.cause() instanceof Cause.Sweep)
         : finding.cause() instanceof Cause.ReadRange || finding.cause() instanceof Cause.HeavyValue;
   }
 
@@ -52,6 +54,10 @@ public record Problems(
             + (finding.cause() instanceof Cause.HeavyValue heavy
                 ? heavy.value()
                 : finding.causeKind());
+  }
+
+  static boolean isOfAShard(String demand) {
+    return Stream.of(Metric.values()).anyMatch(metric -> demand.startsWith(metric + " "));
   }
 
   /** Whether a finding is among those that these were made from. */

@@ -115,7 +115,10 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
     List<Step> splits = jumbo.divisible().stream().<Step>map(Step.Split::new).toList();
     return splits.isEmpty()
         ? rest
-        : rest.after(rest.steps().isEmpty() ? Cure.SPLIT : rest.cure(), splits, List.of());
+        : rest.after(
+            rest.steps().isEmpty() ? Cure.SPLIT : rest.cure(),
+            splits,
+            List.of(Risk.SPLITS_A_CHUNK));
   }
 
   private Draft newKey(List<KeyFault> faults) {

@@ -26,6 +26,8 @@ public enum Risk {
   COPIES_THE_COLLECTION,
   /** Each migration loads two shards, and pauses writes as it commits. */
   MOVES_ADD_LOAD,
+  /** A split reads the chunk to find its middle. */
+  SPLITS_A_CHUNK,
   /** Nothing is traded back, so the balancer may undo the moves. */
   SIZES_UNKNOWN,
   PINNED,

@@ -7,6 +7,7 @@ import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
 import io.shardwatch.model.mongo.routing.ZoneRange;
 import java.util.List;
+import java.util.Optional;
 
 /** One change to a collection. Bounds are positions under {@link Plan#key}. */
 public sealed interface Step {
@@ -28,7 +29,17 @@ public sealed interface Step {
   }
 
   default Placement appliedTo(Placement before) {
-    return before;
+    return destination().map(before::with).orElse(before);
+  }
+
+  /** The keys that it moves, and the shard that they go to. */
+  default Optional<PlacedRange> destination() {
+    return Optional.empty();
+  }
+
+  /** Whether it rewrites the whole collection. MongoDB does that for one collection at a time. */
+  default boolean copies() {
+    return this instanceof Reshard || this instanceof MoveCollection;
   }
 
   /** A step that gives the collection another shard key. It cannot simply be taken back. */
@@ -67,8 +78,8 @@ public sealed interface Step {
     }
 
     @Override
-    public Placement appliedTo(Placement before) {
-      return before.with(new PlacedRange(range, toShard));
+    public Optional<PlacedRange> destination() {
+      return Optional.of(new PlacedRange(range, toShard));
     }
   }
 
@@ -81,8 +92,8 @@ public sealed interface Step {
   record Trade(KeyRange range, KeyValue spareUntil, String fromShard, String toShard)
       implements Step {
     @Override
-    public Placement appliedTo(Placement before) {
-      return before.with(new PlacedRange(range, toShard));
+    public Optional<PlacedRange> destination() {
+      return Optional.of(new PlacedRange(range, toShard));
     }
   }
 
@@ -91,8 +102,8 @@ public sealed interface Step {
 
   record MoveCollection(String fromShard, String toShard) implements Step {
     @Override
-    public Placement appliedTo(Placement before) {
-      return Placement.allOn(toShard);
+    public Optional<PlacedRange> destination() {
+      return Optional.of(new PlacedRange(KeyRange.ALL, toShard));
     }
   }
 }

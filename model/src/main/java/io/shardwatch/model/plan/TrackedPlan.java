@@ -1,19 +1,17 @@
 package io.shardwatch.model.plan;
 
-import io.shardwatch.model.mongo.key.Fingerprints;
-import io.shardwatch.model.mongo.routing.CollectionRouting;
+import io.shardwatch.model.facts.ClusterFacts;
+import java.time.Duration;
 import java.util.Set;
 
 /**
- * A collection's published plan, and what is needed to follow it.
+ * A collection's published plan, and what is needed to follow it. Times are epoch seconds.
  *
  * @param answers the {@link Problems#demandOf demands} that it has been made or checked for
  * @param revision changes with its steps and its risks
  * @param premises a fingerprint of the facts that it rests on; 0 where that is not known
  * @param checkedAt when it was last played through on the present load
  * @param reconsideredAt when a better plan was last looked for
- * @param steps a fingerprint of how far its steps have got
- * @param advancedAt when they last got further
  */
 public record TrackedPlan(
     Advice advice,
@@ -22,8 +20,17 @@ public record TrackedPlan(
     long premises,
     long checkedAt,
     long reconsideredAt,
-    long steps,
-    long advancedAt) {
+    Course course) {
+
+  /** A chunk takes a minute or two to move, and a longer one is seen running. */
+  private static final long STALL_SECONDS = Duration.ofMinutes(10).toSeconds();
+
+  /**
+   * @param steps a fingerprint of how far its steps have got
+   * @param advancedAt when they last got further, or it was given up
+   */
+  public record Course(long publishedAt, long steps, long advancedAt) {}
+
   /** A started plan changes some of those facts itself. */
   boolean restsOn(long facts) {
     return advice.isStarted() || premises == 0 || premises == facts;
@@ -33,36 +40,46 @@ public record TrackedPlan(
     return advice.plan();
   }
 
-  /** With the progress that the catalog shows. */
-  TrackedPlan following(CollectionRouting routing) {
-    PlanState state = advice.progress().after(PlanState.shownBy(routing, plan()));
-    long shown =
-        Fingerprints.of(
-            state
-                + plan().stepsOf(Step.MoveRange.class).stream()
-                    .map(move -> routing.placement().within(move.range()))
-                    .toList()
-                    .toString());
-    return new TrackedPlan(
-        new Advice(plan(), state),
-        answers,
-        revision,
-        premises,
-        checkedAt,
-        reconsideredAt,
-        shown,
-        shown == steps ? advancedAt : routing.now());
+  /** With the progress that the cluster shows. */
+  TrackedPlan following(ClusterFacts facts) {
+    if (plan().steps().isEmpty() || advice.progress() == PlanState.ABANDONED) {
+      return this;
+    }
+    long now = facts.now();
+    var traces =
+        new PlanTraces(
+            plan(),
+            facts.routingOf(plan().namespace()),
+            facts.catalog().activity().between(course.publishedAt, now));
+    long steps = traces.fingerprint();
+    long advancedAt = steps == course.steps ? course.advancedAt : now;
+    PlanState.Event shown = traces.shown();
+    if (shown == PlanState.Event.SOME_STEPS_SHOWN
+        && (traces.hasFailed() || now - Math.max(advancedAt, traces.activeAt()) >= STALL_SECONDS)) {
+      shown = traces.showsAScript() ? PlanState.Event.STUCK : PlanState.Event.NO_STEP_SHOWN;
+    }
+    return with(
+        advice.with(
+            advice.progress().after(shown),
+            shown == PlanState.Event.NO_STEP_SHOWN ? null : traces.execution()),
+        new Course(course.publishedAt, steps, advancedAt));
+  }
+
+  TrackedPlan after(PlanState.Event event, long now) {
+    PlanState next = advice.progress().after(event);
+    return next == advice.progress()
+        ? this
+        : with(
+            advice.with(next, advice.execution()),
+            new Course(course.publishedAt, course.steps, now));
   }
 
   public TrackedPlan with(Plan latest, Set<String> demands) {
     return new TrackedPlan(
-        new Advice(latest, advice.progress()),
-        demands,
-        revision,
-        premises,
-        checkedAt,
-        reconsideredAt,
-        steps,
-        advancedAt);
+        advice.with(latest), demands, revision, premises, checkedAt, reconsideredAt, course);
+  }
+
+  private TrackedPlan with(Advice latest, Course further) {
+    return new TrackedPlan(latest, answers, revision, premises, checkedAt, reconsideredAt, further);
   }
 }

@@ -7,9 +7,14 @@ public enum AlertKind {
   HOT_KEY,
   MONOTONIC_KEY,
   LOW_CARDINALITY,
-  JUMBO_FORECAST;
+  JUMBO_FORECAST,
+  PLAN_STALLED;
 
   public boolean isOfShard() {
     return this == HOT_SHARD || this == HOT_SHARD_FORECAST;
+  }
+
+  public boolean isOfKey() {
+    return !isOfShard() && this != PLAN_STALLED;
   }
 }

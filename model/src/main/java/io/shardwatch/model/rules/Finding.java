@@ -68,8 +68,8 @@ public record Finding(
 
   /** Empty for a shard's symptom without a cause. */
   public String namespace() {
-    if (symptom instanceof Symptom.OfKey key) {
-      return key.namespace();
+    if (symptom instanceof Symptom.OfCollection collection) {
+      return collection.namespace();
     }
     return cause == null ? "" : cause.namespace();
   }

@@ -21,7 +21,13 @@ public sealed interface Measure {
   /** No write of the window shows the collection's key. */
   record Idle(double rate) implements Measure {}
 
+  /** Of a plan, whose figures are in its execution. */
+  record Steps() implements Measure {}
+
   static Measure of(Symptom symptom) {
+    if (symptom instanceof Symptom.Stalled) {
+      return new Steps();
+    }
     if (symptom instanceof Symptom.OfShard shard) {
       return new Load(shard.reading());
     }

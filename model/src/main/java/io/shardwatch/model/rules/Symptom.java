@@ -44,9 +44,13 @@ public sealed interface Symptom {
     }
   }
 
-  /** A symptom of a collection under one shard key. */
-  sealed interface OfKey extends Symptom {
+  /** A symptom of a collection. */
+  sealed interface OfCollection extends Symptom {
     String namespace();
+  }
+
+  /** A symptom of a collection under one shard key. */
+  sealed interface OfKey extends OfCollection {
 
     KeyPattern key();
   }
@@ -207,6 +211,27 @@ public sealed interface Symptom {
     @Override
     public AlertKind kind() {
       return AlertKind.JUMBO_FORECAST;
+    }
+  }
+
+  /**
+   * A plan that has started, and is getting no further.
+   *
+   * @param plan its id
+   * @param lastError empty without one, or where the server logged no reason
+   */
+  record Stalled(
+      String namespace,
+      String plan,
+      Metric metric,
+      int stepsDone,
+      int steps,
+      int failures,
+      String lastError)
+      implements OfCollection {
+    @Override
+    public AlertKind kind() {
+      return AlertKind.PLAN_STALLED;
     }
   }
 }

@@ -92,19 +92,6 @@ class FollowThroughTest {
   }
 
   @Test
-  void aPlanThatStallsGivesWayToOneFromWhereItStopped() {
-    orders.writes(200, 1500, 1501);
-    Plan plan = cluster.play(215).planOf(orders);
-    cluster.carryOut(plan, plan.steps().subList(0, 2));
-    Plan rest = cluster.play(32 * 60).planOf(orders);
-
-    assertThat(rest.cure()).isEqualTo(Cure.MOVE_RANGES);
-    assertThat(rest.start().key()).isEqualTo(plan.key());
-    cluster.carryOut(rest);
-    assertThat(cluster.load().on("shard1")).isLessThan(1.25 * 90);
-  }
-
-  @Test
   void aPlanOutlastsTheHourForWhichNewerServersKeepAnOldCopy() {
     orders.writes(200, 1500, 1501);
     Plan plan = cluster.version("8.2.1").play(215).planOf(orders);
@@ -186,7 +173,8 @@ class FollowThroughTest {
     ModelCollection notes = cluster.sharded("db.notes", "{k: 1}").writes(10, 1500, 1501);
     Plan plan = cluster.play(260).planOf(notes);
     cluster.carryOut(plan, plan.steps().subList(0, 2));
-    cluster.play(32 * 60);
+    cluster.play(60).abandon(plan);
+    cluster.play(60);
 
     assertThat(cluster.planOf(notes)).isNull();
     assertThat(cluster.firing()).isNotEmpty().allMatch(alert -> alert.advice() == null);

@@ -9,6 +9,7 @@ import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.FeedExcerpt;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Reviews;
+import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.engine.check.BalancerLog;
 import io.shardwatch.model.engine.check.Inspection;
 import io.shardwatch.model.engine.review.ReviewInput;
@@ -21,6 +22,7 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.polls.LoadPoll;
 import io.shardwatch.model.mongo.polls.Work;
+import io.shardwatch.model.mongo.routing.Activity;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.ClusterShape;
@@ -240,6 +242,24 @@ public final class ModelCluster {
     publish(collection, ClusterTime.of(now, 0));
   }
 
+  /** Something that MongoDB's records show of this second. */
+  public void log(
+      Activity.Kind kind,
+      Activity.Phase phase,
+      String namespace,
+      String target,
+      KeyValue min,
+      long bytes,
+      String error) {
+    catalog.apply(
+        new CatalogEntry.Logged(
+            new Activity(namespace, kind, phase, 1000 * now, target, min, bytes, error)));
+  }
+
+  public void abandon(Plan plan) {
+    replay.forward(new Summary.Abandon(plan.namespace(), plan.id()));
+  }
+
   public List<Alert> published() {
     return replay.alerts();
   }
@@ -256,6 +276,10 @@ public final class ModelCluster {
   /** The firing alerts with their latest numbers, as the API lists them. */
   public List<Alert> current() {
     return replay.status().firing();
+  }
+
+  public Status status() {
+    return replay.status();
   }
 
   public List<Incident> incidents() {

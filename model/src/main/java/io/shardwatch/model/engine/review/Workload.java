@@ -39,7 +39,7 @@ final class Workload {
         .forEach(move -> moves.add(new PlacedRange(move.range(), move.toShard())));
     plan.stepsOf(Step.Trade.class)
         .forEach(trade -> moves.add(new PlacedRange(trade.range(), trade.toShard())));
-    arriving = copies() ? copied() : moved();
+    arriving = plan.copies() ? copied() : moved();
     if (!plan.stepsOf(Step.CreateIndex.class).isEmpty()) {
       Set<String> holders = shardsOf(collection.placement());
       Map<String, Long> held = requireNonNullElse(sizes.dataBytesByShard(), Map.of());
@@ -56,10 +56,8 @@ final class Workload {
     return collection.routing().resources();
   }
 
-  /** Whether it rewrites the whole collection, as a reshard does. */
   boolean copies() {
-    return !plan.stepsOf(Step.Reshard.class).isEmpty()
-        || !plan.stepsOf(Step.MoveCollection.class).isEmpty();
+    return plan.copies();
   }
 
   boolean isSized() {
@@ -98,7 +96,7 @@ final class Workload {
   double spaceOn(String shard) {
     double indexShare = (double) sizes.indexBytes() / Math.max(1, sizes.dataBytes());
     int indexes = Math.max(1, requireNonNullElse(collection.details().indexes(), List.of()).size());
-    return (copies() ? 2 : 1) * arriving.getOrDefault(shard, 0.0) * (1 + indexShare)
+    return (plan.copies() ? 2 : 1) * arriving.getOrDefault(shard, 0.0) * (1 + indexShare)
         + 2 * indexed.getOrDefault(shard, 0.0) * indexShare / indexes;
   }
 

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Summary.Dropped.class, name = "dropped"),
   @JsonSubTypes.Type(value = Summary.Candidate.class, name = "candidate"),
   @JsonSubTypes.Type(value = Summary.Gap.class, name = "gap"),
-  @JsonSubTypes.Type(value = Summary.Review.class, name = "review")
+  @JsonSubTypes.Type(value = Summary.Review.class, name = "review"),
+  @JsonSubTypes.Type(value = Summary.Abandon.class, name = "abandon")
 })
 public sealed interface Summary {
 
@@ -80,6 +81,13 @@ public sealed interface Summary {
    * @param json in its public form
    */
   record Review(String namespace, long at, String json) implements OfCollection {}
+
+  /**
+   * A person gives a plan up. Like a review, it may come from any instance.
+   *
+   * @param plan its id
+   */
+  record Abandon(String namespace, String plan) implements Summary {}
 
   /** A feed has lost its events between two epoch seconds. */
   record Gap(long from, long until) implements Summary {}
