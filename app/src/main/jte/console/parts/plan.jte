@@ -8,6 +8,9 @@
       <ol class="progress" aria-label="Progress">
         <li aria-current="${plan.progress() == PlanState.NOT_STARTED ? "step" : null}">Not started</li>
         <li aria-current="${plan.progress() == PlanState.UNDER_WAY ? "step" : null}">Under way</li>
+        @if(plan.progress() == PlanState.STALLED || plan.progress() == PlanState.ABANDONED)
+          <li aria-current="step">${plan.progress() == PlanState.STALLED ? "Stalled" : "Given up"}</li>
+        @endif
         <li aria-current="${plan.progress() == PlanState.DONE ? "step" : null}">Carried out</li>
       </ol>
     @endif
@@ -69,14 +72,23 @@
   @if(!plan.review().isEmpty())
     <p><a href="${plan.review()}">The review</a> has its duration, its effect on queries, and the checks of disk space and oplog.</p>
   @endif
-  @if(!plan.script().isEmpty() && plan.isPast())
-    <details id="script-${plan.id()}">
-      <summary>The script as it was, for undoing it</summary>
-      @template.report.script(plan.script())
-    </details>
-  @elseif(!plan.script().isEmpty())
+  @if(!plan.script().isEmpty() && plan.isDue())
     <div id="script-${plan.id()}">
       @template.report.script(plan.script())
+      <p class="links"><a download href="${plan.file()}">Download the script, for mongosh --file</a></p>
     </div>
+  @elseif(!plan.script().isEmpty())
+    <details id="earlier-script-${plan.id()}">
+      <summary>${plan.isPast() ? "The script as it was, for undoing it" : "The script, for going on or undoing it"}</summary>
+      @template.report.script(plan.script())
+    </details>
+  @endif
+  @if(plan.canBeGivenUp())
+    <form id="abandon-${plan.id()}" action="abandon-plan" method="post">
+      <input type="hidden" name="ns" value="${plan.namespace()}">
+      <input type="hidden" name="id" value="${plan.id()}">
+      <button>Give this plan up</button>
+      <span class="muted">That stops no script and undoes nothing. The next plan starts from where the cluster is.</span>
+    </form>
   @endif
 </div>

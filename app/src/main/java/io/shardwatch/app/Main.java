@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.app.commands.CheckCommand;
 import io.shardwatch.app.commands.ConnectorConfigCommand;
 import io.shardwatch.app.commands.DemoCommand;
+import io.shardwatch.app.commands.PlanCommand;
 import io.shardwatch.app.commands.RecordCommand;
 import io.shardwatch.app.commands.ReplayCommand;
 import io.shardwatch.app.commands.ReviewCommand;
 import io.shardwatch.app.commands.RunCommand;
 import io.shardwatch.app.commands.WatchCommand;
 import io.shardwatch.app.mongo.MongoUri;
+import io.shardwatch.app.query.NotFound;
 import io.shardwatch.app.settings.Settings;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.app.support.StopSignal;
@@ -49,7 +51,8 @@ import picocli.CommandLine.Command;
       ConnectorConfigCommand.class,
       RecordCommand.class,
       ReplayCommand.class,
-      ReviewCommand.class
+      ReviewCommand.class,
+      PlanCommand.class
     })
 public final class Main {
   private static final int FAILED = 1;
@@ -114,11 +117,13 @@ public final class Main {
   }
 
   private static int report(PrintWriter err, Throwable failure) {
-    if (failure instanceof BadInputException || failure instanceof Failure) {
+    if (failure instanceof BadInputException
+        || failure instanceof Failure
+        || failure instanceof NotFound) {
       return report(
           err,
           String.valueOf(failure.getMessage()),
-          failure instanceof Failure ? FAILED : WRONG_USAGE);
+          failure instanceof BadInputException ? WRONG_USAGE : FAILED);
     }
     LoggerFactory.getLogger(Main.class).debug("Unexpected failure", failure);
     return report(

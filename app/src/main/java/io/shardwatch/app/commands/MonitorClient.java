@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.shardwatch.app.output.ReportFormat;
+import io.shardwatch.app.query.NotFound;
 import io.shardwatch.app.query.ReviewRequest;
 import io.shardwatch.app.support.Failure;
+import io.shardwatch.explain.Json;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Labels;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import picocli.CommandLine.Option;
 /** Asks a running monitor. */
 final class MonitorClient {
   private static final int BAD_REQUEST = 400;
+  private static final int NOT_FOUND = 404;
   private static final int TOO_MANY_REQUESTS = 429;
   private static final int MAX_ATTEMPTS = 30;
   private static final Duration WHILE_BUSY = Duration.ofSeconds(2);
@@ -44,21 +47,33 @@ final class MonitorClient {
 
   String review(String namespace, ReviewRequest review, ReportFormat format)
       throws InterruptedException {
+    return ask(
+        "POST",
+        "/api/review?format=" + Labels.of(format) + "&ns=",
+        namespace,
+        new ObjectMapper().valueToTree(review).toString());
+  }
+
+  String script(String namespace) throws InterruptedException {
+    return ask("GET", "/api/plan?ns=", namespace, "");
+  }
+
+  /** Returns the id of the plan. */
+  String abandon(String namespace) throws InterruptedException {
+    return Json.parse(ask("POST", "/api/plan/abandon?ns=", namespace, ""))
+        .path("abandoned")
+        .asText();
+  }
+
+  private String ask(String method, String path, String namespace, String body)
+      throws InterruptedException {
     String base = url == null ? "http://127.0.0.1:" + port : url.toString().replaceAll("/+$", "");
     HttpResponse<String> response;
     try {
       HttpRequest.Builder request =
-          HttpRequest.newBuilder(
-                  URI.create(
-                      base
-                          + "/api/review?format="
-                          + Labels.of(format)
-                          + "&ns="
-                          + URLEncoder.encode(namespace, UTF_8)))
+          HttpRequest.newBuilder(URI.create(base + path + URLEncoder.encode(namespace, UTF_8)))
               .timeout(Duration.ofMinutes(1))
-              .POST(
-                  HttpRequest.BodyPublishers.ofString(
-                      new ObjectMapper().writeValueAsString(review)));
+              .method(method, HttpRequest.BodyPublishers.ofString(body));
       if (token != null) {
         request.header(
             "Authorization",
@@ -69,12 +84,14 @@ final class MonitorClient {
       throw new Failure(
           "no monitor answers at "
               + base
-              + "; start watch, give its --monitor URL, or review a file with --events or"
-              + " --documents",
+              + "; start watch, give its --monitor URL, or work without one: see --help",
           e);
     }
     if (response.statusCode() == BAD_REQUEST) {
       throw new BadInputException(response.body());
+    }
+    if (response.statusCode() == NOT_FOUND) {
+      throw new NotFound(response.body());
     }
     if (response.statusCode() / 100 != 2) {
       throw new Failure(

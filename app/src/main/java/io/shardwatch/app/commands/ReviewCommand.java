@@ -12,8 +12,8 @@ import io.shardwatch.app.output.ReportFormat;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.query.ReviewRequest;
 import io.shardwatch.app.settings.CommonOptions;
+import io.shardwatch.app.settings.LiveOptions;
 import io.shardwatch.app.settings.RuleOptions;
-import io.shardwatch.app.settings.Settings;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.engine.Replay;
@@ -27,7 +27,6 @@ import io.shardwatch.model.rules.KeyLimits;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.summary.fold.Summary;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,23 +80,7 @@ public final class ReviewCommand implements Callable<Integer> {
       description = "The form of the review.")
   private ReportFormat format;
 
-  @Option(
-      names = "--mongodb-uri",
-      paramLabel = "URI",
-      description = "Review a sample of the stored documents and a short stretch of writes.")
-  private @Nullable String uri;
-
-  @Option(
-      names = Settings.LIVE,
-      description = "The same, with the URI from SHARDWATCH_MONGODB_URI or the settings file.")
-  private boolean live;
-
-  @Option(
-      names = "--duration",
-      paramLabel = "TIME",
-      defaultValue = "20s",
-      description = "How long to listen to the cluster's writes.")
-  private Duration duration;
+  @Mixin private LiveOptions live;
 
   @Option(
       names = "--events",
@@ -144,13 +127,11 @@ public final class ReviewCommand implements Callable<Integer> {
             queries == null ? List.of() : QueryFile.read(queries, namespace, terminal::note),
             shards);
     ReviewInput input = null;
+    MongoUri uri = live.uri();
     if (uri != null) {
       input =
           new LiveReview(name, candidates, orderBy, terminal)
-              .gather(
-                  MongoUri.parse(uri),
-                  InspectionProgress.checked(duration),
-                  rules.settings(List.of()));
+              .gather(uri, InspectionProgress.checked(live.duration()), rules.settings(List.of()));
     } else if (documents != null) {
       input = fromDocuments(documents, name, candidates, terminal);
     } else if (events != null && routing != null) {
@@ -173,10 +154,7 @@ public final class ReviewCommand implements Callable<Integer> {
           "give NAMESPACE for a running monitor, NAMESPACE --events FILE --routing FILE,"
               + " --documents FILE --shards N, or NAMESPACE --mongodb-uri URI");
     }
-    if (live && uri == null) {
-      throw new BadInputException("--live needs the cluster's URI in SHARDWATCH_MONGODB_URI");
-    }
-    if (uri != null && (documents != null || events != null)) {
+    if (live.uri() != null && (documents != null || events != null)) {
       throw new BadInputException("give either --mongodb-uri or files to review, not both");
     }
   }

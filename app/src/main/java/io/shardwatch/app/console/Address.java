@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  */
 public record Address(String page, Map<String, String> parameters) {
 
-  static Address ofCollection(String namespace) {
+  public static Address ofCollection(String namespace) {
     return new Address("collection", Map.of("ns", namespace));
   }
 

@@ -94,7 +94,10 @@ public record PlanCard(
     boolean acts = !plan.steps().isEmpty();
     List<String> sentences = new ArrayList<>(List.of(text.action()));
     sentences.addAll(text.effect());
-    text.progress().filter(progress -> !past).ifPresent(sentences::add);
+    if (!past) {
+      text.progress().ifPresent(sentences::add);
+      sentences.addAll(text.turns());
+    }
     List<String> shards =
         acts || plan.cure() == Cure.WAIT_FOR_BALANCER
             ? mostChangedFirst(load.before(), predicted)
@@ -105,7 +108,10 @@ public record PlanCard(
             .max(Double::compare)
             .orElse(0.0);
     DoubleFunction<String> amount = new MetricText(plan.metric())::amount;
-    boolean offered = !past || (advice.isStarted() && Script.canUndo(plan));
+    boolean offered =
+        past
+            ? advice.isStarted() && Script.canUndo(plan)
+            : advice.progress() != PlanState.ABANDONED;
     return new PlanCard(
         plan.id(),
         plan.namespace(),
@@ -133,6 +139,22 @@ public record PlanCard(
         Math.max(0, shards.size() - MAX_ROWS),
         offered ? String.join("\n", Script.of(plan, KeyValues.shown())) : "",
         acts && !past ? Address.ofCollection(plan.namespace()).href() + "#review" : "");
+  }
+
+  /**
+   * Whether its script is the thing to run now. One that is running or done must not invite a
+   * second paste.
+   */
+  public boolean isDue() {
+    return !isPast && (progress == PlanState.NOT_STARTED || progress == PlanState.STALLED);
+  }
+
+  public boolean canBeGivenUp() {
+    return !isPast && (progress == PlanState.UNDER_WAY || progress == PlanState.STALLED);
+  }
+
+  public String file() {
+    return new Address("api/plan", Map.of("ns", namespace)).href();
   }
 
   private static List<String> mostChangedFirst(

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
 import io.javalin.http.UnauthorizedResponse;
 import io.javalin.security.BasicAuthCredentials;
 import java.net.URI;
@@ -28,8 +29,8 @@ record AccessGuard(HttpServer.Address address) implements Handler {
       throw new ForbiddenResponse(
           "shardwatch listens on loopback, and answers only to localhost and loopback addresses");
     }
-    if (context.path().startsWith("/save-review") && isFromAnotherSite(context)) {
-      throw new ForbiddenResponse("a review is saved only from shardwatch's own pages");
+    if (context.method().equals(HandlerType.POST) && isFromAnotherSite(context)) {
+      throw new ForbiddenResponse("a form is taken only from shardwatch's own pages");
     }
     String token = address.token();
     if (!showsKeyValues(context.path()) || (loopback && token == null)) {

@@ -12,6 +12,7 @@ import io.javalin.util.JavalinException;
 import io.shardwatch.app.console.Console;
 import io.shardwatch.app.query.Bulkhead;
 import io.shardwatch.app.query.NotFound;
+import io.shardwatch.app.query.PlanDesk;
 import io.shardwatch.app.query.ReviewDesk;
 import io.shardwatch.app.query.SeriesQuery;
 import io.shardwatch.app.query.View;
@@ -62,6 +63,7 @@ public final class HttpServer implements AutoCloseable {
               config.routes.before(new AccessGuard(address));
               explainRefusals(config);
               pages.addTo(config);
+              new PlanRoutes(new PlanDesk(view, desk)).addTo(config);
               var review = new ReviewRoute(view, desk, listings);
               config.routes.get("/api/review", review);
               config.routes.post("/api/review", review);

@@ -52,8 +52,7 @@ record ReviewRoute(View view, ReviewDesk desk, Bulkhead listings) implements Han
                 () ->
                     format.renderReview(
                         Json.parse(new Lookup(view).savedReview(namespace, saved).json())));
-    String name =
-        "review-" + namespace.replaceAll("[^\\w.-]", "_") + (saved == null ? "" : '-' + saved);
+    String name = "review-" + namespace + (saved == null ? "" : '-' + saved);
     switch (format) {
       case JSON -> context.contentType("application/json");
       case MARKDOWN -> asFile(context, name + ".md").contentType("text/plain; charset=utf-8");
@@ -62,7 +61,8 @@ record ReviewRoute(View view, ReviewDesk desk, Bulkhead listings) implements Han
     context.result(review.getBytes(UTF_8));
   }
 
-  private static Context asFile(Context context, String name) {
-    return context.header("Content-Disposition", "attachment; filename=\"" + name + '"');
+  static Context asFile(Context context, String name) {
+    return context.header(
+        "Content-Disposition", "attachment; filename=\"" + name.replaceAll("[^\\w.-]", "_") + '"');
   }
 }

@@ -139,12 +139,12 @@ public final class Monitor implements View, AutoCloseable {
   }
 
   @Override
-  public void send(Summary.Review review) {
+  public void send(Summary summary) {
     KafkaAccess kafka = brokers;
     if (kafka == null) {
       throw new Failure(STARTING);
     }
-    kafka.with(LARGE_RECORD).sendNow(topics.summaries(), StoredFormats.SUMMARY.write(review));
+    kafka.with(LARGE_RECORD).sendNow(topics.summaries(), StoredFormats.SUMMARY.write(summary));
   }
 
   @Override

@@ -32,8 +32,8 @@ public interface View {
   /** Empty without a webhook. */
   Optional<Deliveries> deliveries();
 
-  /** Hands a review to the judge to store, wherever that runs. It is there a moment later. */
-  void send(Summary.Review review);
+  /** Hands a review or an order to the judge, wherever that runs. It is there a moment later. */
+  void send(Summary summary);
 
   /** Reads from the judge's store. Fails while this instance has no copy of it. */
   <T> T ask(Function<StoredJudge, T> read);

@@ -27,7 +27,7 @@ import picocli.CommandLine.ParseResult;
  * not given, in that order, and so is parsed and checked in the same way.
  */
 public final class Settings {
-  /** The flag with which {@code review} takes the URI from the settings. */
+  /** The flag with which {@code review} and {@code plan} take the URI from the settings. */
   public static final String LIVE = "--live";
 
   private static final String VARIABLE_PREFIX = "SHARDWATCH_";
@@ -73,11 +73,15 @@ public final class Settings {
     return completed;
   }
 
-  /** A monitor's URI must not turn a question to that monitor into a read of the cluster. */
+  /**
+   * A monitor's URI must not turn a question to that monitor into a read of the cluster, and no
+   * setting gives a plan up.
+   */
   private static boolean isForOthers(String setting, ParseResult parsed) {
-    return setting.equals("mongodb-uri")
-        && parsed.commandSpec().findOption(LIVE) != null
-        && !parsed.hasMatchedOption(LIVE);
+    return setting.equals("abandon")
+        || (setting.equals("mongodb-uri")
+            && parsed.commandSpec().findOption(LIVE) != null
+            && !parsed.hasMatchedOption(LIVE));
   }
 
   private static Map<String, Given> fromEnvironment(Map<String, String> environment) {

@@ -7,6 +7,7 @@ import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.StagedMonitor;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Activity;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.Resources;
@@ -66,6 +67,59 @@ class PlanOnAPageTest {
     assertThat(Http.get(url))
         .contains("Load fell", "Reshard a.b")
         .doesNotContain("Paste all of this");
+  }
+
+  @Test
+  void thePlanIsAFileOnTheCommandLineAndOnItsPageUntilItIsGivenUp() throws Exception {
+    String at = "--monitor=" + monitor.url();
+    play(0, 60);
+    String early = Cli.run("plan", "a.b", "--abandon", at).refusal(1);
+    play(60, 200);
+    String script = Cli.run("plan", "a.b", at).out();
+    String page = monitor.url() + "/collection?ns=a.b";
+    String ready = Http.get(page);
+    String file = Http.get(monitor.url() + "/api/plan?ns=a.b");
+    String rehearsal = Cli.run("plan", "a.b", "--dry-run", at).out();
+    simulation
+        .catalog()
+        .apply(
+            new CatalogEntry.Logged(
+                new Activity(
+                    "a.b",
+                    Activity.Kind.RESHARD,
+                    Activity.Phase.RUNNING,
+                    1000 * (START + 200),
+                    "",
+                    null,
+                    2048,
+                    "")));
+    play(200, 250);
+    String running = Http.get(page);
+    int fromAnotherSite =
+        Http.send(
+                "POST", monitor.url() + "/api/plan/abandon?ns=a.b", "Sec-Fetch-Site", "cross-site")
+            .statusCode();
+    Cli abandoned = Cli.run("plan", "a.b", "--abandon", at);
+    play(250, 260);
+
+    assertThat(early).contains("no such plan");
+    assertThat(script)
+        .startsWith("// Reshard a.b")
+        .contains("const dryRun = false;")
+        .isEqualTo(file);
+    assertThat(rehearsal).isEqualTo(script.replace("dryRun = false", "dryRun = true"));
+    assertThat(ready).contains("api/plan?ns=a.b").doesNotContain("Give this plan up");
+    assertThat(running)
+        .contains("A reshard of a.b is running, with 2.0 KB copied.", "Give this plan up")
+        .doesNotContain("Download the script");
+    assertThat(Http.get(monitor.url() + "/metrics"))
+        .containsPattern("shardwatch_activity.*kind=\"reshard\".*state=\"running\"");
+    assertThat(fromAnotherSite).isEqualTo(403);
+    assertThat(abandoned.err()).contains("Gave up plan");
+    assertThat(Http.get(page))
+        .contains("Given up")
+        .doesNotContain("Download the script", "Give this plan up");
+    assertThat(Cli.run("plan", "a.c", at).refusal(1)).contains("no collection is known");
   }
 
   private void play(long from, long until) {

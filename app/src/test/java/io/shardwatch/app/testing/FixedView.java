@@ -38,7 +38,7 @@ public class FixedView implements View {
   }
 
   @Override
-  public void send(Summary.Review review) {
+  public void send(Summary review) {
     throw new UnsupportedOperationException("a status has no store behind it");
   }
 

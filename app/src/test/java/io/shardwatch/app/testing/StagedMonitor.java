@@ -110,7 +110,7 @@ public final class StagedMonitor extends FixedView implements AutoCloseable {
   }
 
   @Override
-  public synchronized void send(Summary.Review review) {
+  public synchronized void send(Summary review) {
     judge.accept(review);
   }
 
