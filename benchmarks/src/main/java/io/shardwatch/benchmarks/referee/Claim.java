@@ -12,5 +12,7 @@ public enum Claim {
   FIXED,
   LOAD_FELL,
   RESOLVED,
+  EXECUTION,
+  STALLED,
   FIGURES_AGREE
 }

@@ -89,7 +89,25 @@ record History(
    * @param delay from reading it to its first step
    * @param share of its steps, after which the script is stopped
    */
-  record Operator(long delay, double share) {}
+  record Operator(long delay, double share, Mishap mishap) {}
+
+  /** What befalls the script at its first step that moves data. One failure aborts a reshard. */
+  enum Mishap {
+    NONE(0, 0),
+    ELECTION(1, 0),
+    FAILED_COMMITS(3, 240),
+    KILLED_SHELL(0, 700);
+
+    final int failures;
+
+    /** Until the script is run again. */
+    final long pause;
+
+    Mishap(int failures, long pause) {
+      this.failures = failures;
+      this.pause = pause;
+    }
+  }
 
   static History of(long seed) {
     var random = new SplittableRandom(seed);
@@ -114,7 +132,8 @@ record History(
         random.longs(random.nextInt(3), 60, SECONDS).sorted().boxed().toList(),
         new Operator(
             random.nextBoolean() ? 20 : random.nextLong(120, 480),
-            List.of(0.0, 0.5, 1.0, 1.0).get(random.nextInt(4))));
+            List.of(0.0, 0.5, 1.0, 1.0).get(random.nextInt(4)),
+            Mishap.values()[Math.max(0, random.nextInt(-2, 4))]));
   }
 
   /** A burst, a long surge, or a batch job that runs twice. */

@@ -11,7 +11,6 @@ import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
@@ -33,8 +32,6 @@ final class Playthrough {
   static final long START = 1_800_057_600;
 
   private static final int LOOK_EVERY_SECONDS = 30;
-  private static final int SECONDS_PER_STEP = 15;
-
   private static final RuleSettings SETTINGS =
       RuleSettings.DEFAULT.with(ShardLimits.DEFAULT.withMinRate(Truth.MIN_HOT_RATE));
 
@@ -54,8 +51,7 @@ final class Playthrough {
   private final List<Statement> statements = new ArrayList<>();
   private StoredState state = new StoredState();
   private Judge judge = newJudge();
-  private @Nullable Plan pasted;
-  private long pastedAt;
+  private @Nullable ScriptRun pasted;
 
   Playthrough(History history) {
     this.history = history;
@@ -65,6 +61,11 @@ final class Playthrough {
     random = new SplittableRandom(~history.seed());
     fold = new Fold("feed", catalog, Scope.ALL, Shelves.onHeap(), this::forward);
     LongStream.range(0, History.SECONDS).forEach(this::play);
+  }
+
+  /** Null if no plan had steps. */
+  @Nullable ScriptRun run() {
+    return pasted;
   }
 
   Truth truth() {
@@ -85,7 +86,9 @@ final class Playthrough {
       state = state.reopened();
       judge = newJudge();
     }
-    takeAStep(now);
+    if (pasted != null) {
+      pasted.play(now, story, catalog);
+    }
     Story.Second second = story.next(List::of);
     second.applyTo(catalog);
     truth.add(now, second.writes());
@@ -116,21 +119,12 @@ final class Playthrough {
   private void note(Alert alert, boolean published) {
     Advice advice = alert.advice();
     if (pasted == null && advice != null && !advice.plan().steps().isEmpty()) {
-      pasted = advice.plan();
-      pastedAt = story.time() + history.operator().delay();
+      pasted =
+          new ScriptRun(
+              advice.plan(), story.time() + history.operator().delay(), history.operator());
     }
     JsonNode json = AlertJson.of(alert, "c").without(List.of("commands", "keyValues"));
     statements.add(new Statement(judge.time(), json, published));
-  }
-
-  private void takeAStep(long now) {
-    Plan plan = pasted;
-    if (plan != null && now >= pastedAt && (now - pastedAt) % SECONDS_PER_STEP == 0) {
-      long step = (now - pastedAt) / SECONDS_PER_STEP;
-      if (step < history.operator().share() * plan.steps().size()) {
-        story.change(plan.namespace(), plan.steps().get((int) step));
-      }
-    }
   }
 
   /** An eighth of a shard's keys, within their zone. */

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.bson.BsonInt32;
+import org.jspecify.annotations.Nullable;
 
 /** Checks what alerts say of the load. It shares no judging code with the monitor. */
 public final class Referee {
@@ -35,6 +36,7 @@ public final class Referee {
   private final History history;
   private final Truth truth;
   private final List<Playthrough.Statement> statements;
+  private final @Nullable ScriptRun run;
   private final Rulings rulings = new Rulings();
 
   private Referee(History history) {
@@ -42,6 +44,7 @@ public final class Referee {
     var played = new Playthrough(history);
     truth = played.truth();
     statements = played.statements();
+    run = played.run();
   }
 
   public static Rulings onHistories(long firstSeed, int count) {
@@ -61,6 +64,7 @@ public final class Referee {
         new OutcomeReferee(truth, said).rule();
       } else if (said.is("condition", "holds")) {
         ruleOnTheLoad(said);
+        new ExecutionReferee(run, said).rule();
         new PlanReferee(history, truth, said).rule(alertedShardsAt(statement.time()));
       }
     }
@@ -72,6 +76,9 @@ public final class Referee {
 
   private void ruleOnTheLoad(Said said) {
     long at = said.time("at");
+    if (said.is("kind", "plan_stalled")) {
+      return;
+    }
     double figure = said.number("/figures/writesPerSecond");
     if (said.is("kind", "hot_shard")) {
       double line = truth.hotLine(said.shard(), at);

@@ -9,11 +9,15 @@ import io.shardwatch.model.mongo.event.Operation;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.Router;
 import io.shardwatch.simulation.Scenario;
+import io.shardwatch.simulation.Simulation;
 import io.shardwatch.simulation.Story;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -37,6 +41,12 @@ final class Truth {
   private final History history;
   private final Catalog routing;
   private final Story unplayed;
+
+  /**
+   * Gives the same writes under their first key, which an update no longer shows after a reshard.
+   */
+  private final Simulation unchanged;
+
   private final NavigableMap<Long, List<Write>> bySecond = new TreeMap<>();
   private final Map<Long, Map<String, Long>> minuteCounts = new HashMap<>();
 
@@ -45,23 +55,29 @@ final class Truth {
    */
   Truth(History history, Catalog routing, Story unplayed) {
     this.unplayed = unplayed;
+    unchanged = new Simulation(history.scenario(), Playthrough.START, history.seed());
     this.history = history;
     this.routing = routing;
   }
 
   void add(long second, List<FeedRecord.Write> writes) {
     var router = new Router(routing);
-    bySecond.put(
-        second,
-        writes.stream()
-            .map(
-                write ->
-                    new Write(
-                        write.namespace(),
-                        requireNonNullElse(write.document(), write.documentKey()),
-                        router.route(write).shard(),
-                        write.operation() == Operation.INSERT ? write.bytes() : 0))
-            .toList());
+    Iterator<FeedRecord.Write> twins = unchanged.writesAt(second).iterator();
+    List<Write> known = new ArrayList<>();
+    for (FeedRecord.Write write : writes) {
+      BsonDocument fields = twins.next().documentKey();
+      if (!Objects.equals(fields.get("_id"), write.documentKey().get("_id"))) {
+        throw new IllegalStateException("a change of routing has changed the simulated writes");
+      }
+      fields.putAll(requireNonNullElse(write.document(), write.documentKey()));
+      known.add(
+          new Write(
+              write.namespace(),
+              fields,
+              router.route(write).shard(),
+              write.operation() == Operation.INSERT ? write.bytes() : 0));
+    }
+    bySecond.put(second, known);
   }
 
   Stream<Write> writes(long from, long until) {
@@ -101,19 +117,13 @@ final class Truth {
     return rateOn(shard, time) >= hotLine(shard, time);
   }
 
-  /**
-   * Gives the shard that any write would have gone to at that time. An update that does not show
-   * that key stays put.
-   */
+  /** Gives the shard that any write would have gone to at that time. */
   Function<Write, String> routingAt(long time) {
     Map<String, Layout> layouts = new HashMap<>();
-    return write -> {
-      Layout layout =
-          layouts.computeIfAbsent(write.namespace, namespace -> layoutAt(namespace, time));
-      return write.fields.keySet().containsAll(layout.key().fields())
-          ? layout.shardOf(write.fields)
-          : write.shard;
-    };
+    return write ->
+        layouts
+            .computeIfAbsent(write.namespace, namespace -> layoutAt(namespace, time))
+            .shardOf(write.fields);
   }
 
   /** Of the documents that were there at the start. */
