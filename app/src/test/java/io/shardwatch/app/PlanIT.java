@@ -2,7 +2,6 @@ package io.shardwatch.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.client.model.BulkWriteOptions;
@@ -18,12 +17,9 @@ import com.mongodb.client.model.Updates;
 import io.shardwatch.app.testing.Browser;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
-import io.shardwatch.app.testing.Mongosh;
-import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
 import io.shardwatch.app.testing.Receiver;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +28,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
 import org.bson.BsonTimestamp;
@@ -50,11 +45,17 @@ import org.junit.jupiter.api.io.TempDir;
  * upserts.
  */
 class PlanIT {
-  private static final String CONFIRM = "const confirmOneWay = false;";
+
   private static final int HOT_TENANT = 1777;
 
   /** Steps through 1,000 values so evenly that a few seconds of writes measure the shares. */
   private static final int STRIDE = 617;
+
+  /**
+   * Hashes fall at random. With this many seconds of writes, a share is known to about half a
+   * point.
+   */
+  private static final int MEASURED_SECONDS = 75;
 
   @TempDir Path directory;
   private RealCluster cluster;
@@ -138,6 +139,10 @@ class PlanIT {
         600,
         i -> new Document("region", i % 3 == 0 ? "us" : "eu").append("at", new Date(1000L * i)));
 
+    // The hot tenant cannot go to shard0, which is hot too. Without an even load beside it, the two
+    // shards that share it would end at nine tenths of their hot line, where no plan is safe.
+    cluster.shardInThousands("mixed.stock", "k");
+
     cure(
         List.of(
             "hot_shard/shard0",
@@ -154,13 +159,14 @@ class PlanIT {
                       .append("orderNo", ++turn));
           upsert(
               "mixed.users",
-              35,
+              45,
               i -> new Document("email", (i % 5 == 0 ? - ++turn : next()) + "@example.org"));
+          upsert("mixed.stock", 30, i -> new Document("k", i % 3 * 1000 + i));
           long now = System.currentTimeMillis();
           upsert(
               "mixed.events",
-              15,
-              i -> new Document("region", i < 12 ? "eu" : "us").append("at", new Date(now + i)));
+              7,
+              i -> new Document("region", i < 5 ? "eu" : "us").append("at", new Date(now + i)));
         });
 
     assertThat(
@@ -207,25 +213,29 @@ class PlanIT {
         var load = new Load(oneSecond);
         var browser = new Browser(directory)) {
       watch.eventually(240, () -> assertThat(watch.firing()).containsAll(alerts));
+      // A plan that was made before the last of those alerts may have found no room.
+      watch.eventually(
+          120,
+          () -> {
+            for (var cure : cures.entrySet()) {
+              JsonNode plan = alertOn(watch, cure.getKey()).path("plan");
+              assertThat(plan.path("cure").asText()).as(plan.toString()).isEqualTo(cure.getValue());
+            }
+          });
+      var operator = new PlanOperator(cluster, database, directory);
+      operator.rehearse(watch, cures.keySet());
       JsonNode plan = null;
       for (String namespace : new TreeSet<>(cures.keySet())) {
         JsonNode alert = alertOn(watch, namespace);
         plan = alert.path("plan");
-        assertThat(plan.path("cure").asText())
-            .as(
-                watch
-                    .json("/api/alerts")
-                    .valueStream()
-                    .map(firing -> firing.path("plan").toString())
-                    .collect(Collectors.joining("\n")))
-            .isEqualTo(cures.get(namespace));
+        assertThat(plan.path("cure").asText()).as(plan.toString()).isEqualTo(cures.get(namespace));
         assertThat(plan.path("bytesMoved").asLong()).as(plan.toPrettyString()).isPositive();
         assertThat(watch.json("/api/review?ns=" + namespace).at("/plan/id"))
             .isEqualTo(plan.path("id"));
         String copied =
             browser.open(alert.path("url").asText()).copy("#plan-" + plan.path("id").asText());
         browser.open("about:blank");
-        paste(alert, copied);
+        operator.paste(alert, copied);
       }
       watch.eventually(240, () -> assertThat(watch.firing()).isEmpty());
       watch.eventually(
@@ -241,7 +251,7 @@ class PlanIT {
                       id.startsWith("hot_shard")
                           ? Set.of("fixed")
                           : Set.of("fixed", "key_changed")));
-      cures.keySet().forEach(this::awaitTheBalancer);
+      cures.keySet().forEach(operator::awaitTheBalancer);
       load.close();
       assertAsPredicted(plan.path("predicted"), oneSecond);
       assertThat(receiver.requests())
@@ -281,54 +291,10 @@ class PlanIT {
     return alerts.get(0);
   }
 
-  /** A script that only moves ranges is killed after its first piece, and pasted again. */
-  private void paste(JsonNode alert, String script) throws Exception {
-    String uri = cluster.uriOf("mongos", "root", RealCluster.PASSWORD);
-    assertThat(script).isEqualTo(alert.path("commands").asText());
-    System.out.println(alert.path("remedy").asText().lines().findFirst().orElseThrow());
-    if (alert.at("/plan/cure").asText().equals("move_ranges")) {
-      try (Program shell = Mongosh.startPaste(uri, script, directory)) {
-        await()
-            .atMost(Duration.ofMinutes(2))
-            .until(() -> shell.output().contains("Moved a piece from shard"));
-        assertThat(shell.output()).doesNotContain("Done: " + database);
-      }
-    }
-    // Without sampled updates, only a key that gains no field but _id is known to work.
-    boolean knownToWork = alert.at("/plan/cure").asText().equals("reshard");
-    if (!alert.at("/plan/cure").asText().equals("move_ranges")) {
-      assertThat(script.contains(CONFIRM))
-          .as(alert.at("/plan/risks").toString())
-          .isNotEqualTo(knownToWork);
-    }
-    assertThat(
-            Mongosh.paste(uri, script.replace(CONFIRM, "const confirmOneWay = true;"), directory))
-        .contains("Done: " + database);
-  }
-
-  private void awaitTheBalancer(String namespace) {
-    assertThat(
-            cluster
-                .collection("config.collections")
-                .find(Filters.eq(namespace))
-                .first()
-                .getBoolean("noBalance", false))
-        .isFalse();
-    await(namespace)
-        .atMost(Duration.ofMinutes(2))
-        .pollInterval(Duration.ofSeconds(1))
-        .until(
-            () ->
-                cluster
-                    .admin("{balancerCollectionStatus: '%s'}", namespace)
-                    .getBoolean("balancerCompliant")
-                    .getValue());
-  }
-
   /** By each shard's own change stream. */
   private void assertAsPredicted(JsonNode predicted, Runnable oneSecond) {
     BsonTimestamp from = cluster.now();
-    IntStream.range(0, 30).forEach(second -> oneSecond.run());
+    IntStream.range(0, MEASURED_SECONDS).forEach(second -> oneSecond.run());
     JsonNode writes = cluster.writesSince(from, database);
     ToDoubleFunction<String> real =
         shard -> writes.valueStream().mapToDouble(byShard -> byShard.path(shard).asDouble()).sum();
