@@ -1,16 +1,23 @@
 package io.shardwatch.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
+import com.mongodb.client.MongoClients;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import io.shardwatch.app.testing.Mongosh;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
+import io.shardwatch.connectors.stored.ActivityReader;
 import io.shardwatch.explain.Script;
+import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.Activity;
 import io.shardwatch.model.mongo.routing.Balancing;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.ZoneRange;
@@ -21,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -102,9 +110,26 @@ class ScriptIT extends ScriptPasting {
         CompletableFuture.runAsync(
             () -> rival.run("moveRange", "min: {k: 0}, toShard: 'shard2'"),
             task -> new Thread(task).start());
-    try (Program shell = Mongosh.startPaste(uri(DATABASE), loading(script), home)) {
+    List<Activity> seen = new ArrayList<>();
+    try (Program shell = Mongosh.startPaste(uri("root"), loading(script), home);
+        var client = MongoClients.create(cluster.uri());
+        var reader = new ActivityReader(client, Scope.ALL)) {
       awaitOutput(shell, "Checking the index own");
-      awaitOutput(shell, "After 10 s: the index is being built");
+      awaitOutput(shell, "After 10 s: the index");
+      assertThat(shell.output()).doesNotContain("clusterMonitor");
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .untilAsserted(
+              () -> {
+                reader.take().forEach(entry -> seen.add(((CatalogEntry.Logged) entry).activity()));
+                assertThat(seen)
+                    .filteredOn(one -> one.phase() == Activity.Phase.RUNNING)
+                    .extracting(
+                        Activity::namespace, Activity::kind, Activity::target, Activity::min)
+                    .contains(
+                        tuple(target.namespace(), Activity.Kind.INDEX_BUILD, "own", null),
+                        tuple(rival.namespace(), Activity.Kind.MIGRATION, "shard2", bound(0)));
+              });
       cluster.hold("shard0", MID_INDEX_BUILD, false);
       awaitOutput(shell, "Waiting for a busy shard. MongoDB says: ConflictingOperationInProgress");
       cluster.hold("shard0", MID_MIGRATION, false);
