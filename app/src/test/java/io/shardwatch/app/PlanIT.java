@@ -153,20 +153,22 @@ class PlanIT {
         () -> {
           upsert(
               "mixed.orders",
-              40,
+              20,
               i ->
-                  new Document("tenant", i < 34 ? HOT_TENANT : i % 3 * 1000 + next())
+                  new Document("tenant", i < 17 ? HOT_TENANT : i % 3 * 1000 + next())
                       .append("orderNo", ++turn));
           upsert(
               "mixed.users",
-              45,
+              22,
               i -> new Document("email", (i % 5 == 0 ? - ++turn : next()) + "@example.org"));
-          upsert("mixed.stock", 30, i -> new Document("k", i % 3 * 1000 + i));
+          cluster
+              .collection("mixed.stock")
+              .insertMany(Load.documents(15, i -> new Document("k", i % 3 * 1000 + next())));
           long now = System.currentTimeMillis();
           upsert(
               "mixed.events",
-              7,
-              i -> new Document("region", i < 5 ? "eu" : "us").append("at", new Date(now + i)));
+              4,
+              i -> new Document("region", i < 3 ? "eu" : "us").append("at", new Date(now + i)));
         });
 
     assertThat(
