@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** The scripts that set a key or copy a collection. */
 @Order(2)
+@Tag("full")
 class KeyScriptIT extends ScriptPasting {
   @Test
   void refinesUnderADefaultCollationAndMovesHalfOfATenant() throws Exception {
@@ -115,7 +116,6 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
-  @Tag("full")
   void aReshardWithoutZonesDropsOldPins() throws Exception {
     ScriptTarget clicks = onShard0("clicks");
     clicks.insert(300, k -> new Document("k", k));
@@ -151,7 +151,6 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
-  @Tag("full")
   void aReshardReachesAnUnevenPlacementOfHashes() throws Exception {
     ScriptTarget views = onShard0("views").insert(300, k -> new Document("k", k));
     var placement =
@@ -168,7 +167,6 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
-  @Tag("full")
   void shardsAClusteredCollectionFromAFile() throws Exception {
     ScriptTarget users = target("users");
     users
@@ -195,7 +193,6 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
-  @Tag("full")
   void namesStayTextAndIntegerLikeFieldsStayInOrder() throws Exception {
     ScriptTarget target = target("o'r\"d\\e`{x}`\n*/ers");
     target
@@ -218,7 +215,6 @@ class KeyScriptIT extends ScriptPasting {
   }
 
   @Test
-  @Tag("full")
   void movesACollectionAndBack() throws Exception {
     assumeTrue(RealCluster.isAtLeast(8));
     ScriptTarget target = target("whole").insert(300, i -> new Document());

@@ -59,6 +59,7 @@ class RefusalsIT {
   }
 
   @Test
+  @Tag("full")
   void aStandaloneServer() throws Exception {
     cluster.startOutsider("alone", false);
     assertThat(refusal(cluster.uriOf("alone", null, null))).contains("standalone server", "mongos");

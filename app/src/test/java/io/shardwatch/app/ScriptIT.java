@@ -159,6 +159,7 @@ class ScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void theFeatureCompatibilityVersionCountsForWhoeverMayReadIt() throws Exception {
     cluster.admin(
         """
@@ -223,6 +224,7 @@ class ScriptIT extends ScriptPasting {
   }
 
   @Test
+  @Tag("full")
   void aPinCutsIntoAnOlderOneAndGoesWithTheUndo() throws Exception {
     ScriptTarget target = onShard0("pinned").insert(3000, k -> new Document("k", k));
     cluster.admin("{addShardToZone: 'shard0', zone: 'shardwatch-shard0'}");

@@ -28,6 +28,7 @@ import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is read of a collection is true on a cluster that has old samples and orphans. */
@@ -122,6 +123,7 @@ class StoredReaderIT {
   }
 
   @Test
+  @Tag("full")
   void writesThatThereIsNoRoomForAreKnownToBeUnknown() {
     assumeTrue(RealCluster.isAtLeast(7));
     List.of("untidy.long", "untidy.varied")

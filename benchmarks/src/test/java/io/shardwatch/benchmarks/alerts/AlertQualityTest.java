@@ -82,6 +82,7 @@ class AlertQualityTest {
 
   /** It is a twentieth of the inserts, which one minute's sample shows only by luck. */
   @Test
+  @Tag("full")
   void aSmallEdgeIsMostlyNamedOnFortyShardsToo() throws IOException {
     List<Case> edge =
         Case.readAll(Path.of("scenarios")).stream()

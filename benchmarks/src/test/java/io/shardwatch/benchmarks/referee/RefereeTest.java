@@ -19,7 +19,7 @@ class RefereeTest {
 
   /** A second plan is made half a minute after one for a tenant that is growing fast. */
   @Test
-  @Tag("slow")
+  @Tag("full")
   void anotherPlanDoesNotPassOldBytesOffAsNew() {
     assertThat(Referee.onHistories(115, 1).falseClaims()).isEmpty();
   }
