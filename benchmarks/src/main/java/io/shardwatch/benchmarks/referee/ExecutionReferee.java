@@ -24,7 +24,7 @@ record ExecutionReferee(@Nullable ScriptRun run, Said said) {
     if (stalled) {
       boolean idle =
           !run.between(0, now).isEmpty()
-              && run.between(now - STALL_SECONDS, now - LAG_SECONDS).values().stream()
+              && run.between(now - STALL_SECONDS + 1, now - LAG_SECONDS).values().stream()
                   .allMatch(attempt -> attempt.step() instanceof Step.CreateIndex);
       said.rule(
           Claim.STALLED,

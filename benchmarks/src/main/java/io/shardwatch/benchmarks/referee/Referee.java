@@ -26,7 +26,7 @@ public final class Referee {
 
   private static final double SHARE_TOLERANCE = 0.05;
 
-  /** A blamed collection takes this many times its median on the shard. */
+  /** A blamed collection takes this many times as much on the shard as on its median peer. */
   private static final double STANDS_OUT = 1.25;
 
   private static final Pattern HEAVY_VALUE =
@@ -124,15 +124,9 @@ public final class Referee {
                               && time - Playthrough.START < surge.until() + MINUTE);
           ToDoubleFunction<String> on =
               shard -> truth.rate(time, blamed.and(write -> write.shard().equals(shard)));
-          double[] everywhere =
-              IntStream.range(0, history.shards())
-                  .mapToObj(Scenario::shardName)
-                  .mapToDouble(on)
-                  .sorted()
-                  .toArray();
+          double[] peers = truth.peersOf(said.shard()).mapToDouble(on).sorted().toArray();
           return (swept || !said.is("cause", "sweep"))
-              && on.applyAsDouble(said.shard())
-                  > STANDS_OUT * everywhere[(everywhere.length - 1) / 2];
+              && on.applyAsDouble(said.shard()) > STANDS_OUT * peers[(peers.length - 1) / 2];
         };
     said.rule(Claim.CAUSE, slices(at - CAUSE_SECONDS, at).anyMatch(holdsAt), "it never held");
   }

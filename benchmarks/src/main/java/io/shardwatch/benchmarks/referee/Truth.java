@@ -101,16 +101,16 @@ final class Truth {
 
   /** As the manual defines it: twice the lower of the peers' mean and lower median. */
   double hotLine(String shard, long time) {
-    int index = Integer.parseInt(shard.replaceAll("\\D", ""));
-    double[] peers =
-        history.peersIn(index).stream()
-            .filter(peer -> peer != index)
-            .mapToDouble(peer -> rateOn(Scenario.shardName(peer), time))
-            .sorted()
-            .toArray();
+    double[] peers = peersOf(shard).mapToDouble(peer -> rateOn(peer, time)).sorted().toArray();
     return Math.max(
         MIN_HOT_RATE,
         2 * Math.min(DoubleStream.of(peers).sum() / peers.length, peers[(peers.length - 1) / 2]));
+  }
+
+  /** The other shards of its zone. */
+  Stream<String> peersOf(String shard) {
+    int index = Integer.parseInt(shard.replaceAll("\\D", ""));
+    return history.peersIn(index).stream().filter(peer -> peer != index).map(Scenario::shardName);
   }
 
   boolean isHot(String shard, long time) {
