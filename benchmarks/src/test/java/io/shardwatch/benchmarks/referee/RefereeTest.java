@@ -23,4 +23,11 @@ class RefereeTest {
   void anotherPlanDoesNotPassOldBytesOffAsNew() {
     assertThat(Referee.onHistories(115, 1).falseClaims()).isEmpty();
   }
+
+  /** A reshard spreads a job's updates, while a tenant on another shard goes quiet. */
+  @Test
+  @Tag("full")
+  void loadThatANewKeyMayHaveSpreadIsNotSaidToHaveFallen() {
+    assertThat(Referee.onHistories(925, 1).falseClaims()).isEmpty();
+  }
 }

@@ -68,9 +68,7 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     if ((over || justCooled || (advice != null && advice.isStarted())) && wouldStillHold()) {
       return Outcome.Reason.FIXED;
     }
-    return !over && finding.kind() == AlertKind.HOT_SHARD && advice != null
-        ? betweenSpells(advice.plan())
-        : Outcome.Reason.LOAD_FELL;
+    return ofAnUncuredShard(over, advice);
   }
 
   Outcome outcome(Outcome.Reason reason) {
@@ -110,6 +108,22 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     String shard = firing.finding().symptom().shard();
     Advice advice = plans.adviceOn(firing.finding());
     return shard != null || advice == null ? shard : advice.plan().mostRelieved().orElse(null);
+  }
+
+  /**
+   * Under a key that hides the old one, load that fell cannot be told from load that was spread.
+   */
+  private Outcome.Reason ofAnUncuredShard(boolean over, @Nullable Advice advice) {
+    Finding finding = firing.finding();
+    if (finding.kind() != AlertKind.HOT_SHARD) {
+      return Outcome.Reason.LOAD_FELL;
+    }
+    if (over) {
+      return displacementFrom(finding.subject()).hidesTheOldKey(finding.namespace())
+          ? Outcome.Reason.KEY_CHANGED
+          : Outcome.Reason.LOAD_FELL;
+    }
+    return advice == null ? Outcome.Reason.LOAD_FELL : betweenSpells(advice.plan());
   }
 
   private static Outcome.Reason ofAStall(Symptom.Stalled stalled, @Nullable Advice advice) {

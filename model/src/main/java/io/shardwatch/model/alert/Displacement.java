@@ -97,6 +97,15 @@ record Displacement(ClusterFacts facts, String shard, ClusterTime since) {
     return OptionalDouble.of(now.sum() * moved / Point.sum(sample));
   }
 
+  /** Whether the collection's writes no longer show all fields of the key that it had then. */
+  boolean hidesTheOldKey(String namespace) {
+    CatalogEntry.Layout then = facts.catalog().layoutAt(namespace, since);
+    KeyPattern now = facts.keyOf(namespace);
+    return then != null
+        && now != null
+        && !now.withId().fields().containsAll(then.pattern().fields());
+  }
+
   private boolean hasChanged(String namespace) {
     CatalogEntry.Layout layout = facts.catalog().layoutAt(namespace, facts.time());
     return layout != null
