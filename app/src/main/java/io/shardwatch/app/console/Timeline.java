@@ -55,9 +55,9 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
       if (event.kind() == AlertKind.HOT_SHARD) {
         firsts.putIfAbsent("Hot", event.at());
       }
-      if ((progress == PlanState.UNDER_WAY
+      if (progress == PlanState.UNDER_WAY
           || progress == PlanState.STALLED
-          || progress == PlanState.DONE)) {
+          || progress == PlanState.DONE) {
         firsts.putIfAbsent("Plan applied", event.at());
       }
     }

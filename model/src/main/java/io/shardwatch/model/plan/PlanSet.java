@@ -43,13 +43,11 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
   /** Changes whenever {@link #adviceOn} changes in more than its figures. */
   public String revisionOf(Finding finding) {
     TrackedPlan answer = answerTo(finding);
-    return answer != null
-        ? answer.advice().progress()
-            + " "
-            + answer.revision()
-            + inTurn(answer).waitsFor()
-            + inTurn(answer).holdsUp()
-        : reasonFor(finding).map(Cure::name).orElse("");
+    if (answer == null) {
+      return reasonFor(finding).map(Cure::name).orElse("");
+    }
+    Advice advice = inTurn(answer);
+    return advice.progress() + " " + answer.revision() + advice.waitsFor() + advice.holdsUp();
   }
 
   /** A review speaks of writes, so it takes a plan for reads only where that has steps. */
