@@ -49,8 +49,9 @@ public record PlanText(Advice advice, @Nullable String shard) {
               "This plan is under way. If its script has stopped, run it again." + execution());
       case STALLED ->
           Optional.of(
-              "This plan has stalled. Run its script again, or give it up with shardwatch plan"
-                  + " --abandon."
+              "This plan has stalled. Run its script again, or give it up with "
+                  + abandonCommand()
+                  + '.'
                   + execution());
       case DONE ->
           Optional.of("This plan has been carried out, and the rates will show it within minutes.");
@@ -79,6 +80,14 @@ public record PlanText(Advice advice, @Nullable String shard) {
                         clash.formatted(
                             String.join(" or ", advice.holdsUp()), "Run this one first.")))
         .toList();
+  }
+
+  /** A name that a shell would read as more than text is left to the user to quote. */
+  private String abandonCommand() {
+    String namespace = plan().namespace();
+    return "shardwatch plan "
+        + (namespace.matches("\\w[\\w.-]*") ? namespace : "NAMESPACE")
+        + " --abandon";
   }
 
   private String execution() {

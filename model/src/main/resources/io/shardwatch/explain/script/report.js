@@ -49,7 +49,7 @@ function explainStop(cause) {
     say("This run has changed nothing, so it leaves the cluster as safe as it found it.");
   }
   say(
-    "Next: mend the cause and run the script again, which goes on from here. Or give the plan up, with shardwatch plan --abandon.",
+    `Next: mend the cause and run the script again, which goes on from here. Or give the plan up, with shardwatch plan ${/^\w[\w.-]*$/.test(ns) ? ns : "NAMESPACE"} --abandon.`,
   );
 }
 // The last error gives mongosh --file its failing exit status.
