@@ -11,6 +11,9 @@
             @if(key.current())
               <span class="tag">Current</span>
             @endif
+            @if(key.yours())
+              <span class="tag">Yours</span>
+            @endif
             @if(key.recommended())
               <span class="badge marked good">Recommended</span>
             @endif
@@ -30,9 +33,7 @@
           @if(!key.faults().isEmpty())
             <p class="marked warning">Would raise ${String.join(", ", key.faults())}.</p>
           @endif
-          @for(var why : key.blocked())
-            <p class="marked critical">Blocked. ${why}</p>
-          @endfor
+          <p class="${key.blocked() ? "marked critical" : "muted"}">${key.blocked() ? "Blocked. " : ""}${key.tradeOff()}</p>
         </li>
       @endfor
     </ul>

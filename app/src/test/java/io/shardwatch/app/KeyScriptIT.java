@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.client.model.Filters;
+import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Mongosh;
 import io.shardwatch.app.testing.Program;
 import io.shardwatch.app.testing.RealCluster;
@@ -17,12 +19,16 @@ import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import org.bson.Document;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The scripts that set a key or copy a collection. */
 @Order(2)
@@ -190,6 +196,46 @@ class KeyScriptIT extends ScriptPasting {
         .endsWith("Done: " + users.namespace() + '\n');
     assertThat(users.placement())
         .containsExactly(new PlacedRange(low, "shard0"), new PlacedRange(high, "shard2"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"split,one-of 500", "hashes,between 1 999999"})
+  void aScenariosPreSplitIsInPlaceBeforeAnyDocument(String name, String tenants) throws Exception {
+    ScriptTarget empty = target(name);
+    Path scenario =
+        Files.writeString(
+            home.resolve("scenario.yaml"),
+            """
+            shards: 3
+            duration: 30d
+            collections:
+              - name: %s
+                writes: [{rate: 1, fields: {t: %s}}, {rate: 1, fields: {t: between 1 999999}}]
+                reads: [{rate: 1, fields: {t: between 1 999}}]
+            """
+                .formatted(empty.namespace(), tenants));
+    JsonNode review =
+        Cli.run("review", empty.namespace(), "--scenario", scenario, "--format=json").json();
+
+    paste(
+        review
+            .at("/migration/commands")
+            .asText()
+            .replace("confirmOneWay = false", "confirmOneWay = true"));
+
+    assertThat(empty.start().key())
+        .isEqualTo(KeyPattern.parse(review.path("recommended").toString()));
+    var random = new Random(1);
+    empty.insert(
+        1800,
+        i ->
+            new Document(
+                "t", i % 2 == 0 && name.equals("split") ? 500 : random.nextInt(1, 1_000_000)));
+    assertThat(RealCluster.SHARDS)
+        .map(
+            shard ->
+                cluster.client(shard).getDatabase(DATABASE).getCollection(name).countDocuments())
+        .allSatisfy(count -> assertThat(count).isBetween(520L, 680L));
   }
 
   @Test

@@ -45,7 +45,9 @@ class ReviewCommandTest {
                 truths.stream().map(truth -> truth.path("key").toString()).toArray(String[]::new))
             .path("keys");
 
-    assertThat(keys).hasSameSizeAs(truths);
+    assertThat(keys.findValuesAsText("origin"))
+        .filteredOn("candidate"::equals)
+        .hasSameSizeAs(truths);
     for (int i = 0; i < truths.size(); i++) {
       JsonNode truth = truths.get(i);
       JsonNode key = keys.get(i);

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Date;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -93,6 +94,53 @@ class ReviewIT {
                               && new String(record.value(), UTF_8).contains(PRIVATE))
                   .map(ConsumerRecord::topic))
           .isEmpty();
+    }
+  }
+
+  @Test
+  void aLiveReviewSearchesIndexedFieldsAndOthersOnlyWhenAsked() throws Exception {
+    cluster = RealCluster.get();
+    cluster.admin("{shardCollection: 'search.visits', key: {at: 1}}");
+    MongoCollection<Document> visits = cluster.collection("search.visits");
+    visits.createIndex(new Document("visitor", 1));
+    Path queries = Files.writeString(directory.resolve("queries"), "{filter: {visitor: 5}}");
+
+    try (var load =
+        new Load(
+            () ->
+                visits.insertMany(
+                    Load.documents(
+                        100,
+                        i ->
+                            new Document("at", new Date(System.currentTimeMillis() + i))
+                                .append("visitor", random.nextInt())
+                                .append("page", random.nextInt())
+                                .append("note", PRIVATE))))) {
+      JsonNode blind =
+          Cli.run("review", "search.visits", "--mongodb-uri", cluster.uri(), "--format=json")
+              .json();
+      JsonNode asked =
+          Cli.run(
+                  "review",
+                  "search.visits",
+                  "--mongodb-uri",
+                  cluster.uri(),
+                  "--format=json",
+                  "--field=page",
+                  "--queries",
+                  queries)
+              .json();
+      load.close();
+
+      assertThat(blind.at("/searched/fields").valueStream().map(JsonNode::asText))
+          .containsExactlyInAnyOrder("_id", "at", "visitor");
+      assertThat(asked.at("/searched/fields").valueStream().map(JsonNode::asText))
+          .containsExactlyInAnyOrder("_id", "at", "visitor", "page");
+      assertThat(asked.at("/evidence/source").asText()).isEqualTo("writes");
+      assertThat(asked.path("verdict").asText()).isEqualTo("reshard");
+      assertThat(asked.path("recommended").propertyStream())
+          .extracting(Map.Entry::getKey)
+          .containsExactly("visitor");
     }
   }
 

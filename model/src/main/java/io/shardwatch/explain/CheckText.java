@@ -53,11 +53,15 @@ record CheckText(Check check) {
                               : ", which this key would scatter, or break if they are an updateMany"
                                   + " that upserts.")));
       case UNSEEN_FIELD ->
-          either(
-              "A unique index or the stored hashes show that they divide the documents.",
-              "The field is not tracked, so each document is taken to have its own value. Give it"
-                  + " to --key to be sure.",
-              "The stored hashes show that too many documents share one.");
+          cases(
+              found ->
+                  "No write has shown "
+                      + names(found)
+                      + ", but "
+                      + (check.result() == Check.Result.OK
+                          ? "a unique index gives each document its own key."
+                          : "nearly each sampled document has its own value. Give the key to --key"
+                              + " to be sure."));
       case COLLATION ->
           "A filter on a hashed field names one shard only if it asks for the simple collation"
               + (check.result() == Check.Result.BLOCKS

@@ -203,7 +203,7 @@ public record PlanText(Advice advice, @Nullable String shard) {
           "No key that was tried would cure this, be accepted by MongoDB and keep the known writes"
               + " working. The review of "
               + namespace
-              + " says why each fails. Give --key a field with many values that its writes name.";
+              + " says why the nearest fail, and how to search more fields.";
       case NO_ROOM -> "No other shard has room for this load. Add a shard, or lower the load.";
       case COOL_OTHERS_FIRST ->
           "The shards that could take this load are hot or heating themselves. See to their alerts"

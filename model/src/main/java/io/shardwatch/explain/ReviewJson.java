@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.engine.review.ChangePlan;
 import io.shardwatch.model.engine.review.Review;
+import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.facts.evidence.ValueSize;
 import io.shardwatch.model.keys.Check;
 import io.shardwatch.model.keys.CollectionEvidence;
@@ -15,8 +16,10 @@ import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** The public form of a review. Its other forms, and saved reviews, are made from this. */
@@ -28,6 +31,7 @@ public final class ReviewJson {
   public static ObjectNode of(Review review) {
     CollectionEvidence collection = review.collection();
     var verdict = new VerdictText(review);
+    var evidence = new EvidenceText(review);
     KeyPattern recommended = review.recommended();
     ObjectNode json =
         Json.object()
@@ -35,9 +39,16 @@ public final class ReviewJson {
             .put("namespace", collection.namespace())
             .put("verdict", verdict.verdict())
             .put("summary", verdict.headline())
-            .put("basis", verdict.basis());
+            .put("basis", evidence.basis());
     json.set("recommended", recommended == null ? null : RelaxedJson.of(recommended.definition()));
     json.set("reasons", Json.texts(verdict.reasons()));
+    Traffic traffic = collection.traffic();
+    boolean timed = traffic.export() == null && !traffic.eras().isEmpty();
+    json.putObject("evidence")
+        .put("source", traffic.export() == null ? "writes" : Labels.of(traffic.export().source()))
+        .put("count", traffic.writes())
+        .put("from", timed ? Instant.ofEpochSecond(traffic.from()).toString() : null)
+        .put("until", timed ? Instant.ofEpochSecond(traffic.until()).toString() : null);
     json.set("shards", Json.texts(collection.shards()));
     json.put("chunkSizeBytes", collection.storage().chunkSizeBytes());
     collection
@@ -45,7 +56,20 @@ public final class ReviewJson {
         .ifPresent(
             stored -> json.put("smallestShareSeen", Json.rounded(stored.smallestShareSeen())));
     json.putArray("keys")
-        .addAll(review.choice().trials().stream().map(key -> key(collection, key)).toList());
+        .addAll(review.choice().trials().stream().map(key -> key(review, key)).toList());
+    ArrayNode untried = json.putArray("untried");
+    review
+        .choice()
+        .untried()
+        .forEach(
+            key ->
+                untried
+                    .addObject()
+                    .<ObjectNode>set("key", RelaxedJson.of(key.definition()))
+                    .put("reason", evidence.untried(key)));
+    json.putObject("searched")
+        .put("keys", review.choice().searched())
+        .set("fields", Json.texts(review.choice().fields()));
     json.set("plan", PlanJson.of(new PlanText(review.advice()), KeyValues.shown()));
     ChangePlan change = ChangePlan.of(review).orElse(null);
     if (change != null) {
@@ -75,25 +99,37 @@ public final class ReviewJson {
     return notes;
   }
 
-  private static ObjectNode key(CollectionEvidence collection, Trial key) {
+  private static ObjectNode key(Review review, Trial key) {
+    CollectionEvidence collection = review.collection();
+    var text = new KeyText(review, key);
+    // Where _id has stood in for a field, its values are not the key's.
+    boolean seen = key.evidence().unseen().isEmpty();
     KeyPattern pattern = key.pattern();
     ObjectNode json = Json.object();
     json.set("key", RelaxedJson.of(pattern.definition()));
     json.put("origin", Labels.of(key.origin()))
         .put("coverage", Json.rounded(key.coverage()))
-        .put("distinctValues", key.profile().wholeKey().distinct())
-        .put("estimated", key.estimated())
+        .put("tradeOff", text.tradeOff())
+        .put("load", Json.rounded(key.load()))
+        .put("distinctValues", seen ? Long.valueOf(key.profile().wholeKey().distinct()) : null)
+        .put("estimated", key.evidence().isEstimated())
         .put("direction", Labels.of(key.direction()))
+        .<ObjectNode>set("unseenFields", Json.texts(key.evidence().unseen()))
+        .<ObjectNode>set("firing", Json.texts(text.firing().stream().map(Labels::of).toList()))
         .set("findings", Json.texts(key.findings().stream().map(Labels::of).toList()));
     json.putArray("topValues")
         .addAll(
             key.profile().wholeKey().top().stream()
-                .limit(TOP_VALUES)
+                .limit(seen ? TOP_VALUES : 0)
                 .map(value -> Json.topValue(pattern, value))
                 .toList());
     Trial.Prediction prediction = key.prediction();
     json.put("largestValueBytes", Math.round(key.largestValueBytes()))
         .put("busiestShardShare", Json.rounded(prediction.busiestShare()));
+    OptionalDouble until = text.movableUntil();
+    json.put(
+        "movableUntilBytes",
+        until.isPresent() ? Long.valueOf(Math.round(until.getAsDouble())) : null);
     ValueSize largest = key.largestValue();
     if (largest != null) {
       ObjectNode value =
@@ -108,25 +144,26 @@ public final class ReviewJson {
     }
     json.set("writeShares", Json.numbers(prediction.writeShares()));
     json.set("byteShares", Json.numbers(prediction.byteShares()));
-    List<PlacedRange> ranges = prediction.placement().ranges();
+    List<PlacedRange> ranges =
+        key.evidence().hasKnownBounds() ? prediction.placement().ranges() : List.of();
     json.putArray("splitPoints")
         .addAll(
             ranges.stream()
                 .skip(1)
-                .map(placed -> RelaxedJson.of(pattern.label(placed.range().min())))
+                .map(placed -> RelaxedJson.of(pattern.label(pattern.padded(placed.range().min()))))
                 .toList());
     json.set("owners", Json.texts(ranges.stream().map(PlacedRange::shard).toList()));
     json.set("queries", Json.lazyArray(key.queries().size(), i -> query(collection, key, i)));
-    ArrayNode checks = json.putArray("checks");
-    for (Check check : key.checks()) {
-      var text = new CheckText(check);
-      checks
-          .addObject()
-          .put("name", text.name())
-          .put("result", Labels.of(check.result()))
-          .put("detail", text.detail());
-    }
+    json.putArray("checks").addAll(key.checks().stream().map(ReviewJson::check).toList());
     return json;
+  }
+
+  private static ObjectNode check(Check check) {
+    var text = new CheckText(check);
+    return Json.object()
+        .put("name", text.name())
+        .put("result", Labels.of(check.result()))
+        .put("detail", text.detail());
   }
 
   private static ObjectNode query(CollectionEvidence collection, Trial key, int index) {

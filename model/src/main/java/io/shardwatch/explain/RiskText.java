@@ -53,10 +53,16 @@ record RiskText(Plan plan) {
               + newFields()
               + ". Check that, then set confirmOneWay to true.";
       case FIELD_UNSEEN ->
-          "Too few values of "
+          "No write has shown "
               + newFields()
-              + " have been seen to be sure that it divides the writes. Check that the documents"
-              + " written in one minute have many different ones.";
+              + ", and stored documents do not prove that it divides today's writes. Check that the"
+              + " documents written in one minute have many different values, then set"
+              + " confirmOneWay to true.";
+      case MOVES_FOLLOW ->
+          "This moves nothing yet, since the values of "
+              + newFields()
+              + " are not known. After the refine the writes show them, and the next plan has the"
+              + " moves.";
       case DEFAULT_COLLATION ->
           "The collection has a default collation, so a filter on a hashed or a text field of the"
               + " key counts only if it asks for collation {locale: \"simple\"}. "
@@ -91,11 +97,7 @@ record RiskText(Plan plan) {
               + " ranges, and removeShard fails for a shard that has a pin.";
       case BALANCER_OFF ->
           "Balancing is off for this collection or the whole cluster, and the plan leaves it off.";
-      case MIGRATIONS_FORBIDDEN ->
-          "Migrations of this collection are forbidden, so the script stops before any change. Find"
-              + " out why, then allow them with "
-              + ImbalanceText.allowMigrations(plan.namespace(), true)
-              + ". That lets the balancer move its ranges too, if it is on.";
+      case MIGRATIONS_FORBIDDEN -> forbiddenMigrations();
       case BALANCER_AT_WORK ->
           "The bytes stay uneven, so the balancer will go on moving ranges of its own choice, and"
               + " may shift load with them.";
@@ -105,6 +107,13 @@ record RiskText(Plan plan) {
       case NO_CLUSTER_YET ->
           "This needs a sharded cluster first. Put its shards' names in the script.";
     };
+  }
+
+  private String forbiddenMigrations() {
+    return "Migrations of this collection are forbidden, so the script stops before any change."
+        + " Find out why, then allow them with "
+        + ImbalanceText.allowMigrations(plan.namespace(), true)
+        + ". That lets the balancer move its ranges too, if it is on.";
   }
 
   private String repeatedIds() {

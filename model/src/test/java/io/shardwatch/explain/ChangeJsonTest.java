@@ -37,8 +37,7 @@ class ChangeJsonTest {
 
     Review due = changes.reshard();
     var started = Advice.of(due.plan()).with(PlanState.UNDER_WAY, null);
-    assertThat(change(new Review(due.choice(), started, List.of(), Map.of())).path("blockers"))
-        .isEmpty();
+    assertThat(change(new Review(due.choice(), started, List.of())).path("blockers")).isEmpty();
   }
 
   @Test

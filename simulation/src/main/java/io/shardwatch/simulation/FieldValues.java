@@ -37,6 +37,16 @@ interface FieldValues {
   /** Null leaves the field out. */
   @Nullable BsonValue next(long millis, SplittableRandom random);
 
+  /** Refuses a source that lacks its numbers, or has unusable ones. */
+  static void check(String field, String spec) {
+    try {
+      parse(String.valueOf(spec), new SplittableRandom(0)).next(0, new SplittableRandom(0));
+    } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException e) {
+      throw new BadInputException(
+          "'" + spec + "' gives no values for " + field + "; write it like 'between 0 999'", e);
+    }
+  }
+
   static FieldValues parse(String spec, SplittableRandom setup) {
     List<String> words = List.of(spec.strip().split("\\s+", -1));
     List<String> args = words.subList(1, words.size());

@@ -19,6 +19,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,7 @@ public record Scenario(
       List<Flow> writes,
       List<Flow> reads) {
     public Collection {
+      writes = requireNonNullElse(writes, List.of());
       reads = requireNonNullElse(reads, List.of());
       chunksPerShard = Math.max(1, chunksPerShard);
     }
@@ -106,6 +109,10 @@ public record Scenario(
       bytes = bytes == 0 && operation == Operation.INSERT ? 200 : bytes;
       week = requireNonNullElse(week, List.of(1.0));
       episodes = requireNonNullElse(episodes, List.of());
+      if (Objects.isNull(rate)) {
+        throw new BadInputException("each read and write needs a rate");
+      }
+      fields.forEach((name, spec) -> FieldValues.check(name, spec));
       if (week.isEmpty()) {
         throw new BadInputException("a week needs a factor for each day");
       }
@@ -130,13 +137,24 @@ public record Scenario(
 
   public Scenario {
     zones = requireNonNullElse(zones, Map.of());
+    duration = requireNonNullElse(duration, Duration.ZERO);
+    collections = requireNonNullElse(collections, List.of());
   }
 
   public static Scenario parse(String yaml) {
     try {
-      return YAML.readValue(yaml, Scenario.class);
+      return Optional.ofNullable(YAML.readValue(yaml, Scenario.class))
+          .orElseThrow(() -> new BadInputException("not a scenario: it is empty"));
     } catch (JsonProcessingException e) {
-      throw new BadInputException("not a scenario: " + e.getOriginalMessage(), e);
+      String cause =
+          e.getCause() instanceof BadInputException refused
+              ? refused.getMessage()
+              : e.getOriginalMessage();
+      throw new BadInputException(
+          "not a scenario: "
+              + cause
+              + (e.getLocation() == null ? "" : " (line " + e.getLocation().getLineNr() + ')'),
+          e);
     }
   }
 

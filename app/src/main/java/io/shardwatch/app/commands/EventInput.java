@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Feeds an events file to a replay, with progress and a report of the lines that it rejects. */
 final class EventInput {
@@ -25,11 +26,20 @@ final class EventInput {
 
   private final Path file;
   private final Terminal terminal;
+  private final Consumer<FeedRecord> listener;
 
   /** The first few in the file, by line. */
   private final NavigableMap<Long, RejectedLine> rejected = new TreeMap<>();
 
   EventInput(Path file, Terminal terminal) {
+    this(file, terminal, record -> {});
+  }
+
+  /**
+   * @param listener also gets every record
+   */
+  EventInput(Path file, Terminal terminal, Consumer<FeedRecord> listener) {
+    this.listener = listener;
     this.file = file;
     this.terminal = terminal;
   }
@@ -115,6 +125,7 @@ final class EventInput {
         reject(line, malformed.reason());
       }
       replay.accept(record);
+      listener.accept(record);
       if (played++ % PROGRESS_EVERY_LINES == 0 && record instanceof FeedRecord.Write write) {
         progress.show(
             () ->

@@ -17,17 +17,26 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers a review's evidence straight from a cluster.
  *
+ * @param wanted fields to read beside those of the keys and indexes
  * @param orderBy the field that tells in which order the documents were inserted, if one does
  */
 record LiveReview(
-    String namespace, List<KeyPattern> keys, @Nullable String orderBy, Terminal terminal) {
+    String namespace,
+    List<KeyPattern> keys,
+    List<String> wanted,
+    @Nullable String orderBy,
+    Terminal terminal) {
   /** With this many, the standard error of a value's share is at most half a point. */
   private static final int DOCUMENTS = 10_000;
+
+  /** Each is read from every insert, and from every sampled document. */
+  private static final int MAX_FIELDS = 24;
 
   ReviewInput gather(MongoUri uri, Duration duration, RuleSettings settings) {
     Inspector inspector = inspector(uri);
@@ -53,9 +62,14 @@ record LiveReview(
     // Tracking _id makes an unsharded collection's writes and documents worth sampling.
     List<KeyPattern> tracked =
         new ArrayList<>(keys.isEmpty() ? List.of(KeyPattern.HASHED_ID) : keys);
-    if (orderBy != null) {
-      tracked.add(new KeyPattern(List.of(orderBy), -1));
-    }
+    Stream.of(
+            Stream.ofNullable(orderBy),
+            wanted.stream(),
+            Inspector.indexedFields(uri, namespace).stream())
+        .flatMap(fields -> fields)
+        .distinct()
+        .limit(MAX_FIELDS)
+        .forEach(field -> tracked.add(new KeyPattern(List.of(field), -1)));
     Map<String, List<KeyPattern>> candidates =
         Map.of(namespace, tracked.stream().distinct().toList());
     try {

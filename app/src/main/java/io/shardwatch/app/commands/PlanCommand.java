@@ -61,7 +61,7 @@ public final class PlanCommand implements Callable<Integer> {
         uri == null
             ? monitor.script(name)
             : PlanDesk.scriptFor(
-                new LiveReview(name, List.of(), null, terminal)
+                new LiveReview(name, List.of(), List.of(), null, terminal)
                     .gather(
                         uri,
                         InspectionProgress.checked(live.duration()),

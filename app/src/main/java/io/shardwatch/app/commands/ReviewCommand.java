@@ -3,11 +3,8 @@ package io.shardwatch.app.commands;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.shardwatch.app.files.DocumentFile;
 import io.shardwatch.app.files.QueryFile;
-import io.shardwatch.app.files.RoutingFile;
 import io.shardwatch.app.mongo.MongoUri;
-import io.shardwatch.app.output.ProgressLine;
 import io.shardwatch.app.output.ReportFormat;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.query.ReviewRequest;
@@ -15,24 +12,18 @@ import io.shardwatch.app.settings.CommonOptions;
 import io.shardwatch.app.settings.LiveOptions;
 import io.shardwatch.app.settings.RuleOptions;
 import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.Figures;
-import io.shardwatch.model.engine.Replay;
-import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.review.ReviewInput;
-import io.shardwatch.model.keys.DocumentSampler;
+import io.shardwatch.model.facts.reads.Targeting;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.KeyPattern;
-import io.shardwatch.model.mongo.routing.Catalog;
-import io.shardwatch.model.rules.KeyLimits;
-import io.shardwatch.model.state.Shelves;
-import io.shardwatch.model.summary.fold.Summary;
+import io.shardwatch.model.mongo.query.QueryDigest;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -45,8 +36,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "review",
     description =
-        "Compare shard keys: on a cluster at once, or from a running monitor, a recording or"
-            + " exported documents.")
+        "Find the best shard key: on a cluster at once, or from a running monitor, a recording,"
+            + " exported documents or a scenario.")
 public final class ReviewCommand implements Callable<Integer> {
   private static final String UNNAMED = "db.collection";
 
@@ -65,6 +56,13 @@ public final class ReviewCommand implements Callable<Integer> {
       description = "A candidate, such as '{tenantId: 1, _id: \"hashed\"}'. Repeat for more.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   private List<String> keys = new ArrayList<>();
+
+  @Option(
+      names = "--field",
+      paramLabel = "NAME",
+      description = "A field to search, beside those of indexes and queries. Repeat for more.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<String> fields = new ArrayList<>();
 
   @Option(
       names = "--queries",
@@ -98,6 +96,18 @@ public final class ReviewCommand implements Callable<Integer> {
   private @Nullable Path documents;
 
   @Option(
+      names = "--scenario",
+      paramLabel = "FILE",
+      description = "Review a collection that has no data yet, from a description of its load.")
+  private @Nullable Path scenario;
+
+  @Option(
+      names = "--server-version",
+      paramLabel = "VERSION",
+      description = "MongoDB's version, such as 8.0, where the files do not say.")
+  private @Nullable String serverVersion;
+
+  @Option(
       names = "--shards",
       paramLabel = "N",
       description = "How many shards to plan for, where there are none yet.")
@@ -120,88 +130,80 @@ public final class ReviewCommand implements Callable<Integer> {
     requireOneSource();
     String name = Scope.requireCollection(requireNonNullElse(namespace, UNNAMED));
     Terminal terminal = Terminal.of(command, true);
-    List<KeyPattern> candidates = keys.stream().map(KeyPattern::parse).toList();
-    var request =
-        new ReviewRequest(
-            keys,
-            queries == null ? List.of() : QueryFile.read(queries, namespace, terminal::note),
-            shards);
-    ReviewInput input = null;
-    MongoUri uri = live.uri();
-    if (uri != null) {
-      input =
-          new LiveReview(name, candidates, orderBy, terminal)
-              .gather(uri, InspectionProgress.checked(live.duration()), rules.settings(List.of()));
-    } else if (documents != null) {
-      input = fromDocuments(documents, name, candidates, terminal);
-    } else if (events != null && routing != null) {
-      input =
-          fromRecording(events, routing, name, candidates, terminal).trying(candidates, orderBy);
-    }
+    QueryFile.Contents known =
+        queries == null
+            ? QueryFile.Contents.NONE
+            : QueryFile.read(queries, namespace, terminal::note);
+    var request = new ReviewRequest(keys, known.queries(), shards);
+    ReviewInput input = gather(name, known.queries(), terminal);
     if (input == null) {
       terminal.out().print(monitor.review(name, request, format));
-    } else {
-      format.print(request.answer(input), terminal.out());
+      return 0;
     }
+    String version =
+        Stream.of(serverVersion, input.whole().shape().featureVersion(), known.serverVersion())
+            .filter(said -> said != null && !said.isEmpty())
+            .findFirst()
+            .orElse("");
+    format.print(
+        request.answer(
+            input.with(collection -> collection.in(collection.routing().onVersion(version)))),
+        terminal.out());
     return 0;
   }
 
+  /** Null where a monitor has the evidence. */
+  private @Nullable ReviewInput gather(
+      String name, List<CollectionDetails.Query> known, Terminal terminal) {
+    List<KeyPattern> candidates = keys.stream().map(KeyPattern::parse).toList();
+    List<String> wanted =
+        Stream.concat(
+                fields.stream(),
+                QueryDigest.oneOfEachShape(known).stream()
+                    .flatMap(query -> Targeting.fieldsOf(query.parsed())))
+            .distinct()
+            .toList();
+    var files = new FileReview(name, candidates, wanted, orderBy, terminal);
+    MongoUri uri = live.uri();
+    if (uri != null) {
+      return new LiveReview(name, candidates, wanted, orderBy, terminal)
+          .gather(uri, InspectionProgress.checked(live.duration()), rules.settings(List.of()));
+    }
+    if (documents != null) {
+      return files.ofDocuments(documents, requireNonNull(shards));
+    }
+    if (scenario != null) {
+      return files.ofScenario(scenario, shards);
+    }
+    return events == null
+        ? null
+        : files.ofRecording(events, requireNonNull(routing), rules.settings(List.of()));
+  }
+
   private void requireOneSource() {
-    if (documents != null
-        ? events != null || shards == null
-        : namespace == null || (events == null) != (routing == null)) {
+    long files = Stream.of(documents, events, scenario).filter(Objects::nonNull).count();
+    if (files > 1
+        || (events == null) != (routing == null)
+        || (documents != null ? shards == null : namespace == null)) {
       throw new BadInputException(
           "give NAMESPACE for a running monitor, NAMESPACE --events FILE --routing FILE,"
-              + " --documents FILE --shards N, or NAMESPACE --mongodb-uri URI");
+              + " --documents FILE --shards N, NAMESPACE --scenario FILE, or NAMESPACE"
+              + " --mongodb-uri URI");
     }
-    if (live.uri() != null && (documents != null || events != null)) {
+    if (live.uri() != null && files > 0) {
       throw new BadInputException("give either --mongodb-uri or files to review, not both");
     }
-  }
-
-  private ReviewInput fromDocuments(
-      Path file, String name, List<KeyPattern> candidates, Terminal terminal) {
-    if (candidates.isEmpty()) {
-      throw new BadInputException("give at least one --key to try on the documents");
-    }
-    var sampler = new DocumentSampler(candidates, orderBy);
-    try (var progress = new ProgressLine(terminal.err())) {
-      DocumentFile.read(
-          file,
-          document -> {
-            sampler.add(document);
-            progress.show(() -> "Read " + Figures.plural(sampler.count(), "document"));
-          });
-    }
-    return ReviewInput.of(sampler.collection(name, requireNonNull(shards), KeyLimits.DEFAULT));
-  }
-
-  private ReviewInput fromRecording(
-      Path events, Path routing, String name, List<KeyPattern> candidates, Terminal terminal) {
-    Catalog catalog = RoutingFile.read(routing);
-    var reviews = new Reviews(Shelves.onHeap());
-    var replay =
-        new Replay(
-            catalog,
-            new Scope(List.of(), List.of(), Map.of(name, candidates)),
-            rules.settings(List.of()),
-            summary -> {
-              if (summary instanceof Summary.OfCollection about && about.namespace().equals(name)) {
-                reviews.accept(summary);
-              }
-            });
-    var input = new EventInput(events, terminal);
-    boolean stored = catalog.sampleOf(name) != null;
-    Set<String> written =
-        (stored ? input.playEvenIfIdle(replay) : input.playInto(replay)).writes().keySet();
-    if (!stored && !written.contains(name)) {
+    if (serverVersion != null
+        && (files == 0 || !serverVersion.matches("\\d{1,3}\\.\\d{1,3}(\\.\\d+)?"))) {
       throw new BadInputException(
-          events
-              + " has no writes to "
-              + name
-              + "; it has "
-              + written.stream().limit(10).collect(Collectors.joining(", ")));
+          "--server-version is for a review of files, and is written like 8.0");
     }
-    return replay.reviewInputOf(name, reviews.trafficOf(name));
+    if (!fields.isEmpty()
+        && ((files == 0 && live.uri() == null)
+            || !fields.stream().allMatch(KeyPattern::isFieldPath))) {
+      throw new BadInputException(
+          "--field takes a name such as buyer.id, with --mongodb-uri or files; a monitor has only"
+              + " the fields that it tracks");
+    }
   }
 }

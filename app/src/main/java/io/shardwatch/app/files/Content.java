@@ -23,6 +23,7 @@ enum Content {
       1 << 30,
       "give the routing.jsonl of 'shardwatch record', or the folder dump/config that 'mongodump"
           + " --db=config' writes"),
+  METADATA("document", Limits.LENGTH, "give the file as mongodump wrote it, or move it away"),
   STORED("record", Limits.LENGTH, "give the stored.jsonl of 'shardwatch record', or move it away"),
   LOAD("poll", Limits.LENGTH, "give the load.jsonl of 'shardwatch record', or move it away");
 

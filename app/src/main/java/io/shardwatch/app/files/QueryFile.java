@@ -2,6 +2,7 @@ package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.mongo.query.Commands;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
 import io.shardwatch.model.mongo.routing.ConfigFields;
@@ -18,10 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads queries as the server reports them, or as people list them: each {@code {filter}}, with
- * optional {@code ns}, {@code collation}, {@code count}, {@code write}, {@code upsert} and {@code
- * multi}.
+ * optional {@code ns}, {@code collation}, {@code sort}, {@code count}, {@code write}, {@code
+ * upsert} and {@code multi}.
  */
 public final class QueryFile {
+  /**
+   * @param serverVersion empty unless a log holds the server's start
+   */
+  public record Contents(List<Query> queries, String serverVersion) {
+    public static final Contents NONE = new Contents(List.of(), "");
+  }
+
   private final @Nullable String namespace;
   private final List<Query> listed = new ArrayList<>();
   private final ServerQueries reported;
@@ -35,7 +43,7 @@ public final class QueryFile {
    * @param namespace queries of other collections are left out; null keeps all that are listed
    * @param notes is told of queries that were left out for being incomplete
    */
-  public static List<Query> read(Path file, @Nullable String namespace, Consumer<String> notes) {
+  public static Contents read(Path file, @Nullable String namespace, Consumer<String> notes) {
     var found = new QueryFile(namespace);
     try (var input = new OpenFile(file)) {
       if (!input.isBson() && ServerLog.startsLikeOne(input.startOfText())) {
@@ -55,7 +63,7 @@ public final class QueryFile {
     if (found.reported.incomplete() > 0) {
       notes.accept(file + ": " + found.leftOut());
     }
-    return queries;
+    return new Contents(queries, found.reported.version());
   }
 
   private String hint() {
@@ -93,11 +101,12 @@ public final class QueryFile {
       WriteKind kind = kindOf(query);
       listed.add(
           Query.of(
-              query.getDocument("filter"),
-              query.get("collation"),
-              kind != null || ConfigFields.flag(query, "write"),
-              kind,
-              count.doubleValue()));
+                  query.getDocument("filter"),
+                  query.get("collation"),
+                  kind != null || ConfigFields.flag(query, "write"),
+                  kind,
+                  count.doubleValue())
+              .sortedBy(Commands.firstFieldOf(query.get("sort"))));
     }
   }
 

@@ -20,7 +20,7 @@ final class ServerLog {
   }
 
   /**
-   * @param each gets the slow queries, and any JSON line that is no log entry
+   * @param each gets the slow queries, the server's version, and any JSON line that is no log entry
    * @param onDamage runs for each slow query that does not parse
    */
   static void read(Reader text, Consumer<BsonDocument> each, Runnable onDamage) throws IOException {
@@ -28,7 +28,10 @@ final class ServerLog {
       String line = lines.line().orElse("");
       boolean slowQuery = line.contains(ServerQueries.SLOW_QUERY);
       int start = line.indexOf('{');
-      if (start >= 0 && (slowQuery || !ENTRY.matcher(line).find(start))) {
+      if (start >= 0
+          && (slowQuery
+              || line.contains(ServerQueries.BUILD_INFO)
+              || !ENTRY.matcher(line).find(start))) {
         try {
           each.accept(ExtendedJson.parse(line.substring(start)).asDocument());
         } catch (RuntimeException unreadable) {

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class ServerQueries {
   static final String SLOW_QUERY = "Slow query";
 
+  static final String BUILD_INFO = "Build Info";
+
   private static final int MAX_NAMESPACES_NAMED = 10;
 
   /** The profiler cuts a command at 50 KiB, and canonical JSON is a few times as long. */
@@ -34,6 +36,7 @@ final class ServerQueries {
   private final Set<String> connectionsInAWrite = new HashSet<>();
 
   private long incomplete;
+  private String version = "";
 
   /**
    * @param wanted null takes the only collection that there is
@@ -63,6 +66,11 @@ final class ServerQueries {
     incomplete++;
   }
 
+  /** As of the last start in the log. */
+  String version() {
+    return version;
+  }
+
   long incomplete() {
     return incomplete;
   }
@@ -82,6 +90,11 @@ final class ServerQueries {
   }
 
   private void addLogged(BsonDocument entry) {
+    if (text(entry, "msg").equals(BUILD_INFO)
+        && entry.get("attr") instanceof BsonDocument start
+        && start.get("buildInfo") instanceof BsonDocument build) {
+      version = text(build, "version");
+    }
     // Other messages may quote a command too.
     if (entry.get("attr") instanceof BsonDocument operation
         && (!entry.containsKey("msg") || text(entry, "msg").equalsIgnoreCase(SLOW_QUERY))) {

@@ -16,6 +16,7 @@ import io.shardwatch.app.support.Failure;
 import io.shardwatch.explain.Json;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +37,8 @@ record ReviewRoute(View view, ReviewDesk desk, Bulkhead listings) implements Han
           context.body().isBlank()
               ? new ReviewRequest(context.queryParams("key"), List.of(), null)
               : new ObjectMapper().readValue(context.body(), ReviewRequest.class);
-    } catch (IOException | IllegalArgumentException e) {
+      request.queries().forEach(CollectionDetails.Query::parsed);
+    } catch (IOException | RuntimeException e) {
       throw new BadInputException(
           Failure.rootCause(e) instanceof BadInputException refused
               ? String.valueOf(refused.getMessage())

@@ -1,8 +1,11 @@
 package io.shardwatch.app.mongo;
 
 import com.mongodb.MongoException;
+import com.mongodb.MongoNamespace;
+import com.mongodb.MongoServerException;
 import com.mongodb.client.MongoClient;
 import io.shardwatch.connectors.stored.ConfigLogs;
+import io.shardwatch.connectors.stored.Definition;
 import io.shardwatch.connectors.stored.ResourceReader;
 import io.shardwatch.connectors.stored.StoredReader;
 import io.shardwatch.model.BadInputException;
@@ -27,8 +30,10 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.bson.BsonDocument;
 import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
 
@@ -145,5 +150,24 @@ public record Inspector(MongoUri uri, Scope scope, Preflight checked) {
               + " collections cannot be reviewed");
     }
     return List.of(namespace);
+  }
+
+  /** None if they cannot be listed. A look then says what is wrong. */
+  public static List<String> indexedFields(MongoUri uri, String namespace) {
+    var name = new MongoNamespace(namespace);
+    try (MongoClient client = uri.connect()) {
+      return Definition.of(
+              client
+                  .getDatabase(name.getDatabaseName())
+                  .getCollection(name.getCollectionName())
+                  .listIndexes(BsonDocument.class)
+                  .maxTime(10, TimeUnit.SECONDS)
+                  .into(new ArrayList<>()))
+          .fields();
+    } catch (MongoServerException refused) {
+      return List.of();
+    } catch (MongoException e) {
+      throw Preflight.explain(uri, e);
+    }
   }
 }

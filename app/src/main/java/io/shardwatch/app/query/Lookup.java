@@ -1,23 +1,19 @@
 package io.shardwatch.app.query;
 
 import io.shardwatch.app.support.Failure;
+import io.shardwatch.app.support.Spelling;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.JudgeStore;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
-import java.util.Comparator;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.ToIntFunction;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what an address names, or throws {@link NotFound}. */
 public record Lookup(View view) {
 
-  private static final int MAX_TYPING_MISTAKES = 3;
   private static final int MAX_SUGGESTIONS = 5;
 
   /** Fails while the judge's state is not known. */
@@ -43,20 +39,12 @@ public record Lookup(View view) {
         || (view.scope().accepts(namespace) && view.ask(judge -> judge.catalogNames(namespace)))) {
       return namespace;
     }
-    var mistakes = new LevenshteinDistance(MAX_TYPING_MISTAKES);
-    ToIntFunction<String> distance =
-        name ->
-            mistakes.apply(
-                name.toLowerCase(Locale.ROOT), namespace.strip().toLowerCase(Locale.ROOT));
+
     throw new NotFound(
         view.scope().accepts(namespace) || !namespace.contains(".")
             ? "no collection is known as '" + namespace + "'"
             : "'" + namespace + "' is not among the collections that this monitor watches",
-        known.stream()
-            .filter(name -> distance.applyAsInt(name) >= 0)
-            .sorted(Comparator.comparingInt(distance))
-            .limit(MAX_SUGGESTIONS)
-            .toList());
+        Spelling.nearest(namespace, known).stream().limit(MAX_SUGGESTIONS).toList());
   }
 
   public Incident incident(String id) {

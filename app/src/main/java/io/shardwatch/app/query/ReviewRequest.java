@@ -28,18 +28,24 @@ public record ReviewRequest(
     if (keys.size() > MAX_KEYS) {
       throw new BadInputException("a review tries at most " + MAX_KEYS + " keys");
     }
-    if (shards != null && (shards < 2 || shards > 1000)) {
+    if (shards != null) {
+      checkedShards(shards);
+    }
+  }
+
+  public static int checkedShards(int shards) {
+    if (shards < 2 || shards > 1000) {
       throw new BadInputException("--shards is from 2 to 1000");
     }
+    return shards;
   }
 
   public Review answer(ReviewInput input) {
     if (shards != null && input.whole().shape().sharded()) {
       throw new BadInputException("--shards is only for data that is not in a sharded cluster yet");
     }
-    return Reviewer.review(
-        shards == null ? input : input.onShards(shards),
-        keys.stream().map(KeyPattern::parse).toList(),
-        queries);
+    List<KeyPattern> patterns = keys.stream().map(KeyPattern::parse).toList();
+    patterns.forEach(new KnownFields(input.whole())::require);
+    return Reviewer.review(shards == null ? input : input.onShards(shards), patterns, queries);
   }
 }

@@ -12,18 +12,21 @@ import java.util.stream.Stream;
  * How one key of a review would spread the load, for a drawing.
  *
  * @param faults the alerts that it would raise
- * @param blocked why MongoDB would refuse it, or the application fail under it
+ * @param blocked whether MongoDB would refuse it, or the application fail under it
+ * @param tradeOff empty in a review that an earlier release saved
  * @param queries the shares that go to one, some and all shards; empty where none are known
  */
 public record KeyPicture(
     String key,
     boolean current,
+    boolean yours,
     boolean recommended,
+    String tradeOff,
     Spread writes,
     Spread bytes,
     String values,
     List<String> faults,
-    List<String> blocked,
+    boolean blocked,
     List<Double> queries) {
 
   /**
@@ -65,12 +68,14 @@ public record KeyPicture(
                 new KeyPicture(
                     ReviewText.shell(key.path("key")),
                     key.path("origin").asText().equals("current"),
+                    key.path("origin").asText().equals("candidate"),
                     ReviewText.isRecommended(key, review),
+                    key.path("tradeOff").asText(),
                     spreadOf(key.path("writeShares"), scale),
                     spreadOf(key.path("byteShares"), scale),
                     valuesOf(key),
-                    ReviewText.texts(key.path("findings")),
-                    ReviewText.blocksOf(key).toList(),
+                    ReviewText.alertsOf(key),
+                    ReviewText.blocksOf(key).findAny().isPresent(),
                     key.path("queries").isEmpty()
                         ? List.of()
                         : ReviewText.SPREADS.stream()
@@ -86,6 +91,9 @@ public record KeyPicture(
   }
 
   private static String valuesOf(JsonNode key) {
+    if (key.path("distinctValues").isNull()) {
+      return "Its values have not been seen";
+    }
     String direction = key.path("direction").asText();
     return "%s%s, the busiest with %s%s"
         .formatted(

@@ -42,7 +42,9 @@ public record ReviewText(JsonNode review, Document page) {
       queries();
       checks();
       // Beside a plan's own ranges, other bounds would be taken for those.
-      recommended().filter(key -> !review.has("change")).ifPresent(this::splitPoints);
+      recommended()
+          .filter(key -> !review.has("change") && !key.path("owners").isEmpty())
+          .ifPresent(this::splitPoints);
     }
     // A plan without steps has only notes, and so has a review that an earlier release saved.
     if (!review.has("change") && !migration.path("notes").isEmpty()) {
@@ -77,24 +79,42 @@ public record ReviewText(JsonNode review, Document page) {
             "Shares are percentages of the later writes on %s: for the current key as its ranges are placed, and for the others under the best split of the earlier writes. The chunk size is %s, and a value of twice that cannot move."
                 .formatted(
                     String.join(", ", texts(review.path("shards"))),
-                    Figures.bytes(review.path("chunkSizeBytes").asDouble())));
+                    Figures.bytes(review.path("chunkSizeBytes").asDouble())))
+        .list(
+            keys().stream()
+                .map(key -> key.path("tradeOff").asText())
+                .filter(
+                    sentence ->
+                        !sentence.isEmpty() && !texts(review.path("reasons")).contains(sentence))
+                .toList());
   }
 
   private List<String> row(JsonNode key) {
     double largest = key.path("largestValueBytes").asDouble();
     return List.of(
         name(key),
-        (key.path("estimated").asBoolean() ? "about " : "")
-            + Figures.count(key.path("distinctValues").asDouble()),
-        Figures.percent(key.at("/topValues/0/share").asDouble()),
+        key.path("distinctValues").isNull()
+            ? "not seen"
+            : (key.path("estimated").asBoolean() ? "about " : "")
+                + Figures.count(key.path("distinctValues").asDouble()),
+        key.path("topValues").isEmpty()
+            ? "not seen"
+            : Figures.percent(key.at("/topValues/0/share").asDouble()),
         key.path("direction").asText(),
         shares(key.path("writeShares")),
         shares(key.path("byteShares")),
         largest == 0 ? "small" : Figures.bytes(largest) + whichValue(key.path("largestValue")),
         Figures.percent(key.path("coverage").asDouble()),
-        key.path("findings").isEmpty()
-            ? "nothing"
-            : String.join(", ", texts(key.path("findings"))));
+        alertsOf(key).isEmpty() ? "nothing" : String.join(", ", alertsOf(key)));
+  }
+
+  /** Those that it would raise, and those that fire for it. */
+  static List<String> alertsOf(JsonNode key) {
+    List<String> firing = texts(key.path("firing"));
+    return Stream.concat(
+            firing.stream().map(kind -> kind + " (firing)"),
+            texts(key.path("findings")).stream().filter(kind -> !firing.contains(kind)))
+        .toList();
   }
 
   private static String whichValue(JsonNode largest) {

@@ -53,7 +53,7 @@ class QueryFileTest {
       String type, String namespace, String command, String filter, WriteKind kind)
       throws IOException {
     String profiled = "{op: '%s', ns: '%s', command: %s}".formatted(type, namespace, command);
-    Query expected = query(filter, kind, 1);
+    Query expected = query(filter, kind, 1).sortedBy(command.contains("$sort") ? "a" : null);
     assertThat(read(ORDERS, logged(type, namespace, command)))
         .containsExactly(
             profiled.matches(".*(delete|remove).*") ? expected.updating(List.of()) : expected)
@@ -146,7 +146,8 @@ class QueryFileTest {
 
   private List<Query> read(String namespace, String... lines) throws IOException {
     return QueryFile.read(
-        Files.write(directory.resolve("queries"), List.of(lines)), namespace, notes::add);
+            Files.write(directory.resolve("queries"), List.of(lines)), namespace, notes::add)
+        .queries();
   }
 
   private static Query query(String filter, WriteKind kind, int count) {

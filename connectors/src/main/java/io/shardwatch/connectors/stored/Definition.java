@@ -16,7 +16,7 @@ import org.bson.BsonString;
  *
  * <p>A unique index can block a key, so its fields are named. Other untracked fields are not.
  */
-record Definition(List<Index> indexes, boolean collated) {
+public record Definition(List<Index> indexes, boolean collated) {
   private static final BsonString HASHED = new BsonString("hashed");
 
   /**
@@ -32,6 +32,22 @@ record Definition(List<Index> indexes, boolean collated) {
     return new Definition(
         specs.stream().map(spec -> index(spec, named)).toList(),
         specs.stream().anyMatch(spec -> isOnTheId(spec) && isCollated(spec)));
+  }
+
+  /** With every field named, for a user who has the specs at hand. */
+  public static Definition of(List<BsonDocument> specs) {
+    return of(
+        specs, specs.stream().flatMap(spec -> spec.getDocument("key").keySet().stream()).toList());
+  }
+
+  /** Each once, in the order of the indexes. */
+  public List<String> fields() {
+    return indexes.stream()
+        .flatMap(index -> index.fields().stream())
+        .filter(KeyPattern::isFieldPath)
+        .filter(field -> !field.startsWith("_fts"))
+        .distinct()
+        .toList();
   }
 
   /** The pattern of an index that supports a shard key. It may go on with further fields. */

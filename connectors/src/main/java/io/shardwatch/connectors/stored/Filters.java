@@ -44,18 +44,6 @@ final class Filters {
     return kept;
   }
 
-  /** The fields that a redacted filter names, at any depth of {@code $and} and {@code $or}. */
-  static Stream<String> fieldsOf(BsonDocument redacted) {
-    return redacted.entrySet().stream()
-        .flatMap(
-            entry ->
-                isBranch(entry.getKey(), entry.getValue())
-                    ? parts(entry.getValue()).flatMap(Filters::fieldsOf)
-                    : Stream.of(entry.getKey()))
-        .filter(name -> !name.equals(CollectionDetails.OTHER_FIELD))
-        .distinct();
-  }
-
   static boolean isFieldPath(String name) {
     return FIELD_PATH.matcher(name).matches();
   }

@@ -1,5 +1,6 @@
 package io.shardwatch.connectors.stored;
 
+import io.shardwatch.model.facts.reads.Targeting;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Index;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import io.shardwatch.model.mongo.routing.StoredSample;
@@ -27,7 +28,7 @@ final class SampleLimits {
     Map<String, Double> writes = new TreeMap<>();
     for (Query query : queries) {
       if (query.write()) {
-        Filters.fieldsOf(query.parsed())
+        Targeting.fieldsOf(query.parsed())
             .forEach(field -> writes.merge(field, query.count(), Double::sum));
       }
     }

@@ -20,6 +20,7 @@ import java.util.function.ToDoubleFunction;
  * not cut on, so that a rising key scores as it behaves.
  *
  * @param rows how many writes were really sampled
+ * @param cutFields how many of the key's first fields a bound may name
  * @param heads by draw, where the like of a write on a moving edge would go now
  */
 record Backtest(
@@ -27,15 +28,21 @@ record Backtest(
     KeyPattern key,
     List<ZoneRange> zones,
     int rows,
-    Map<Long, Row> heads) {
+    Map<Long, Row> heads,
+    int cutFields) {
   static final int MIN_ROWS = 500;
   private static final double CLEARLY_BETTER = 0.05;
 
   /** Chance rarely gives a squared difference of more than this multiple of its mean. */
   private static final double CHANCE_MARGIN = 3;
 
-  Backtest(CollectionEvidence collection, KeyPattern key, int rows, Map<Long, Row> heads) {
-    this(collection, key, Zones.under(key, collection).orElse(List.of()), rows, heads);
+  Backtest(
+      CollectionEvidence collection,
+      KeyPattern key,
+      int rows,
+      Map<Long, Row> heads,
+      int cutFields) {
+    this(collection, key, Zones.under(key, collection).orElse(List.of()), rows, heads, cutFields);
   }
 
   /**
@@ -69,6 +76,7 @@ record Backtest(
         writeShares,
         shares.apply(Point::insertedBytes),
         planned,
+        cutFields,
         shareOfWrites,
         leastPossibleShare(later),
         Trial.Prediction.largestOf(writeShares));
@@ -82,7 +90,9 @@ record Backtest(
 
   private Placement cut(List<Point> sample) {
     return EvenCut.of(
-        sample.stream().map(point -> new Weighted(point.position(), point.writes())).toList(),
+        sample.stream()
+            .map(point -> new Weighted(point.position().prefix(cutFields), point.writes()))
+            .toList(),
         zones,
         collection.shape(),
         Map.of());
@@ -115,7 +125,7 @@ record Backtest(
         CHANCE_MARGIN
             * 4
             / rows
-            * planned.values().stream().mapToDouble(share -> share * (1 - share)).sum();
+            * planned.values().stream().mapToDouble(share -> share * Math.max(0, 1 - share)).sum();
     double seen =
         heldOut.entrySet().stream()
             .mapToDouble(

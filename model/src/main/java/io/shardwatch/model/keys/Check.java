@@ -17,7 +17,7 @@ public record Check(Topic topic, Result result, List<Case> cases) {
     HASHED_FRACTIONS,
     KEY_UPDATES,
     WRITE_FILTERS,
-    /** Whether a hashed field that no write has shown has enough values. */
+    /** Whether the fields that no write has shown tell the documents apart. */
     UNSEEN_FIELD,
     /** Whether a hashed field keeps writes from naming one shard. */
     COLLATION,

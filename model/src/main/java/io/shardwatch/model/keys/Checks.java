@@ -1,7 +1,6 @@
 package io.shardwatch.model.keys;
 
 import io.shardwatch.model.facts.evidence.KeyEvidence;
-import io.shardwatch.model.facts.evidence.Weighted;
 import io.shardwatch.model.keys.Check.Result;
 import io.shardwatch.model.keys.Check.Topic;
 import io.shardwatch.model.mongo.key.KeyPattern;
@@ -9,23 +8,13 @@ import io.shardwatch.model.mongo.routing.CollectionDetails.Index;
 import io.shardwatch.model.mongo.routing.StoredSample;
 import io.shardwatch.model.summary.sketch.KeySketch.FieldCounts;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import org.bson.BsonValue;
 
 /** What MongoDB itself would refuse or suffer under a key. */
 record Checks(CollectionEvidence collection, KeyEvidence evidence) {
-  private static final int MIN_DOCUMENTS = 20;
-
-  /** A field divides a group of documents well if nearly each has a value of its own. */
-  private static final double DIVIDES_WELL = 0.9;
-
-  /** And badly if one value has this share of them. */
-  private static final double DIVIDES_BADLY = 0.2;
 
   List<Check> all() {
     KeyPattern key = evidence.pattern();
@@ -41,9 +30,12 @@ record Checks(CollectionEvidence collection, KeyEvidence evidence) {
                 byField(Topic.HASHED_FRACTIONS, hashed, FieldCounts::fractions, Result.BLOCKS),
                 new KeyUpdates(collection, key).check(),
                 new WriteFilters(collection).check(key)));
-    if (evidence.isAssumed()) {
+    if (!evidence.unseen().isEmpty()) {
       checks.add(
-          new Check(Topic.UNSEEN_FIELD, unseenField(), List.of(new Check.Case(hashed, 0, 0))));
+          new Check(
+              Topic.UNSEEN_FIELD,
+              new UnseenFields(collection, key).tellDocumentsApart(),
+              List.of(new Check.Case(evidence.unseen(), 0, 0))));
     }
     if (collection.hashesUnderACollation(key)) {
       checks.add(
@@ -114,41 +106,11 @@ record Checks(CollectionEvidence collection, KeyEvidence evidence) {
         : new Check(topic, ifAny, found);
   }
 
-  /** An {@code _id} is never missing or an array, and every sampled write shows its type. */
+  /** A stored sample shows arrays even in a field that it has only hashed. */
   private boolean isSeen(String field, Topic topic) {
     StoredSample sample = collection.sample();
-    if (evidence.source().pattern().fields().contains(field)) {
-      return true;
-    }
-    if (field.equals("_id")) {
-      return topic != Topic.HASHED_FRACTIONS
-          || collection.ids().noneMatch(id -> id.isDouble() || id.isDecimal128());
-    }
-    return topic == Topic.ARRAYS && sample != null && !sample.valuesOf(field).isEmpty();
-  }
-
-  /** By a unique index on just these fields, or else by the hashes in the largest stored group. */
-  private Result unseenField() {
-    KeyPattern key = evidence.pattern();
-    if (collection.uniqueIndexes().contains(key.fields())) {
-      return Result.OK;
-    }
-    List<Weighted> group =
-        collection.storedUnder(key).filter(stored -> !stored.assumed()).stream()
-            .flatMap(stored -> stored.byPrefix(key.hashedField()).stream())
-            .max(Comparator.comparingInt(List::size))
-            .orElse(List.of());
-    if (group.size() < MIN_DOCUMENTS) {
-      return Result.NOT_CHECKED;
-    }
-    Collection<Long> counts =
-        group.stream()
-            .collect(Collectors.groupingBy(Weighted::position, Collectors.counting()))
-            .values();
-    if (Collections.max(counts) >= DIVIDES_BADLY * group.size()) {
-      return Result.BLOCKS;
-    }
-    return counts.size() >= DIVIDES_WELL * group.size() ? Result.OK : Result.NOT_CHECKED;
+    return !evidence.unseen().contains(field)
+        || (topic == Topic.ARRAYS && sample != null && !sample.valuesOf(field).isEmpty());
   }
 
   private boolean startsWithTheKey(List<String> fields) {

@@ -1,5 +1,6 @@
 package io.shardwatch.model.keys;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.facts.ClusterFacts;
@@ -158,6 +159,20 @@ public record CollectionEvidence(
         updates);
   }
 
+  /** Without the writes from before its shard key, or one of its candidates, was tracked. */
+  public CollectionEvidence sinceAllKeysAreTracked() {
+    Traffic shared =
+        currentKey() == null ? traffic : traffic.sinceFirst(requireNonNull(currentKey()));
+    for (KeyEvidence key : tracked) {
+      if (candidates.contains(key.pattern()) && key.writes() >= limits.minWrites()) {
+        shared = shared.sinceFirst(key.pattern());
+      }
+    }
+    return shared.eras().size() == traffic.eras().size()
+        ? this
+        : with(shared, shared.tracked(), rates);
+  }
+
   public CollectionEvidence withUpdatesOf(CollectionEvidence other) {
     return new CollectionEvidence(
         namespace,
@@ -189,12 +204,17 @@ public record CollectionEvidence(
   }
 
   public CollectionEvidence onShards(int count) {
+    return with(traffic, tracked, Map.of())
+        .in(CollectionRouting.imagined(ClusterShape.imagined(count, shape().featureVersion())));
+  }
+
+  public CollectionEvidence in(CollectionRouting other) {
     return new CollectionEvidence(
         namespace,
         traffic,
         tracked,
-        Map.of(),
-        CollectionRouting.imagined(count, shape().featureVersion()),
+        rates,
+        other,
         details,
         sample,
         sinceSample,
@@ -290,8 +310,8 @@ public record CollectionEvidence(
   public List<Weighted> addedUnder(KeyPattern key) {
     List<Point> writes =
         Optional.ofNullable(sinceSample)
-            .flatMap(
-                sketch -> KeyEvidence.assuming(key, List.of(KeyEvidence.tracked(List.of(sketch)))))
+            .map(sketch -> KeyEvidence.tracked(List.of(sketch)).under(key))
+            .filter(KeyEvidence::hasKnownBounds)
             .map(KeyEvidence::sample)
             .orElse(List.of());
     List<Point> inserts = writes.stream().filter(Point::isInsert).toList();

@@ -10,9 +10,11 @@ import io.shardwatch.model.mongo.event.Operation;
 import io.shardwatch.model.mongo.key.BsonBytes;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.Route;
 import io.shardwatch.model.rules.KeyLimits;
+import io.shardwatch.model.summary.sketch.FieldSampler;
 import io.shardwatch.model.summary.sketch.KeySketch;
 import io.shardwatch.model.summary.sketch.KeySketcher;
 import io.shardwatch.model.summary.sketch.Row;
@@ -31,17 +33,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns exported documents into traffic, as if each were an insert, in bounded memory. */
 public final class DocumentSampler {
-  private static final int SAMPLE_SIZE = 16_000;
+  public static final int SAMPLE_SIZE = 16_000;
 
   private final Map<KeyPattern, KeySketcher> sketchers = new LinkedHashMap<>();
+  private final FieldSampler fields;
   private final @Nullable KeyPattern orderBy;
   private long documents;
   private long objectIds;
+  private long allBytes;
 
   /**
+   * @param wanted fields to sample before the others, of which there may be too many
    * @param orderByField the field that tells the order of the inserts, if one does
    */
-  public DocumentSampler(List<KeyPattern> candidates, @Nullable String orderByField) {
+  public DocumentSampler(
+      List<KeyPattern> candidates, List<String> wanted, @Nullable String orderByField) {
+    fields = new FieldSampler(wanted, SAMPLE_SIZE);
     orderBy = orderByField == null ? null : new KeyPattern(List.of(orderByField), -1);
     Stream.concat(candidates.stream(), Stream.of(KeyPattern.ID, orderBy))
         .filter(Objects::nonNull)
@@ -56,7 +63,7 @@ public final class DocumentSampler {
   }
 
   /** For a document that may have only its key fields, cut short as in a sample. */
-  void add(BsonDocument document, int bytes) {
+  public void add(BsonDocument document, int bytes) {
     BsonValue id = document.getOrDefault("_id", BsonNull.VALUE);
     objectIds += id.isObjectId() ? 1 : 0;
     var write =
@@ -67,7 +74,11 @@ public final class DocumentSampler {
             null,
             new BsonDocument("_id", id),
             null,
-            bytes);
+            bytes,
+            document,
+            List.of());
+    allBytes += bytes;
+    fields.add(write);
     sketchers.forEach(
         (pattern, sketcher) -> {
           KeyValue key = pattern.valueIn(document);
@@ -75,28 +86,44 @@ public final class DocumentSampler {
         });
   }
 
+  public boolean hasLeftOutFields() {
+    return fields.hasOverflowed();
+  }
+
   public long count() {
     return documents;
   }
 
-  /** On a cluster of that many shards, which does not exist yet. */
-  public CollectionEvidence collection(String namespace, int shards, KeyLimits limits) {
+  /** Of a file, on a cluster of that many shards which does not exist yet. */
+  public CollectionEvidence collection(String namespace, ClusterShape shape) {
+    return collection(namespace, shape, Traffic.Source.FILE, allBytes);
+  }
+
+  /**
+   * @param bytes of all the documents that these stand for
+   */
+  public CollectionEvidence collection(
+      String namespace, ClusterShape shape, Traffic.Source source, long bytes) {
     if (documents == 0) {
       throw new BadInputException("the file holds no documents");
     }
     return CollectionEvidence.of(
-        namespace, traffic(0, false), Map.of(), CollectionRouting.imagined(shards, ""), limits);
+        namespace,
+        traffic(0, source, bytes),
+        Map.of(),
+        CollectionRouting.imagined(shape),
+        KeyLimits.DEFAULT);
   }
 
   /**
    * @param seconds how long the inserts are taken to have lasted
    */
-  Traffic traffic(long seconds, boolean stored) {
+  Traffic traffic(long seconds, Traffic.Source source, long bytes) {
     KeyPattern order = orderBy != null ? orderBy : objectIds == documents ? KeyPattern.ID : null;
     UnaryOperator<Row> timed = order == null ? row -> row : inOrderOf(order);
+    List<KeySketch> named = sketchers.values().stream().map(KeySketcher::build).toList();
     List<KeySketch> sketches =
-        sketchers.values().stream()
-            .map(KeySketcher::build)
+        Stream.concat(named.stream(), fields.build(named).stream())
             .map(
                 sketch ->
                     sketch.with(
@@ -106,7 +133,8 @@ public final class DocumentSampler {
         new Traffic.Export(
             orderBy == null ? null : orderBy.fields().get(0),
             order != null && orderBy == null,
-            stored);
+            source,
+            bytes);
     return new Traffic(List.of(new Traffic.Era(0, seconds, documents, sketches)), export);
   }
 
@@ -127,14 +155,6 @@ public final class DocumentSampler {
                 Collectors.toMap(
                     Row::time,
                     row -> new ClusterTime(Collections.binarySearch(sorted, row.key()))));
-    return row ->
-        new Row(
-            row.draw(),
-            requireNonNull(ranks.get(row.time())),
-            row.operation(),
-            row.key(),
-            row.id(),
-            row.bytes(),
-            row.shard());
+    return row -> row.at(requireNonNull(ranks.get(row.time())));
   }
 }

@@ -20,9 +20,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Cuts a key space into ranges that give the shards equal weights, as far as zones and ties allow.
@@ -30,7 +29,7 @@ import java.util.TreeMap;
 public final class EvenCut {
   private final ClusterShape shape;
   private final Map<String, Double> loads;
-  private final NavigableMap<KeyValue, String> owners = new TreeMap<>();
+  private final List<Map.Entry<KeyValue, String>> owners = new ArrayList<>();
 
   private EvenCut(ClusterShape shape, Map<String, Double> before) {
     this.shape = shape;
@@ -46,18 +45,25 @@ public final class EvenCut {
       ClusterShape shape,
       Map<String, Double> before) {
     var zoneMap = new ZoneMap(zones);
-    NavigableMap<KeyValue, Double> weights = new TreeMap<>();
-    zoneMap.bounds().forEach(bound -> weights.put(bound, 0.0));
-    sample.stream()
-        .filter(point -> canBeABound(point.position()))
-        .forEach(point -> weights.merge(point.position(), point.weight(), Double::sum));
+    List<Weighted> sorted =
+        Stream.concat(
+                zoneMap.bounds().stream().map(bound -> new Weighted(bound, 0)),
+                sample.stream().filter(point -> canBeABound(point.position())))
+            .sorted(Comparator.comparing(Weighted::position))
+            .toList();
     Map<Optional<String>, List<Weighted>> byZone = new LinkedHashMap<>();
-    weights.forEach(
-        (position, weight) ->
-            byZone
-                .computeIfAbsent(
-                    Optional.ofNullable(zoneMap.zoneAt(position)), zone -> new ArrayList<>())
-                .add(new Weighted(position, weight)));
+    double weight = 0;
+    for (int i = 0; i < sorted.size(); i++) {
+      KeyValue position = sorted.get(i).position();
+      weight += sorted.get(i).weight();
+      if (i + 1 == sorted.size() || !position.equals(sorted.get(i + 1).position())) {
+        byZone
+            .computeIfAbsent(
+                Optional.ofNullable(zoneMap.zoneAt(position)), zone -> new ArrayList<>())
+            .add(new Weighted(position, weight));
+        weight = 0;
+      }
+    }
     var cut = new EvenCut(shape, before);
     // The zones with the fewest shards go first, so that freer keys can fill up what is left.
     byZone.entrySet().stream()
@@ -96,7 +102,7 @@ public final class EvenCut {
         level = levelAfter(left, waiting);
       }
       inRange += point.weight();
-      owners.put(point.position(), waiting.element());
+      owners.add(Map.entry(point.position(), waiting.element()));
     }
     loads.merge(waiting.element(), inRange, Double::sum);
   }
@@ -119,7 +125,8 @@ public final class EvenCut {
   private Placement placement() {
     List<PlacedRange> ranges = new ArrayList<>();
     KeyValue max = KeyRange.ALL.max();
-    for (Map.Entry<KeyValue, String> owner : owners.descendingMap().entrySet()) {
+    owners.sort(Map.Entry.<KeyValue, String>comparingByKey().reversed());
+    for (Map.Entry<KeyValue, String> owner : owners) {
       ranges.add(new PlacedRange(new KeyRange(owner.getKey(), max), owner.getValue()));
       max = owner.getKey();
     }

@@ -1,102 +1,97 @@
 package io.shardwatch.model.keys;
 
-import io.shardwatch.model.facts.evidence.KeyEvidence;
-import io.shardwatch.model.facts.reads.Reach;
 import io.shardwatch.model.mongo.key.KeyPattern;
-import io.shardwatch.model.mongo.routing.CollectionDetails;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The current key, the user's candidates and the repairs, each tried, and the best of them.
+ * The current key, the user's candidates and the best that a search has found, each tried in full.
  *
- * @param faults what is known to be wrong with the current key, beyond what its trial shows
+ * @param trials in that order
+ * @param fields those that the evidence shows
+ * @param searched how many keys the search has tried
  */
-public record KeyChoice(CollectionEvidence collection, List<KeyFault> faults, List<Trial> trials) {
-  /** Differences smaller than these are noise, or not worth a larger change. */
-  private static final double BROADCAST_TOLERANCE = 0.2;
-
-  private static final double BUSIEST_TOLERANCE = 1.4;
-  private static final double LARGEST_VALUE_TOLERANCE = 2;
-
-  /** A sample cannot tell smaller shares apart. */
-  private static final double SMALL_VALUE_SHARE = 0.01;
+public record KeyChoice(Ranking ranking, List<Trial> trials, List<String> fields, int searched) {
+  /** Of sound keys, each with another first field. */
+  private static final int SHOWN = 3;
 
   public static KeyChoice among(CollectionEvidence collection, List<KeyFault> faults) {
-    Map<KeyPattern, Trial> trials = new LinkedHashMap<>();
-    BiConsumer<Optional<KeyEvidence>, Trial.Origin> attempt =
-        (found, origin) ->
-            found.ifPresent(
-                evidence ->
-                    trials.computeIfAbsent(
-                        evidence.pattern(), key -> KeyTrial.of(collection, evidence, origin)));
-    tryCurrent(collection).ifPresent(trial -> trials.put(trial.pattern(), trial));
-    collection
-        .candidates()
-        .forEach(
-            key ->
-                attempt.accept(KeyEvidence.of(key, collection.tracked()), Trial.Origin.CANDIDATE));
-    if (collection.ids().findAny().isPresent()) {
-      List<KeyPattern> faulty =
-          trials.values().stream()
-              .filter(trial -> !trial.findings().isEmpty())
-              .map(Trial::pattern)
-              .toList();
-      Repairs.of(collection, faulty)
-          .forEach(
-              key ->
-                  attempt.accept(
-                      KeyEvidence.assuming(key, collection.tracked()), Trial.Origin.SUGGESTED));
+    KeyBench bench = KeyBench.of(collection).orElse(null);
+    if (bench == null) {
+      return new KeyChoice(new Ranking(collection, faults, null), List.of(), List.of(), 0);
     }
-    return new KeyChoice(collection, faults, List.copyOf(trials.values()));
+    Map<KeyPattern, Trial> trials = new LinkedHashMap<>();
+    Consumer<KeyPattern> tryInFull =
+        key -> trials.computeIfAbsent(key, any -> bench.trialOf(key).orElse(null));
+    Stream.concat(Stream.ofNullable(collection.currentKey()), collection.candidates().stream())
+        .forEach(tryInFull);
+    Trial current = trials.get(collection.currentKey());
+
+    KeyBench rough = bench.roughly();
+    var ranking = new Ranking(rough.collection(), faults, current);
+    List<Trial> found = KeySearch.run(rough, ranking);
+    finalists(found, ranking).forEach(tryInFull);
+    nextToMind(found, ranking, trials.values()).forEach(tryInFull);
+    return new KeyChoice(
+        new Ranking(collection, faults, current),
+        shown(trials.values(), ranking),
+        bench.table().fields(),
+        found.size());
   }
 
   /** The current key alone; empty without one, or without traffic that shows it. */
   public static Optional<Trial> tryCurrent(CollectionEvidence collection) {
     return Optional.ofNullable(collection.currentKey())
-        .flatMap(key -> KeyEvidence.of(key, collection.tracked()))
-        .map(evidence -> KeyTrial.of(collection, evidence, Trial.Origin.CURRENT));
+        .flatMap(key -> KeyBench.of(collection).flatMap(bench -> bench.trialOf(key)));
+  }
+
+  /** With a trial of one more key, if the evidence shows it. */
+  public KeyChoice including(KeyPattern key) {
+    return trialOf(key).isPresent()
+        ? this
+        : new KeyChoice(
+            ranking,
+            Stream.concat(
+                    trials.stream(),
+                    KeyBench.of(collection()).flatMap(bench -> bench.trialOf(key)).stream())
+                .toList(),
+            fields,
+            searched);
   }
 
   /**
-   * First by what rules keys out, then by targeting, safety and evenness, then by cost, and last by
-   * room to grow.
+   * Without a second search, if this one was of the same evidence and looked past the current key.
    */
-  public Optional<Trial> best() {
-    List<Trial> left = trials.stream().filter(key -> objectionsTo(key).isEmpty()).toList();
-    KeyPattern current = collection.currentKey();
-    if (collection.queries().isEmpty() && current != null) {
-      left = preferring(left, key -> key.pattern().fields().get(0).equals(current.fields().get(0)));
-    }
-    double fewestBroadcasts = left.stream().mapToDouble(this::broadcastShare).min().orElse(0);
-    left = preferring(left, key -> broadcastShare(key) <= fewestBroadcasts + BROADCAST_TOLERANCE);
-    left = preferring(left, key -> !new WriteFilters(collection).areKnownToLack(key.pattern()));
-    double evenest =
-        left.stream().mapToDouble(key -> key.prediction().attainableShare()).min().orElse(0);
-    left =
-        preferring(left, key -> key.prediction().attainableShare() <= BUSIEST_TOLERANCE * evenest);
-    List<Trial> equals = preferring(left, key -> collection.isRefinedBy(key.pattern()));
-    // Room to grow is no reason to leave a sound key, or to pass over those that were asked for.
-    List<Trial> first = preferring(equals, key -> key.origin() == equals.get(0).origin());
-    return first.stream()
-        .filter(key -> first.stream().noneMatch(other -> jamsSooner(key, other)))
-        .findFirst();
+  @SuppressWarnings("ReferenceEquality") // Comparing a week of sketches would cost as much.
+  public KeyChoice reusedFor(CollectionEvidence evidence, List<KeyFault> faults) {
+    var reranked =
+        new KeyChoice(new Ranking(evidence, faults, ranking.current()), trials, fields, searched);
+    return evidence == collection()
+            && !keepsTheKey()
+            && reranked.best().isPresent() == best().isPresent()
+        ? reranked
+        : among(evidence, faults);
   }
 
-  /** Whether a key's largest value becomes too large to move at a clearly smaller size. */
-  public static boolean jamsSooner(Trial key, Trial other) {
-    return key.largestValueShare()
-        > Math.max(SMALL_VALUE_SHARE, LARGEST_VALUE_TOLERANCE * other.largestValueShare());
+  public boolean keepsTheKey() {
+    return best().filter(best -> best.origin() == Trial.Origin.CURRENT).isPresent();
+  }
+
+  public CollectionEvidence collection() {
+    return ranking.collection();
+  }
+
+  public Optional<Trial> best() {
+    return ranking.ranked(trials).stream().findFirst();
   }
 
   public Optional<Trial> trialOf(@Nullable KeyPattern key) {
@@ -104,67 +99,82 @@ public record KeyChoice(CollectionEvidence collection, List<KeyFault> faults, Li
   }
 
   public List<Objection> objectionsTo(Trial key) {
-    List<Objection> objections = new ArrayList<>();
-    KeyPattern current = collection.currentKey();
-    if (!key.findings().isEmpty()) {
-      objections.add(Objection.RAISES_ALERTS);
-    } else if (current != null
-        && !faults.stream().allMatch(fault -> fault.mayBeCuredBy(key.pattern(), current))) {
-      objections.add(Objection.KEEPS_THE_FAULT);
-    }
-    if (key.checks().stream().anyMatch(check -> check.result() == Check.Result.BLOCKS)) {
-      objections.add(Objection.FAILS_A_CHECK);
-    }
-    if (objections.isEmpty() && key.handsOver()) {
-      objections.add(Objection.HANDS_OVER);
-    }
-    if (objections.isEmpty() && staysUneven(key.prediction())) {
-      objections.add(Objection.STAYS_UNEVEN);
-    }
-    if (scattersMainQuery(key) && !trials.stream().allMatch(this::scattersMainQuery)) {
-      objections.add(Objection.SCATTERS_THE_MAIN_QUERY);
-    }
-    return objections;
+    return ranking.objectionsTo(key);
   }
 
-  public double broadcastShare(Trial key) {
-    return Reach.shareOf(collection.queries(), key.queries(), Reach::broadcast);
+  /** The candidates of which the evidence does not show how they would spread the writes. */
+  public List<KeyPattern> untried() {
+    return collection().candidates().stream().filter(key -> trialOf(key).isEmpty()).toList();
   }
 
-  private boolean staysUneven(Trial.Prediction prediction) {
-    return collection.shards().size() > 1
-        && prediction.attainableShare()
-            >= Math.max(
-                2 * collection.maxShare(), Math.min(0.99, 1.3 * prediction.leastPossibleShare()))
-        && prediction.leastPossibleShare() < 0.9;
+  /**
+   * The keys that a reader would think of next: a refine, or a few that came closest where there is
+   * no good key.
+   */
+  private static List<KeyPattern> nextToMind(
+      List<Trial> found, Ranking ranking, Collection<Trial> shown) {
+    Trial best = ranking.ranked(shown).stream().findFirst().orElse(null);
+    CollectionEvidence collection = ranking.collection();
+    return ranking.byCost(found).stream()
+        .filter(key -> key.origin() == Trial.Origin.SUGGESTED)
+        .filter(key -> best == null || isTheRefineToExplain(key, best, collection))
+        .sorted(Comparator.comparing(key -> !key.findings().isEmpty()))
+        .limit(best == null ? SHOWN + 1 : 1)
+        .map(Trial::pattern)
+        .toList();
   }
 
-  /** The main query is the set of fields that is filtered on most often. */
-  private boolean scattersMainQuery(Trial key) {
-    List<CollectionDetails.Query> queries = collection.queries();
-    Map<Set<String>, List<Integer>> byShape =
-        IntStream.range(0, queries.size())
-            .boxed()
-            .collect(
-                Collectors.groupingBy(
-                    i -> queries.get(i).parsed().keySet(),
-                    LinkedHashMap::new,
-                    Collectors.toList()));
-    return byShape.values().stream()
-        .max(
-            Comparator.comparingDouble(
-                shape -> shape.stream().mapToDouble(i -> queries.get(i).count()).sum()))
+  /** One that loses to a reshard, or the usual one with a hashed {@code _id} if that is blocked. */
+  private static boolean isTheRefineToExplain(
+      Trial key, Trial best, CollectionEvidence collection) {
+    return collection.isRefinedBy(key.pattern())
+        && best.origin() != Trial.Origin.CURRENT
+        && (!collection.isRefinedBy(best.pattern())
+            || (key.isBlocked() && key.pattern().hashes("_id")));
+  }
+
+  private static List<KeyPattern> finalists(List<Trial> found, Ranking ranking) {
+    List<Trial> ranked = ranking.ranked(found);
+    List<Trial> finalists = new ArrayList<>(bestByFirstField(ranked));
+    // Heavy values fall into other ranges under a hash, and a rough trial cannot tell which is
+    // better.
+    ranked.stream()
         .filter(
-            main ->
-                Reach.shareOf(
-                        main.stream().map(queries::get).toList(),
-                        main.stream().map(key.queries()::get).toList(),
-                        Reach::broadcast)
-                    > 0.5)
-        .isPresent();
+            key -> firstFieldOf(key).equals(firstFieldOf(ranked.get(0))) && key.queryLoad() != null)
+        .filter(
+            key ->
+                (key.pattern().hashedField() == 0) != (ranked.get(0).pattern().hashedField() == 0))
+        .limit(1)
+        .forEach(finalists::add);
+    return finalists.stream().map(Trial::pattern).toList();
   }
 
-  private static List<Trial> preferring(List<Trial> keys, Predicate<Trial> wanted) {
-    return keys.stream().anyMatch(wanted) ? keys.stream().filter(wanted).toList() : keys;
+  /** Of the suggestions, a sound one only if it is the best with its first field. */
+  private static List<Trial> shown(Collection<Trial> trials, Ranking ranking) {
+    List<Trial> best = bestByFirstField(ranking.ranked(trials));
+    Predicate<Trial> suggested = key -> key.origin() == Trial.Origin.SUGGESTED;
+    return Stream.of(
+            trials.stream().filter(suggested.negate()),
+            best.stream().filter(suggested),
+            trials.stream()
+                .filter(suggested)
+                .filter(
+                    key -> best.stream().noneMatch(other -> other.pattern().equals(key.pattern())))
+                .filter(
+                    key ->
+                        best.isEmpty()
+                            || isTheRefineToExplain(key, best.get(0), ranking.collection())))
+        .flatMap(keys -> keys)
+        .toList();
+  }
+
+  private static List<Trial> bestByFirstField(List<Trial> ranked) {
+    Map<String, Trial> best = new LinkedHashMap<>();
+    ranked.forEach(key -> best.putIfAbsent(firstFieldOf(key), key));
+    return best.values().stream().limit(SHOWN).toList();
+  }
+
+  private static String firstFieldOf(Trial key) {
+    return key.pattern().fields().get(0);
   }
 }

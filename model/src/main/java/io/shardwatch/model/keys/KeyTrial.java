@@ -24,22 +24,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tries one key on the traffic and the queries, by the rules that raise alerts. */
-record KeyTrial(CollectionEvidence collection, KeyEvidence evidence) {
+record KeyTrial(KeyBench bench, KeyEvidence evidence) {
   /** A sampled share must pass the limit by this factor to overrule a counted one. */
   private static final Strictness FOR_A_SAMPLE = new Strictness(false, 1.15);
 
-  /** The current key is tried as its ranges are placed. */
-  static Trial of(CollectionEvidence collection, KeyEvidence evidence, Trial.Origin origin) {
-    return new KeyTrial(
-            collection,
-            origin == Trial.Origin.CURRENT ? evidence.placedBy(collection.placement()) : evidence)
-        .run(origin);
+  /** Keeping values whole is worth this much more than an even share of the writes, at most. */
+  private static final double MAX_UNEVEN = 1.25;
+
+  /** With these, chance moves a shard's share by half a point at most. */
+  private static final int SMOOTH_POINTS = 8000;
+
+  private record Split(Trial.Prediction writes, @Nullable QueryLoad queries) {
+    double load() {
+      return Trial.loadOf(writes, queries);
+    }
   }
 
-  private Trial run(Trial.Origin origin) {
+  Trial run(Trial.Origin origin) {
+    CollectionEvidence collection = bench.collection();
     KeyPattern key = evidence.pattern();
     boolean current = origin == Trial.Origin.CURRENT;
     int shards = collection.shards().size();
@@ -59,9 +66,8 @@ record KeyTrial(CollectionEvidence collection, KeyEvidence evidence) {
             0,
             trend.passingValues(),
             values.map(StoredValues::distinct).orElse(0));
-    Trial.Prediction afresh =
-        new Backtest(collection, key, sample.size(), trend.heads(limit))
-            .predict(Smoothing.ofWrites(sample, key, evidence.isAssumed()), 1);
+    Split split = bestSplit(sample, trend.heads(limit));
+    Trial.Prediction afresh = split.writes;
     var targeting =
         new Targeting(key, current ? collection.placement() : afresh.placement(), shards);
     ValueSize size = values.flatMap(found -> found.over(0).stream().findFirst()).orElse(null);
@@ -69,16 +75,15 @@ record KeyTrial(CollectionEvidence collection, KeyEvidence evidence) {
     double unsampled = values.isPresent() ? 0 : evidence.largestByteShare() * totalBytes();
     double largest = size == null ? unsampled : size.bytes();
     Traffic.Export export = collection.traffic().export();
+    boolean unordered =
+        export != null && export.isUnordered() && export.source() == Traffic.Source.STORED;
+    Direction direction = trend.direction(profile.inserts().count(), limit);
     return new Trial(
         origin,
+        evidence,
         profile,
-        export == null && evidence.isOfDocuments()
-            ? 0
-            : (double) evidence.writes() / collection.traffic().writes(),
-        evidence.isEstimated(),
-        export != null && export.isUnordered()
-            ? Direction.UNKNOWN
-            : trend.direction(profile.inserts().count(), limit),
+        bench.table().coverageOf(key),
+        direction == Direction.NONE && unordered ? Direction.UNKNOWN : direction,
         symptoms(rules, sample),
         size,
         largest,
@@ -86,8 +91,48 @@ record KeyTrial(CollectionEvidence collection, KeyEvidence evidence) {
         (size == null ? largest : size.firmBytes()) > collection.storage().unmovableBytes(),
         !current && evidence.passingShare(limit, stored) >= limit,
         current ? asPlaced(afresh, sample, trend) : afresh,
-        targeting.reachesOf(collection.queries()),
+        split.queries,
+        bench.rough() ? List.of() : targeting.reachesOf(collection.queries()),
         new Checks(collection, evidence).all());
+  }
+
+  /**
+   * A bound inside a tenant evens the writes out, but sends that tenant's queries to two shards.
+   */
+  private Split bestSplit(List<Point> sample, Map<Long, Row> heads) {
+    KeyPattern key = evidence.pattern();
+    List<Point> smooth =
+        Smoothing.ofWrites(
+            sample, key, !evidence.unseen().isEmpty(), bench.rough() ? 0 : SMOOTH_POINTS);
+    IntFunction<Split> cutOn =
+        fields -> {
+          Trial.Prediction writes =
+              new Backtest(bench.collection(), key, sample.size(), heads, fields)
+                  .predict(fields == key.size() ? smooth : sample, 1);
+          var targeting =
+              new Targeting(key, writes.placement(), bench.collection().shards().size());
+          return new Split(writes, QueryLoad.of(bench.shapes(), targeting, sample).orElse(null));
+        };
+    Split best = cutOn.apply(key.size());
+    for (int fields = key.size() - 1;
+        fields > 0 && best.load() > Ranking.SAME_LOAD * leastLoadOf(best);
+        fields--) {
+      Split whole = cutOn.apply(fields);
+      if (whole.load() < best.load()
+          && whole.writes.busiestShare() <= MAX_UNEVEN * whole.writes.leastPossibleShare()) {
+        best = whole;
+      }
+    }
+    return best;
+  }
+
+  /** With the same writes, and no query that reaches a shard more than it must. */
+  private static double leastLoadOf(Split split) {
+    return split.queries == null
+        ? split.load()
+        : (split.writes.attainableShare()
+                + split.queries.leastShare(split.writes.leastPossibleShare()))
+            / 2;
   }
 
   /** Writes that followed an edge count where it is now, though their ranges may have moved on. */
@@ -97,8 +142,8 @@ record KeyTrial(CollectionEvidence collection, KeyEvidence evidence) {
     Function<Point, String> shardOf =
         point -> heads.getOrDefault(point.row().draw(), point.row()).shard();
     return afresh.showing(
-        Point.shares(later, shardOf, collection.shards(), Point::writes),
-        Point.shares(later, shardOf, collection.shards(), Point::insertedBytes));
+        Point.shares(later, shardOf, bench.collection().shards(), Point::writes),
+        Point.shares(later, shardOf, bench.collection().shards(), Point::insertedBytes));
   }
 
   private static List<Symptom.OfKey> symptoms(KeyRules rules, List<Point> sample) {
@@ -121,9 +166,13 @@ record KeyTrial(CollectionEvidence collection, KeyEvidence evidence) {
   }
 
   private long totalBytes() {
-    CollectionDetails.Sizes sizes = collection.details().sizes();
-    return sizes == null
-        ? evidence.source().wholeKey().frequent().insertedBytes()
-        : sizes.dataBytes();
+    CollectionDetails.Sizes sizes = bench.collection().details().sizes();
+    Traffic.Export export = bench.collection().traffic().export();
+    if (sizes != null) {
+      return sizes.dataBytes();
+    }
+    return export != null && export.bytes() > 0
+        ? export.bytes()
+        : evidence.source().wholeKey().frequent().insertedBytes();
   }
 }

@@ -1,6 +1,5 @@
 package io.shardwatch.model.keys;
 
-import io.shardwatch.model.facts.evidence.KeyEvidence;
 import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.StoredSample;
@@ -9,7 +8,6 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,35 +24,13 @@ public record StoredInserts(double rate, @Nullable String orderBy) {
   /** Making up fully for the few smallest documents would leave too few of the rest. */
   private static final double MAX_THINNING = 4;
 
-  /** For all keys if there are too few writes, and else for the candidates that too few show. */
+  /** For all keys or for none, so that they are judged alike. */
   public CollectionEvidence fillIn(CollectionEvidence collection) {
-    if (collection.traffic().export() != null) {
+    if (collection.traffic().export() != null || collection.hasEnoughWrites()) {
       return collection;
     }
-    if (!collection.hasEnoughWrites()) {
-      CollectionEvidence stored = instead(collection);
-      return stored.hasEnoughWrites() ? stored : collection;
-    }
-    long needed = collection.limits().minWrites();
-    List<KeyPattern> unseen =
-        collection.candidates().stream()
-            .filter(
-                key ->
-                    KeyEvidence.of(key, collection.tracked())
-                        .filter(seen -> seen.writes() >= needed)
-                        .isEmpty())
-            .toList();
-    List<KeyEvidence> stored =
-        unseen.isEmpty()
-            ? List.of()
-            : instead(collection).tracked().stream()
-                .filter(
-                    evidence -> unseen.contains(evidence.pattern()) && evidence.writes() >= needed)
-                .toList();
-    return collection.with(
-        collection.traffic(),
-        Stream.concat(collection.tracked().stream(), stored.stream()).toList(),
-        collection.rates());
+    CollectionEvidence stored = instead(collection);
+    return stored.hasEnoughWrites() ? stored : collection;
   }
 
   /** Replaces the writes, however many there are. Without a sample of its key, nothing changes. */
@@ -66,18 +42,19 @@ public record StoredInserts(double rate, @Nullable String orderBy) {
         || (current != null && !sample.fields().containsAll(current.fields()))) {
       return collection;
     }
-    List<KeyPattern> candidates =
-        collection.candidates().stream()
-            .filter(key -> sample.fields().containsAll(key.fields()))
-            .toList();
+    // The names in a sample have dots, as no document's own may.
+    Stream<KeyPattern> nested =
+        sample.fields().stream()
+            .filter(field -> field.contains("."))
+            .map(field -> new KeyPattern(List.of(field), -1));
     var sampler =
         new DocumentSampler(
-            Stream.concat(Stream.ofNullable(current), candidates.stream()).toList(),
-            orderBy == null ? clockIn(sample, candidates) : orderBy);
+            Stream.concat(Stream.ofNullable(current), nested).toList(), List.of(), orderBy);
     evenlyDrawn(sample)
         .forEach(document -> sampler.add(sample.fieldsOf(document), document.bytes()));
     Traffic traffic =
-        sampler.traffic(Math.round(sampler.count() / Math.max(IDLE_RATE, rate)), true);
+        sampler.traffic(
+            Math.round(sampler.count() / Math.max(IDLE_RATE, rate)), Traffic.Source.STORED, 0);
     return collection.with(
         traffic,
         traffic.tracked().stream()
@@ -101,23 +78,5 @@ public record StoredInserts(double rate, @Nullable String orderBy) {
       }
     }
     return kept;
-  }
-
-  /**
-   * A sample has no order of its own. Without ObjectIds as {@code _id}, a candidate's field of
-   * times is taken to rise, since recommending it would be the worse mistake.
-   */
-  private static @Nullable String clockIn(StoredSample sample, List<KeyPattern> candidates) {
-    if (sample.valuesOf("_id").stream().allMatch(BsonValue::isObjectId)) {
-      return null;
-    }
-    return candidates.stream()
-        .flatMap(key -> key.fields().stream())
-        .filter(
-            field ->
-                sample.valuesOf(field).stream()
-                    .allMatch(value -> value.isDateTime() || value.isTimestamp()))
-        .findFirst()
-        .orElse(null);
   }
 }

@@ -1,5 +1,6 @@
 package io.shardwatch.model.keys;
 
+import io.shardwatch.model.facts.evidence.KeyEvidence;
 import io.shardwatch.model.facts.evidence.KeyProfile;
 import io.shardwatch.model.facts.evidence.ValueSize;
 import io.shardwatch.model.facts.reads.Reach;
@@ -17,22 +18,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one key did on a collection's evidence.
  *
- * @param coverage the share of all writes that showed this key's fields; 0 if it was tried on the
- *     stored sample in their place
- * @param estimated whether its values were counted in a sample, and not in every write
+ * @param coverage the share of all writes that showed this key's fields themselves
  * @param symptoms what the key rules would find under it
  * @param largestValue null unless the stored data shows one
  * @param largestValueBytes the most data under one value
  * @param largestValueShare that as a share of all data, which it keeps as the data grows
  * @param oversized whether that is too much to move
  * @param handsOver whether a few values at a time take the writes, and then give way to others
+ * @param queryLoad null where no queries are known
  * @param queries one for each of the collection's queries
  */
 public record Trial(
     Origin origin,
+    KeyEvidence evidence,
     KeyProfile profile,
     double coverage,
-    boolean estimated,
     Direction direction,
     List<Symptom.OfKey> symptoms,
     @Nullable ValueSize largestValue,
@@ -41,6 +41,7 @@ public record Trial(
     boolean oversized,
     boolean handsOver,
     Prediction prediction,
+    @Nullable QueryLoad queryLoad,
     List<Reach> queries,
     List<Check> checks) {
   /** Who proposed a key. */
@@ -55,6 +56,8 @@ public record Trial(
    * current key, they are under its ranges as they are placed.
    *
    * @param placement cut on both
+   * @param cutFields how many of the key's first fields its bounds name. Fewer than all keep each
+   *     tenant on one shard, and so its queries
    * @param shareOfWrites how many of the latest writes it rests on: all, unless the load shifted
    * @param leastPossibleShare what the zones leave on the busiest shard under any key
    * @param attainableShare the busiest shard's under a new cut, or as placed if that is better
@@ -63,6 +66,7 @@ public record Trial(
       Map<String, Double> writeShares,
       Map<String, Double> byteShares,
       Placement placement,
+      int cutFields,
       double shareOfWrites,
       double leastPossibleShare,
       double attainableShare) {
@@ -75,6 +79,7 @@ public record Trial(
           realWrites,
           realBytes,
           placement,
+          cutFields,
           shareOfWrites,
           leastPossibleShare,
           Math.min(attainableShare, largestOf(realWrites)));
@@ -89,12 +94,37 @@ public record Trial(
     return profile.pattern();
   }
 
+  /** The busiest shard's share of the work, of which the writes and the queries are half each. */
+  public double load() {
+    return loadOf(prediction, queryLoad);
+  }
+
+  static double loadOf(Prediction writes, @Nullable QueryLoad queries) {
+    return queries == null
+        ? writes.attainableShare()
+        : (writes.attainableShare() + queries.busiestShare()) / 2;
+  }
+
+  public boolean scattersMainQueryUnlike(Trial other) {
+    return queryLoad != null
+        && other.queryLoad != null
+        && queryLoad.main().compareTo(other.queryLoad.main()) > 0;
+  }
+
+  public double broadcastShare() {
+    return queryLoad == null ? 0 : queryLoad.broadcastShare();
+  }
+
   /** The key alerts that it would raise. */
   public List<AlertKind> findings() {
     return Stream.concat(
             symptoms.stream().map(Symptom::kind),
             oversized ? Stream.of(AlertKind.JUMBO_FORECAST) : Stream.empty())
         .toList();
+  }
+
+  public boolean isBlocked() {
+    return checks.stream().anyMatch(check -> check.result() == Check.Result.BLOCKS);
   }
 
   public Optional<Check> checkOf(Check.Topic topic) {

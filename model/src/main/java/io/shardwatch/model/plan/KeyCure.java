@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The cures that give a collection another key, and place its ranges under it. */
@@ -33,11 +34,11 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
   /** One document is to blame when it takes this much of its key value's writes. */
   private static final double ONE_DOCUMENT_SHARE = 0.5;
 
-  Draft mend(List<KeyFault> faults) {
+  Draft mend(List<KeyFault> faults, Supplier<KeyChoice> search) {
     if (faults.stream().anyMatch(this::isOneDocument)) {
       return Draft.nothing(Cure.ONE_DOCUMENT, context.own());
     }
-    KeyChoice choice = KeyChoice.among(collection, faults);
+    KeyChoice choice = search.get();
     Trial best = choice.best().orElse(null);
     if (best == null) {
       return Draft.nothing(
@@ -48,7 +49,7 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
     }
     KeyPattern key = best.pattern();
     Weights weights =
-        Weights.under(key, collection, best.prediction().shareOfWrites()).orElse(null);
+        Weights.under(best.evidence(), collection, best.prediction().shareOfWrites()).orElse(null);
     if (weights == null) {
       return Draft.nothing(Cure.TOO_LITTLE_EVIDENCE, context.own());
     }
@@ -61,13 +62,17 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
     List<Risk> risks = KeyRisks.of(best, collection);
     if (collection.isRefinedBy(key)) {
       first.add(new Step.Refine(key));
+      if (!best.evidence().hasKnownBounds()) {
+        risks.add(Risk.MOVES_FOLLOW);
+        return Draft.nothing(Cure.REFINE, context.own()).after(Cure.REFINE, first, risks);
+      }
       KeySpace space =
           KeySpace.of(collection.placement(), collection.storage().zones(), weights, List.of());
       return new RangeCure(collection, context)
           .spread(space, blamed, within(faults))
           .after(Cure.REFINE, first, risks);
     }
-    Draft afresh = afresh(key, weights);
+    Draft afresh = afresh(key, best.prediction().cutFields(), weights);
     return afresh.steps().isEmpty() ? afresh : afresh.after(afresh.cure(), first, risks);
   }
 
@@ -75,13 +80,21 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
    * An even spread is what the balancer leaves alone. Only if that heats a shard is it pinned
    * unevenly.
    */
-  private Draft afresh(KeyPattern key, Weights weights) {
+  private Draft afresh(KeyPattern key, int cutFields, Weights weights) {
     List<ZoneRange> zones = Zones.under(key, collection).orElseThrow();
     var balancer = Balancer.of(collection);
     BiFunction<List<Weighted>, Rates, KeySpace> cut =
         (sample, others) ->
             KeySpace.of(
-                EvenCut.of(sample, zones, collection.shape(), others.total()),
+                EvenCut.of(
+                    sample.stream()
+                        .map(
+                            point ->
+                                new Weighted(point.position().prefix(cutFields), point.weight()))
+                        .toList(),
+                    zones,
+                    collection.shape(),
+                    others.total()),
                 zones,
                 weights,
                 List.of());

@@ -25,7 +25,7 @@ final class KeyRisks {
       risks.add(Risk.AGGREGATIONS_MAY_FAIL);
     }
     risks.addAll(ofUpdates(key, collection));
-    if (trial.has(Check.Topic.UNSEEN_FIELD, Check.Result.NOT_CHECKED)) {
+    if (trial.has(Check.Topic.UNSEEN_FIELD, Check.Result.WARNING)) {
       risks.add(Risk.FIELD_UNSEEN);
     }
     if (collection.hashesUnderACollation(key)

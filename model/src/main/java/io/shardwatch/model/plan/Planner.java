@@ -148,7 +148,8 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
     }
     if (!collection.shape().sharded()) {
       risks.add(Risk.NO_CLUSTER_YET);
-    } else if (!context.cools(problems.shards(), draft.after())) {
+    } else if (!context.cools(problems.shards(), draft.after())
+        && !risks.contains(Risk.MOVES_FOLLOW)) {
       risks.add(Risk.STAYS_HOT);
     }
     if (context.closed().stream().anyMatch(effect.in(context.metric())::burdens)) {

@@ -1,6 +1,7 @@
 package io.shardwatch.model.plan;
 
 import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.keys.KeyChoice;
 import io.shardwatch.model.keys.KeyFault;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.rules.AlertKind;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param growing whether that is so far only a trend
  * @param faults of its current key
  * @param flagged whether MongoDB has flagged some of its chunks as jumbo
- * @param betterKey whether a review has found a better key, which is reason enough for a change
+ * @param reviewed the keys as a review has tried them; null for an alert's own plan
  * @param metric the one in which it heats those shards
  */
 public record Problems(
@@ -31,7 +32,7 @@ public record Problems(
     boolean growing,
     List<KeyFault> faults,
     boolean flagged,
-    boolean betterKey,
+    @Nullable KeyChoice reviewed,
     Metric metric) {
 
   /** Whether steps can answer it: heat that a sample has placed, and the faults of keys. */
@@ -78,7 +79,7 @@ public record Problems(
             .collect(Collectors.toCollection(TreeSet::new));
     return !writes.isEmpty() || read.isEmpty()
         ? writes
-        : new Problems(read, false, List.of(), false, false, Metric.READS);
+        : new Problems(read, false, List.of(), false, null, Metric.READS);
   }
 
   /** Those of its writes. A finding about a key that the collection no longer has is left out. */
@@ -104,7 +105,7 @@ public record Problems(
         kinds.contains(AlertKind.HOT_SHARD_FORECAST) && !kinds.contains(AlertKind.HOT_SHARD),
         faults.stream().distinct().toList(),
         kinds.contains(AlertKind.JUMBO_FORECAST),
-        false,
+        null,
         Metric.WRITES);
   }
 
@@ -123,12 +124,17 @@ public record Problems(
         growing,
         Stream.concat(faults.stream(), more.stream()).distinct().toList(),
         flagged,
-        betterKey,
+        reviewed,
         metric);
   }
 
-  public Problems withBetterKey(boolean found) {
-    return new Problems(shards, growing, faults, flagged, found, metric);
+  public Problems withReview(KeyChoice choice) {
+    return new Problems(shards, growing, faults, flagged, choice, metric);
+  }
+
+  /** Whether a review has found a better key, which is reason enough for a change. */
+  boolean betterKey() {
+    return reviewed != null && !reviewed.keepsTheKey();
   }
 
   private static Optional<KeyFault> faultBehind(@Nullable Cause cause, @Nullable KeyPattern key) {

@@ -42,7 +42,8 @@ record Rehearsal(CollectionEvidence collection, PlanContext context) {
    * The plan's steps with today's figures, in the context's metric; empty with too little evidence.
    */
   Optional<Draft> replay(Plan plan, Set<String> blamed) {
-    KeyPattern key = plan.key();
+    KeyPattern key =
+        plan.risks().contains(Risk.MOVES_FOLLOW) ? collection.currentKey() : plan.key();
     Placement after = plan.placementAfter(collection.placement());
     CollectionDetails.Sizes sizes = collection.details().sizes();
     Long allBytes = sizes == null ? null : Long.valueOf(sizes.dataBytes());
@@ -78,7 +79,7 @@ record Rehearsal(CollectionEvidence collection, PlanContext context) {
     Rates now = context.in(Metric.WRITES).own();
     return key == null || draft.steps().isEmpty()
         ? now
-        : Weights.under(key, collection, 1)
+        : Weights.under(key, collection)
             .map(
                 weights ->
                     loadOn(

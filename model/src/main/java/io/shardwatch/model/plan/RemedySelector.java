@@ -4,6 +4,7 @@ import io.shardwatch.model.Limits;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.keys.CollectionEvidence;
+import io.shardwatch.model.keys.KeyChoice;
 import io.shardwatch.model.keys.KeyFault;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
@@ -122,7 +123,14 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
   }
 
   private Draft newKey(List<KeyFault> faults) {
-    return new KeyCure(collection, context, problems.shards()).mend(faults);
+    KeyChoice reviewed = problems.reviewed();
+    return new KeyCure(collection, context, problems.shards())
+        .mend(
+            faults,
+            () ->
+                reviewed == null
+                    ? KeyChoice.among(collection, faults)
+                    : reviewed.reusedFor(collection, faults));
   }
 
   private boolean cures(Draft draft) {

@@ -10,8 +10,10 @@ public enum Risk {
   FIELD_MAY_CHANGE,
   /** Updates change a field that the key keeps, and their filters will need the new fields. */
   KEY_IS_UPDATED,
-  /** The values of a new key field have not been seen, so they may be too few. */
+  /** Only stored documents have shown that a new key field has enough values. */
   FIELD_UNSEEN,
+  /** No bounds can be given in the new fields until the writes show them. */
+  MOVES_FOLLOW,
   /** Under a default collation, a filter on a hashed or a text field of the key names no shard. */
   DEFAULT_COLLATION,
   /** {@code $merge} needs the new fields, and {@code $out} an unsharded collection. */

@@ -7,6 +7,7 @@ import io.shardwatch.model.facts.evidence.Point;
 import io.shardwatch.model.facts.evidence.Smoothing;
 import io.shardwatch.model.facts.evidence.StoredEvidence;
 import io.shardwatch.model.facts.evidence.Weighted;
+import io.shardwatch.model.facts.evidence.WriteTable;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.facts.reads.ReadSample;
@@ -55,11 +56,10 @@ record Weights(
    * @param shareOfWrites how many of the latest writes to go by
    */
   static Optional<Weights> under(
-      KeyPattern key, CollectionEvidence collection, double shareOfWrites) {
-    KeyEvidence evidence = KeyEvidence.assuming(key, collection.tracked()).orElse(null);
-    List<Point> sample =
-        evidence == null ? List.of() : Point.latest(evidence.sample(), shareOfWrites);
-    if (evidence == null || sample.size() < MIN_WRITES) {
+      KeyEvidence evidence, CollectionEvidence collection, double shareOfWrites) {
+    KeyPattern key = evidence.pattern();
+    List<Point> sample = Point.latest(evidence.sample(), shareOfWrites);
+    if (sample.size() < MIN_WRITES) {
       return Optional.empty();
     }
     boolean inPlace = collection.isRefinedBy(key);
@@ -73,11 +73,22 @@ record Weights(
             .collect(Collectors.toSet());
     Placed writes =
         writes(
-            smooth ? Smoothing.ofWrites(sample, key, evidence.isAssumed()) : sample,
+            smooth
+                ? Smoothing.ofWrites(
+                    sample, key, !evidence.unseen().isEmpty(), Smoothing.FOR_A_PLAN)
+                : sample,
             swept,
             collection,
             inPlace);
     return Optional.of(withBytes(writes, key, collection, smooth));
+  }
+
+  /** Of all the writes. Empty for a key in whose ranges they cannot be placed. */
+  static Optional<Weights> under(KeyPattern key, CollectionEvidence collection) {
+    return WriteTable.of(collection.tracked(), collection.currentKey())
+        .map(table -> table.under(key))
+        .filter(KeyEvidence::hasKnownBounds)
+        .flatMap(writes -> under(writes, collection, 1));
   }
 
   /**
@@ -88,7 +99,7 @@ record Weights(
   static Optional<Weights> of(
       KeyPattern key, CollectionEvidence collection, PlanContext context, Set<String> blamed) {
     if (context.metric() == Metric.WRITES) {
-      return under(key, collection, 1);
+      return under(key, collection);
     }
     return ReadSample.of(collection.queries(), collection.routing(), context.own(), blamed)
         .map(

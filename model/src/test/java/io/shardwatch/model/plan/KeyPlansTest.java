@@ -112,7 +112,8 @@ class KeyPlansTest extends Planning {
           8.0.4  |              |             | _id | true
           7.0.14 | k n          |             | n   | true
           8.0.4  | k n          |             | n   | false
-          6.0.15 |              | {k: 1, n: 2}| n   | false
+          6.0.15 |              | {k: 1, n: 2}| n   | true
+          6.0.15 | k n          | {k: 1, n: 2}| n   | false
           """)
   void aSuffixNeedsConfirmingUnlessTheWritesAreKnownToCarryIt(
       String version, String unique, String filter, String suffix, boolean confirm) {

@@ -18,6 +18,7 @@ import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.Snapshot;
 import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
@@ -30,6 +31,7 @@ import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Simulation;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
@@ -207,6 +209,41 @@ class ReviewsTest {
     assertThat(review.plan().cure()).isEqualTo(action);
     assertThat(ReviewJson.of(review).path("reasons"))
         .anyMatch(reason -> reason.asText().startsWith("The load has shifted"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"update,true", "insert,false"})
+  void fieldsThatOnlyAUniqueIndexKnowsAreAddedWithoutBoundsUnlessInsertsMayFollowThem(
+      String operation, boolean refines) {
+    var whole = KeyPattern.parse("{k: 'hashed', p: 1, q: 1}");
+    Review review =
+        review(
+            Played.scenario(
+                "{k: \"hashed\"}",
+                "3m",
+                "{rate: 30, operation: "
+                    + operation
+                    + ", fields: {k: between 0 999, _id: between 0 999999}}",
+                "{rate: 30, operation: "
+                    + operation
+                    + ", fields: {k: one-of 7, _id: between 0 999999}}"),
+            snapshot -> snapshot,
+            new CollectionDetails(
+                List.of(new CollectionDetails.Index(whole.fields(), -1, true, true)),
+                null,
+                null,
+                false));
+
+    assertThat(review.plan().newKey()).isEqualTo(Optional.of(whole).filter(key -> refines));
+    if (refines) {
+      assertThat(review.plan().steps())
+          .containsExactly(new Step.CreateIndex(whole), new Step.Refine(whole));
+      assertThat(review.plan().risks()).contains(Risk.MOVES_FOLLOW);
+      JsonNode key = ReviewJson.of(review).at("/keys/1");
+      assertThat(key.path("distinctValues").isNull()).isTrue();
+      assertThat(List.of(key.path("topValues"), key.path("splitPoints")))
+          .allMatch(JsonNode::isEmpty);
+    }
   }
 
   private static Review review(

@@ -14,12 +14,18 @@ import org.jspecify.annotations.Nullable;
  * A finished review: the keys side by side, and the planner's verdict.
  *
  * @param findings of the collection's firing alerts, which the plan answers
- * @param presentShares each shard's share of the writes, as the ranges are placed now
  */
-public record Review(
-    KeyChoice choice, Advice advice, List<Finding> findings, Map<String, Double> presentShares) {
+public record Review(KeyChoice choice, Advice advice, List<Finding> findings) {
   public CollectionEvidence collection() {
     return choice.collection();
+  }
+
+  /** Each shard's share of the writes, as the ranges are placed now. */
+  public Map<String, Double> presentShares() {
+    return choice
+        .trialOf(collection().currentKey())
+        .map(trial -> trial.prediction().writeShares())
+        .orElse(Map.of());
   }
 
   public Plan plan() {

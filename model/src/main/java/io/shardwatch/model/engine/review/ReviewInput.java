@@ -46,10 +46,12 @@ public record ReviewInput(
     ReviewInput keyed =
         with(
             collection ->
-                collection.trying(
-                    Stream.concat(keys.stream(), collection.candidates().stream())
-                        .distinct()
-                        .toList()));
+                collection
+                    .trying(
+                        Stream.concat(keys.stream(), collection.candidates().stream())
+                            .distinct()
+                            .toList())
+                    .sinceAllKeysAreTracked());
     CollectionEvidence lately = keyed.recent.withUpdatesOf(whole);
     // Recent writes that are too few stay as they are, so that a plan goes by the whole evidence.
     return new ReviewInput(
@@ -62,5 +64,15 @@ public record ReviewInput(
 
   public ReviewInput with(UnaryOperator<CollectionEvidence> change) {
     return new ReviewInput(change.apply(whole), change.apply(recent), findings, published, context);
+  }
+
+  /** At the recent rates. */
+  ReviewInput withAllWritesAsRecent() {
+    return new ReviewInput(
+        whole,
+        whole.with(whole.traffic(), whole.tracked(), recent.rates()),
+        findings,
+        published,
+        context);
   }
 }

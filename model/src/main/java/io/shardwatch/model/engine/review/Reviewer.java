@@ -1,7 +1,6 @@
 package io.shardwatch.model.engine.review;
 
-import io.shardwatch.model.BadInputException;
-import io.shardwatch.model.facts.evidence.KeyEvidence;
+import io.shardwatch.model.facts.evidence.WriteTable;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.KeyChoice;
@@ -46,7 +45,7 @@ public final class Reviewer {
   public static Review review(
       ReviewInput given, List<KeyPattern> keys, List<CollectionDetails.Query> queries) {
     ReviewInput keyed = given.trying(keys, null);
-    requireTriable(keyed.whole(), keys);
+
     ClusterShape shape = given.whole().shape();
     ReviewInput input =
         (shape.sharded() || shape.shards().size() > 1
@@ -65,27 +64,34 @@ public final class Reviewer {
     Map<String, Double> shares =
         current.map(trial -> trial.prediction().writeShares()).orElse(Map.of());
     Advice published = input.published();
-    boolean nothingNew = keys.isEmpty() && queries.isEmpty() && alerted.equals(firing);
+    boolean furtherFields = needsFurtherFields(choice, input.recent());
+    boolean nothingNew =
+        keys.isEmpty() && queries.isEmpty() && alerted.equals(firing) && !furtherFields;
     if (published != null && stands(published, nothingNew, input.whole())) {
-      return new Review(choice, published, input.findings(), shares);
+      return reviewed(choice, published, input);
     }
-    Plan plan = plan(input, alerted, choice, shares);
+    Plan plan =
+        plan(furtherFields ? input.withAllWritesAsRecent() : input, alerted, choice, shares);
     boolean same =
         published != null
             && published.plan().cure() == plan.cure()
             && Objects.equals(published.plan().key(), plan.key())
             && published.plan().risks().equals(plan.risks());
+    return reviewed(choice, published != null && same ? published : Advice.of(plan), input);
+  }
+
+  /** A plan rests on the last minutes, and may have chosen a key that all the evidence did not. */
+  private static Review reviewed(KeyChoice choice, Advice advice, ReviewInput input) {
     return new Review(
-        choice, published != null && same ? published : Advice.of(plan), input.findings(), shares);
+        advice.plan().newKey().map(choice::including).orElse(choice), advice, input.findings());
   }
 
   private static Plan plan(
       ReviewInput input, Problems alerted, KeyChoice choice, Map<String, Double> shares) {
     CollectionEvidence whole = input.whole();
-    boolean betterKey =
-        choice.best().filter(best -> best.origin() == Trial.Origin.CURRENT).isEmpty();
+
     if (!alerted.isEmpty()) {
-      return new Planner(input.recent(), alerted.withBetterKey(betterKey), input.context()).plan();
+      return new Planner(input.recent(), alerted.withReview(choice), input.context()).plan();
     }
     Optional<Trial> current = choice.trialOf(whole.currentKey());
     double even = current.map(trial -> trial.prediction().leastPossibleShare()).orElse(1.0);
@@ -98,14 +104,26 @@ public final class Reviewer {
             Stream.concat(faultsOf(current), whole.jumbo().flatMap(KeyFault::behind).stream())
                 .toList(),
             whole.storage().jumboChunks() > 0,
-            betterKey,
+            choice,
             Metric.WRITES);
     // Moves answer the load as it is now, where enough of that is known.
-    boolean byRecent = !betterKey && input.recent().hasEnoughWrites();
+    boolean byRecent = choice.keepsTheKey() && input.recent().hasEnoughWrites();
     var planner = new Planner(byRecent ? input.recent() : whole, problems, input.context());
     return choice.trials().isEmpty() || !whole.hasEnoughWrites()
         ? planner.none(Cure.TOO_LITTLE_EVIDENCE)
         : planner.plan();
+  }
+
+  /** Whether the best key has fields that only the whole evidence shows, as of a recording. */
+  private static boolean needsFurtherFields(KeyChoice choice, CollectionEvidence recent) {
+    List<String> lately =
+        WriteTable.of(recent.tracked(), recent.currentKey())
+            .map(WriteTable::fields)
+            .orElse(choice.fields());
+    return choice
+        .best()
+        .filter(best -> best.coverage() > 0 && !lately.containsAll(best.pattern().fields()))
+        .isPresent();
   }
 
   /** An alert's minutes may lack an update that the whole evidence shows. */
@@ -128,34 +146,5 @@ public final class Reviewer {
     return current.stream()
         .flatMap(trial -> trial.symptoms().stream())
         .flatMap(symptom -> KeyFault.behind(symptom).stream());
-  }
-
-  /**
-   * Refuses a key that the traffic says nothing about. A mistyped field would look like a hot null.
-   */
-  private static void requireTriable(CollectionEvidence collection, List<KeyPattern> keys) {
-    for (KeyPattern key : collection.tracked().isEmpty() ? List.<KeyPattern>of() : keys) {
-      KeyEvidence evidence =
-          KeyEvidence.of(key, collection.tracked())
-              .orElseThrow(
-                  () ->
-                      new BadInputException(
-                          "no write to "
-                              + collection.namespace()
-                              + " shows the fields of "
-                              + key
-                              + "; try it at once with 'review --mongodb-uri URI', or give that key"
-                              + " to watch or record, so that its fields are read from inserts"));
-      for (String field : key.fields()) {
-        if (evidence.countsOf(field).missing() == evidence.writes()) {
-          throw new BadInputException(
-              "no document has the field '"
-                  + field
-                  + "' of "
-                  + key
-                  + "; check its spelling and case");
-        }
-      }
-    }
   }
 }

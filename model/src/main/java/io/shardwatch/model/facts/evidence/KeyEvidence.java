@@ -1,6 +1,6 @@
 package io.shardwatch.model.facts.evidence;
 
-import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Sorting;
 import io.shardwatch.model.facts.trend.Edge;
 import io.shardwatch.model.facts.trend.EdgeFinder;
 import io.shardwatch.model.facts.trend.Front;
@@ -13,93 +13,106 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Placement;
 import io.shardwatch.model.mongo.routing.Route;
+import io.shardwatch.model.summary.sketch.DistinctCount;
 import io.shardwatch.model.summary.sketch.KeySketch;
 import io.shardwatch.model.summary.sketch.Row;
 import io.shardwatch.model.summary.sketch.RowSample;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.bson.BsonDocument;
+import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key's view of some writes. A key that was not tracked itself is worked out from one that was,
- * if that one's fields and {@code _id} include its own.
+ * One key's view of some writes.
  *
- * @param steps the tracked key's sketches, oldest first
- * @param source those merged
+ * @param steps its own sketches, oldest first; none if it is worked out from other keys' fields
+ * @param source those merged, or what stands for them
+ * @param unseen its fields that no write shows, for which the document's {@code _id} stands in
  */
-public record KeyEvidence(KeyPattern pattern, List<KeySketch> steps, KeySketch source) {
+public record KeyEvidence(List<KeySketch> steps, KeySketch source, List<String> unseen) {
   private static final String ID = "_id";
 
   /** From at least one sketch. */
   public static KeyEvidence tracked(List<KeySketch> steps) {
-    KeySketch merged = KeySketch.merge(steps);
-    return new KeyEvidence(merged.pattern(), KeySketch.ofNewestKey(steps), merged);
+    return new KeyEvidence(KeySketch.ofNewestKey(steps), KeySketch.merge(steps), List.of());
   }
 
-  /** Empty if no tracked key shows its fields. */
+  /** Empty unless one tracked key's fields and {@code _id} include its own. */
   public static Optional<KeyEvidence> of(KeyPattern pattern, List<KeyEvidence> tracked) {
-    return from(pattern, pattern.fields(), tracked);
-  }
-
-  /**
-   * Like {@link #of}, but the hashed field need not have been seen. Each document is then taken to
-   * have a value of its own in it, for which its {@code _id} stands in.
-   */
-  public static Optional<KeyEvidence> assuming(KeyPattern pattern, List<KeyEvidence> tracked) {
-    return of(pattern, tracked)
-        .or(
-            () ->
-                from(
-                    pattern,
-                    IntStream.range(0, pattern.size())
-                        .filter(i -> i != pattern.hashedField())
-                        .mapToObj(pattern.fields()::get)
-                        .toList(),
-                    tracked));
-  }
-
-  private static Optional<KeyEvidence> from(
-      KeyPattern pattern, List<String> needed, List<KeyEvidence> tracked) {
     return tracked.stream()
-        .filter(other -> other.pattern.withId().fields().containsAll(needed))
+        .filter(other -> other.pattern().reveals(pattern))
         .max(
-            Comparator.<KeyEvidence, Boolean>comparing(other -> other.pattern.equals(pattern))
+            Comparator.<KeyEvidence, Boolean>comparing(other -> other.pattern().equals(pattern))
                 .thenComparingLong(KeyEvidence::writes)
-                .thenComparing(other -> other.pattern.fields().equals(pattern.fields())))
-        .map(other -> new KeyEvidence(pattern, other.steps, other.source));
+                .thenComparing(other -> other.pattern().fields().equals(pattern.fields())))
+        .map(other -> other.under(pattern));
+  }
+
+  /** The same writes under another key. */
+  public KeyEvidence under(KeyPattern key) {
+    if (key.equals(pattern())) {
+      return this;
+    }
+    List<String> own = pattern().fields();
+    int[] places = key.fields().stream().mapToInt(own::indexOf).toArray();
+    UnaryOperator<Row> rekeyed =
+        row ->
+            row.withKey(
+                KeyValue.of(
+                    Arrays.stream(places)
+                        .mapToObj(place -> place < 0 ? row.id().field(0) : row.key().field(place))
+                        .toArray(BsonValue[]::new)));
+    KeySketch.Level level =
+        source.levels().stream()
+            .filter(counted -> own.subList(0, counted.fields()).equals(key.fields()))
+            .findFirst()
+            .orElseGet(
+                () ->
+                    KeySketch.Level.uncounted(
+                        key.size(), writes(), source.wholeKey().frequent().insertedBytes()));
+    return new KeyEvidence(
+        List.of(),
+        new KeySketch(
+            key,
+            source.since(),
+            List.of(level),
+            source.inserts(),
+            DistinctCount.NONE,
+            source.insertSample().map(rekeyed),
+            source.otherSample().map(rekeyed),
+            key.fields().stream().map(this::countsOf).toList()),
+        key.fields().stream().filter(field -> !field.equals(ID) && !own.contains(field)).toList());
+  }
+
+  public KeyPattern pattern() {
+    return source.pattern();
   }
 
   public long writes() {
     return source.writes();
   }
 
-  /** Whether the hashed field was not seen, and {@code _id} stands in for it. */
-  public boolean isAssumed() {
-    return !source.pattern().reveals(pattern);
-  }
-
-  /** Whether it is of documents, which have only ranks for times, and not of writes. */
-  public boolean isOfDocuments() {
-    return source.insertSample().rows().stream().anyMatch(row -> row.time().seconds() == 0);
+  /** Whether ranges can be cut within its values. The hash of any value is as good as another. */
+  public boolean hasKnownBounds() {
+    return unseen.stream().allMatch(pattern()::hashes);
   }
 
   /** Whether its values come from the sample alone. */
   public boolean isEstimated() {
-    return countedLevel().isEmpty();
+    return source.wholeKey().frequent().values().isEmpty();
   }
 
   /**
    * @param rate the exact writes per second
    */
   public KeyProfile profile(double rate, Trend trend) {
-    return pattern.equals(source.pattern())
-        ? countedProfile(rate, trend.edge())
-        : derivedProfile(rate, trend.edge());
+    return steps.isEmpty() || isEstimated()
+        ? derivedProfile(rate, trend.edge())
+        : countedProfile(rate, trend.edge());
   }
 
   /**
@@ -132,38 +145,49 @@ public record KeyEvidence(KeyPattern pattern, List<KeySketch> steps, KeySketch s
   public KeyEvidence placedBy(Placement placement) {
     UnaryOperator<Row> placed =
         row -> {
-          KeyValue position = pattern.positionOfKept(rekeyed(row).key());
+          KeyValue position = pattern().positionOfKept(row.key());
           return Abbreviation.isCut(position) && !row.shard().equals(Route.NOWHERE)
               ? row
               : row.on(placement.shardAt(position));
         };
-    return new KeyEvidence(
-        pattern,
-        steps,
-        source.with(
-            source.since(), source.insertSample().map(placed), source.otherSample().map(placed)));
+    return with(source.insertSample().map(placed), source.otherSample().map(placed));
   }
 
-  /** In time order, with rows under this key. It is worked out anew at each call. */
+  public KeyEvidence with(RowSample inserts, RowSample others) {
+    return new KeyEvidence(steps, source.with(source.since(), inserts, others), unseen);
+  }
+
+  /** In time order. It is worked out anew at each call. */
   public List<Point> sample() {
-    return Point.in(source).stream()
-        .map(point -> pattern.equals(source.pattern()) ? point : rekeyed(point))
-        .sorted(
-            Comparator.<Point, ClusterTime>comparing(point -> point.row().time())
-                .thenComparingLong(point -> point.row().draw()))
-        .toList();
+    return Sorting.by(
+        Point.in(source),
+        point -> point.row().time().packed(),
+        Comparator.comparingLong(point -> point.row().draw()));
   }
 
   /** The largest share of the inserted bytes that one value with several documents holds. */
   public double largestByteShare() {
-    return countedLevel()
-        .map(level -> CountedValues.largestByteShare(level.frequent()))
-        .orElseGet(() -> SampledValues.largestByteShare(sample()));
+    return isEstimated()
+        ? SampledValues.largestByteShare(sample())
+        : CountedValues.largestByteShare(source.wholeKey().frequent());
   }
 
+  /** An {@code _id} that is no field of the key is counted in the sample alone. */
   public KeySketch.FieldCounts countsOf(String field) {
-    int index = source.pattern().fields().indexOf(field);
-    return index < 0 ? KeySketch.FieldCounts.NONE : source.fields().get(index);
+    int index = pattern().fields().indexOf(field);
+    if (index >= 0) {
+      return source.fields().get(index);
+    }
+    return rows().stream()
+        .filter(row -> field.equals(ID))
+        .map(row -> KeySketch.FieldCounts.of(row.id().field(0)))
+        .reduce(KeySketch.FieldCounts.NONE, KeySketch.FieldCounts::plus);
+  }
+
+  public List<Row> rows() {
+    return Stream.concat(
+            source.insertSample().rows().stream(), source.otherSample().rows().stream())
+        .toList();
   }
 
   private KeyProfile countedProfile(double rate, @Nullable Edge edge) {
@@ -173,7 +197,7 @@ public record KeyEvidence(KeyPattern pattern, List<KeySketch> steps, KeySketch s
     // An export is all one step, so only its sample can tell earlier from later.
     boolean longSample = source.insertSample().rows().size() > RowSample.CAPACITY;
     return new KeyProfile(
-        pattern,
+        pattern(),
         writes(),
         rate,
         source.levels().stream().map(level -> CountedValues.level(level, rows)).toList(),
@@ -190,56 +214,26 @@ public record KeyEvidence(KeyPattern pattern, List<KeySketch> steps, KeySketch s
     List<Point> sample = sample();
     List<Point> inserts = insertsIn(sample);
     KeyProfile.Level whole =
-        countedLevel()
-            .map(level -> CountedValues.level(level, rows()))
-            .orElseGet(
-                () ->
-                    new KeyProfile.Level(
-                        pattern.size(), SampledValues.distinct(sample), SampledValues.top(sample)));
+        isEstimated()
+            ? new KeyProfile.Level(
+                pattern().size(), SampledValues.distinct(sample), SampledValues.top(sample))
+            : CountedValues.level(source.wholeKey(), rows());
     return new KeyProfile(
-        pattern,
+        pattern(),
         writes(),
         rate,
         List.of(whole),
         new KeyProfile.Inserts(
             source.inserts(),
-            SampledValues.distinct(inserts),
+            inserts.size() == sample.size() && isEstimated()
+                ? whole.distinct()
+                : SampledValues.distinct(inserts),
             SampledValues.newValues(inserts),
             edge));
   }
 
-  private Optional<KeySketch.Level> countedLevel() {
-    return source.levels().stream()
-        .filter(
-            level -> source.pattern().fields().subList(0, level.fields()).equals(pattern.fields()))
-        .findFirst();
-  }
-
   private Timeline timelineOf(RowSample sample, long writes, double limit) {
-    RowSample keyed = pattern.equals(source.pattern()) ? sample : sample.map(this::rekeyed);
-    return Timeline.of(pattern, keyed.rows(), writes, limit);
-  }
-
-  private Point rekeyed(Point point) {
-    Row row = rekeyed(point.row());
-    return new Point(pattern.positionOfKept(row.key()), row, point.writes());
-  }
-
-  private Row rekeyed(Row row) {
-    if (pattern.equals(source.pattern())) {
-      return row;
-    }
-    BsonDocument known = source.pattern().label(row.key()).append(ID, row.id().field(0));
-    if (isAssumed()) {
-      known.put(pattern.fields().get(pattern.hashedField()), row.id().field(0));
-    }
-    return row.withKey(pattern.valueIn(known));
-  }
-
-  private List<Row> rows() {
-    return Stream.concat(
-            source.insertSample().rows().stream(), source.otherSample().rows().stream())
-        .toList();
+    return Timeline.of(pattern(), sample.rows(), writes, limit);
   }
 
   private static List<Point> insertsIn(List<Point> sample) {

@@ -7,6 +7,7 @@ import io.shardwatch.model.summary.sketch.Row;
 import io.shardwatch.model.summary.sketch.RowSample;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -63,7 +64,7 @@ public record Point(KeyValue position, Row row, double writes) {
 
   public static Collection<List<Point>> byPosition(List<Point> points) {
     return points.stream()
-        .collect(Collectors.groupingBy(Point::position, TreeMap::new, Collectors.toList()))
+        .collect(Collectors.groupingBy(Point::position, LinkedHashMap::new, Collectors.toList()))
         .values();
   }
 

@@ -1,10 +1,13 @@
 package io.shardwatch.model.facts.evidence;
 
+import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.summary.sketch.Row;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Estimates a key's values from sampled writes, where no sketch has counted them. */
 public final class SampledValues {
@@ -38,8 +41,11 @@ public final class SampledValues {
 
   /** Of points in time order, the values that only the later half has. */
   static long newValues(List<Point> sample) {
-    return (long) Point.byPosition(sample).size()
-        - Point.byPosition(sample.subList(0, sample.size() / 2)).size();
+    Set<KeyValue> seen = new HashSet<>();
+    sample.subList(0, sample.size() / 2).forEach(point -> seen.add(point.position()));
+    return sample.subList(sample.size() / 2, sample.size()).stream()
+        .filter(point -> seen.add(point.position()))
+        .count();
   }
 
   static double largestByteShare(List<Point> sample) {

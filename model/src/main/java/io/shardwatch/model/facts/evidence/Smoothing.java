@@ -15,8 +15,8 @@ import org.bson.BsonInt64;
  * arbitrary draw, so its weight is spread evenly over the hashes that it might have had.
  */
 public final class Smoothing {
-  /** Values are spread until the sample has about this many points. */
-  private static final int SMOOTH_SAMPLE = 30_000;
+  /** A plan's bounds are run as they are, so its values are spread over about this many points. */
+  public static final int FOR_A_PLAN = 30_000;
 
   private static final int MAX_SPREAD = 16;
 
@@ -24,12 +24,15 @@ public final class Smoothing {
 
   /**
    * @param standIns whether the hashes are not the real ones, so that repeats are spread too
+   * @param points about how many to make of a smaller sample
    */
-  public static List<Point> ofWrites(List<Point> sample, KeyPattern key, boolean standIns) {
+  public static List<Point> ofWrites(
+      List<Point> sample, KeyPattern key, boolean standIns, int points) {
     return spread(
         sample,
         key,
         standIns,
+        points,
         Point::position,
         (point, copy) -> new Point(copy.position(), point.row(), point.writes() * copy.weight()));
   }
@@ -39,6 +42,7 @@ public final class Smoothing {
         sample,
         key,
         false,
+        FOR_A_PLAN,
         Weighted::position,
         (point, copy) -> new Weighted(copy.position(), point.weight() * copy.weight()));
   }
@@ -47,9 +51,10 @@ public final class Smoothing {
       List<T> sample,
       KeyPattern key,
       boolean repeatsToo,
+      int points,
       Function<T, KeyValue> positionOf,
       BiFunction<T, Weighted, T> copyOf) {
-    int copies = Math.min(MAX_SPREAD, SMOOTH_SAMPLE / Math.max(1, sample.size()) + 1);
+    int copies = Math.min(MAX_SPREAD, points / Math.max(1, sample.size()) + 1);
     int hashed = key.hashedField();
     if (hashed < 0 || copies < 2) {
       return sample;

@@ -5,13 +5,10 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.StoredSample;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import org.bson.BsonInt64;
 import org.bson.BsonValue;
 
@@ -59,14 +56,5 @@ public record StoredEvidence(List<Weighted> documents, boolean assumed) {
       documents.add(new Weighted(position, scale * bytesOf.applyAsDouble(document)));
     }
     return Optional.of(new StoredEvidence(documents, assumed));
-  }
-
-  /** The documents in groups that agree in their first fields. */
-  public Collection<List<Weighted>> byPrefix(int fields) {
-    return documents.stream()
-        .collect(
-            Collectors.groupingBy(
-                document -> document.position().prefix(fields), TreeMap::new, Collectors.toList()))
-        .values();
   }
 }

@@ -34,10 +34,10 @@ public record StoredValues(
     if (placed == null || sample.documents().isEmpty()) {
       return Optional.empty();
     }
-    List<Weighted> raw =
-        StoredEvidence.of(new KeyPattern(key.fields(), -1), sample, totalBytes)
-            .orElse(placed)
-            .documents();
+    // A field of which only the hash is known is left out of a value.
+    var known =
+        new KeyPattern(key.fields().stream().takeWhile(sample.fields()::contains).toList(), -1);
+    List<Weighted> raw = StoredEvidence.of(known, sample, totalBytes).orElseThrow().documents();
     Map<KeyValue, List<Weighted>> byPosition = new TreeMap<>();
     for (int i = 0; i < raw.size(); i++) {
       byPosition

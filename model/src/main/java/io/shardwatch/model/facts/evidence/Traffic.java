@@ -1,11 +1,15 @@
 package io.shardwatch.model.facts.evidence;
 
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.summary.sketch.FieldSampler;
 import io.shardwatch.model.summary.sketch.KeySketch;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,14 +25,21 @@ public record Traffic(List<Era> eras, @Nullable Export export) {
   public record Era(long from, long until, long writes, List<KeySketch> sketches) {}
 
   /**
-   * What gave the documents their order: a field, their ObjectIds, or else the file.
+   * Where documents come from, and whether a field or their ObjectIds gave them their order.
    *
-   * @param stored whether they are a random sample of a collection, and not a file
+   * @param bytes of all the documents that they stand for
    */
-  public record Export(@Nullable String orderField, boolean byObjectId, boolean stored) {
+  public record Export(@Nullable String orderField, boolean byObjectId, Source source, long bytes) {
     public boolean isUnordered() {
-      return stored && orderField == null && !byObjectId;
+      return orderField == null && !byObjectId;
     }
+  }
+
+  /** What documents are a sample of. */
+  public enum Source {
+    FILE,
+    STORED,
+    SCENARIO
   }
 
   public Traffic(List<Era> eras) {
@@ -79,5 +90,34 @@ public record Traffic(List<Era> eras, @Nullable Export export) {
         .map(KeyEvidence::tracked)
         .filter(evidence -> evidence.writes() > 0)
         .toList();
+  }
+
+  /** From the first era that shows a key; all, if none does. */
+  public Traffic sinceFirst(KeyPattern key) {
+    List<Era> later =
+        eras.stream()
+            .dropWhile(
+                era -> era.sketches.stream().noneMatch(sketch -> sketch.pattern().equals(key)))
+            .toList();
+    return later.isEmpty() ? this : new Traffic(later, export);
+  }
+
+  /** With the fields of its whole documents that no key has tracked. */
+  public Traffic with(FieldSampler fields) {
+    List<Era> all = new ArrayList<>(eras);
+    fields
+        .build(eras.stream().flatMap(era -> era.sketches.stream()).toList())
+        .filter(sketch -> !eras.isEmpty())
+        .ifPresent(
+            sketch -> {
+              Era last = all.remove(all.size() - 1);
+              all.add(
+                  new Era(
+                      last.from,
+                      last.until,
+                      last.writes,
+                      Stream.concat(last.sketches.stream(), Stream.of(sketch)).toList()));
+            });
+    return new Traffic(all, export);
   }
 }

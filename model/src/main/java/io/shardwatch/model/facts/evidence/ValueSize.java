@@ -5,7 +5,7 @@ import io.shardwatch.model.mongo.key.KeyValue;
 /**
  * How much is stored under one key value.
  *
- * @param value before hashing, unless the sample has only the field's hash
+ * @param value before hashing, up to the first field of which the sample has only the hash
  * @param margin the true size is within this of {@code bytes}
  */
 public record ValueSize(

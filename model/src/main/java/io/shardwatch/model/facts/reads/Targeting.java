@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt64;
@@ -32,24 +33,57 @@ public record Targeting(KeyPattern key, Placement placement, int shardCount) {
         .toList();
   }
 
-  public Reach reachOf(CollectionDetails.Query query) {
-    Set<String> shards = new TreeSet<>();
-    boolean broadcast = false;
-    for (List<List<Interval>> box : boxes(query.parsed(), query.collated())) {
-      List<List<Interval>> hashed =
-          IntStream.range(0, key.size())
-              .mapToObj(i -> i == key.hashedField() ? hash(box.get(i)) : box.get(i))
-              .toList();
-      broadcast |= hashed.get(0).equals(FieldBounds.ANY);
-      addShards(hashed, KeyValue.LOWEST, 1, shards);
+  /**
+   * What a filter asks of the key, apart from the values that it fixes.
+   *
+   * @param fixed how many of the key's first fields it fixes to one value
+   * @param boxes its alternatives, each with the bounds of every field, after hashing
+   */
+  public record Bounds(int fixed, List<List<List<Interval>>> boxes) {
+    /** Whether it does not narrow the key at all. */
+    public boolean isBroadcast() {
+      return fixed == 0 && boxes.stream().anyMatch(box -> box.get(0).equals(FieldBounds.ANY));
     }
-    if (shardCount > 1 && (broadcast || shards.size() >= shardCount)) {
-      return new Reach(Reach.Spread.ALL, List.copyOf(shards), broadcast);
+  }
+
+  public Bounds boundsOf(CollectionDetails.Query query) {
+    List<List<List<Interval>>> boxes =
+        boxes(query.parsed(), query.collated()).stream()
+            .map(
+                box ->
+                    IntStream.range(0, key.size())
+                        .mapToObj(i -> i == key.hashedField() ? hash(box.get(i)) : box.get(i))
+                        .toList())
+            .toList();
+    long fixed =
+        boxes.size() != 1
+            ? 0
+            : boxes.get(0).stream()
+                .takeWhile(field -> field.size() == 1 && field.get(0).isPoint())
+                .count();
+    return new Bounds((int) fixed, boxes);
+  }
+
+  /**
+   * @param instead positions for the first fields, in place of those that the filter fixes
+   */
+  public Set<String> shardsOf(Bounds bounds, KeyValue instead) {
+    if (instead.size() == key.size()) {
+      return Set.of(placement.shardAt(instead));
+    }
+    Set<String> shards = new TreeSet<>();
+    bounds.boxes.forEach(box -> addShards(box, instead, 1, shards));
+    return shards;
+  }
+
+  public Reach reachOf(CollectionDetails.Query query) {
+    Bounds bounds = boundsOf(query);
+    List<String> shards = List.copyOf(shardsOf(bounds, KeyValue.LOWEST));
+    if (shardCount > 1 && (bounds.isBroadcast() || shards.size() >= shardCount)) {
+      return new Reach(Reach.Spread.ALL, shards, bounds.isBroadcast());
     }
     return new Reach(
-        shards.size() > 1 ? Reach.Spread.SOME : Reach.Spread.SINGLE,
-        List.copyOf(shards),
-        broadcast);
+        shards.size() > 1 ? Reach.Spread.SOME : Reach.Spread.SINGLE, shards, bounds.isBroadcast());
   }
 
   /** Empty unless the filter asks for one whole key value. */
@@ -139,5 +173,16 @@ public record Targeting(KeyPattern key, Placement placement, int shardCount) {
     return filter.get(operator) instanceof BsonArray parts
         ? parts.stream().filter(BsonValue::isDocument).map(BsonValue::asDocument).toList()
         : List.of();
+  }
+
+  /** The fields that a filter names, at any depth of {@code $and} and {@code $or}. */
+  public static Stream<String> fieldsOf(BsonDocument filter) {
+    return Stream.concat(
+            filter.keySet().stream().filter(KeyPattern::isFieldPath),
+            Stream.of("$and", "$or")
+                .flatMap(operator -> clauses(filter, operator).stream())
+                .flatMap(Targeting::fieldsOf))
+        .filter(name -> !name.equals(CollectionDetails.OTHER_FIELD))
+        .distinct();
   }
 }

@@ -6,7 +6,6 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +27,18 @@ public final class Abbreviation {
   private Abbreviation() {}
 
   public static KeyValue of(KeyValue key) {
+    return of(key, MAX_BYTES);
+  }
+
+  public static KeyValue of(KeyValue key, int maxBytes) {
     int bytes = 0;
     for (int i = 0; i < key.size(); i++) {
       bytes += size(key.field(i));
     }
-    if (bytes <= MAX_BYTES) {
+    if (bytes <= maxBytes) {
       return key;
     }
-    int allowance = MAX_BYTES / key.size();
+    int allowance = maxBytes / key.size();
     KeyValue cut = key;
     for (int i = 0; i < key.size(); i++) {
       if (size(key.field(i)) > allowance) {
@@ -47,9 +50,12 @@ public final class Abbreviation {
 
   /** Whether some field is only the start of the real one, and so unfit for a command. */
   public static boolean isCut(KeyValue key) {
-    return IntStream.range(0, key.size())
-        .mapToObj(key::field)
-        .anyMatch(field -> hashDigitsOf(field) != null || isCutWithoutHash(field));
+    for (int i = 0; i < key.size(); i++) {
+      if (hashDigitsOf(key.field(i)) != null || isCutWithoutHash(key.field(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** MongoDB's hash of the whole value, whether or not this one was cut. */

@@ -1,6 +1,7 @@
 package io.shardwatch.model.mongo.key;
 
 import io.shardwatch.model.BadInputException;
+import java.time.DateTimeException;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -43,7 +44,11 @@ public record KeyPattern(List<String> fields, int hashedField) {
       if (json.readBsonType() != BsonType.END_OF_DOCUMENT) {
         throw new JsonParseException("more follows the key");
       }
-    } catch (JsonParseException | BSONException e) {
+    } catch (JsonParseException
+        | BSONException
+        | IllegalArgumentException
+        | DateTimeException
+        | ClassCastException e) {
       throw new BadInputException(
           text
               + " is not a shard key: write it like '{tenantId: 1, _id: \"hashed\"}', with quotes"
@@ -85,6 +90,16 @@ public record KeyPattern(List<String> fields, int hashedField) {
 
   public static boolean isFieldPath(String name) {
     return FIELD_PATH.matcher(name).matches();
+  }
+
+  public boolean hashes(String field) {
+    return hashedField >= 0 && fields.get(hashedField).equals(field);
+  }
+
+  /** With one more field at its end. */
+  public KeyPattern then(String field, boolean hashed) {
+    return new KeyPattern(
+        Stream.concat(fields.stream(), Stream.of(field)).toList(), hashed ? size() : hashedField);
   }
 
   public int size() {

@@ -78,6 +78,12 @@ public final class KeyValue implements Comparable<KeyValue> {
     return new KeyValue(longer);
   }
 
+  public KeyValue concat(KeyValue more) {
+    BsonValue[] longer = Arrays.copyOf(fields, fields.length + more.size());
+    System.arraycopy(more.fields, 0, longer, fields.length, more.size());
+    return new KeyValue(longer);
+  }
+
   public KeyValue with(int index, BsonValue value) {
     BsonValue[] changed = fields.clone();
     changed[index] = value;
@@ -95,7 +101,7 @@ public final class KeyValue implements Comparable<KeyValue> {
 
   /** Whether this is the upper bound of a collection's last chunk. */
   public boolean isHighest() {
-    return fields.length > 0
+    return field(0) instanceof BsonMaxKey
         && Arrays.stream(fields).allMatch(field -> field instanceof BsonMaxKey);
   }
 

@@ -1,5 +1,6 @@
 package io.shardwatch.model.mongo.query;
 
+import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
 import io.shardwatch.model.mongo.routing.ConfigFields;
 import java.util.ArrayList;
@@ -115,9 +116,15 @@ public final class Commands {
     if (first.get("$geoNear") instanceof BsonDocument near) {
       return List.of(whole.withFilter(filterOf(near)));
     }
-    List<BsonDocument> matches =
+    List<BsonDocument> leading =
         stages.stream()
             .takeWhile(stage -> stage.isDocument("$match") || stage.containsKey("$sort"))
+            .toList();
+    for (BsonDocument stage : leading) {
+      whole = stage.containsKey("$sort") ? whole.sortedBy(firstFieldOf(stage.get("$sort"))) : whole;
+    }
+    List<BsonDocument> matches =
+        leading.stream()
             .filter(stage -> stage.isDocument("$match"))
             .map(stage -> stage.getDocument("$match"))
             .toList();
@@ -138,7 +145,22 @@ public final class Commands {
     BsonValue update =
         source.getOrDefault("u", source.getOrDefault("updateMods", source.get("update")));
     List<String> updated = kind == null || deletes ? List.of() : UpdatedFields.of(update);
-    return new Statement(namespace, filterOf(source), source.get("collation"), kind, updated);
+    return new Statement(
+        namespace,
+        filterOf(source),
+        source.get("collation"),
+        kind,
+        updated,
+        firstFieldOf(source.get("sort")));
+  }
+
+  /** Null for anything but a sort by fields. */
+  public static @Nullable String firstFieldOf(@Nullable BsonValue sort) {
+    return sort instanceof BsonDocument order
+            && !order.isEmpty()
+            && KeyPattern.isFieldPath(order.getFirstKey())
+        ? order.getFirstKey()
+        : null;
   }
 
   private static BsonDocument filterOf(BsonDocument source) {

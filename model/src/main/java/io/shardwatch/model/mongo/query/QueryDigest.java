@@ -7,6 +7,7 @@ import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
@@ -44,7 +46,12 @@ public final class QueryDigest {
   /**
    * @param conditions a fingerprint of its fields and operators
    */
-  private record Shape(long conditions, boolean collated, @Nullable WriteKind kind) {}
+  private record Shape(
+      long conditions,
+      boolean collated,
+      boolean write,
+      @Nullable WriteKind kind,
+      @Nullable String sortedBy) {}
 
   private static final class Tally {
     private final Map<Query, Double> filters = new LinkedHashMap<>();
@@ -79,9 +86,7 @@ public final class QueryDigest {
    */
   public void add(Statement statement, double weight) {
     Query query = statement.toQuery();
-    Set<String> conditions = new TreeSet<>();
-    addConditions("", statement.filter(), conditions);
-    var shape = new Shape(Fingerprints.of(conditions.toString()), query.collated(), query.kind());
+    Shape shape = shapeOf(query, statement.filter());
     Tally tally = shapes.computeIfAbsent(shape, unseen -> admit(statement));
     if (tally == null) {
       if (statement.isWrite()) {
@@ -116,6 +121,38 @@ public final class QueryDigest {
                 .filter(tally -> tally.brief.write())
                 .flatMap(tally -> standIns(tally, 0)))
         .toList();
+  }
+
+  /** The most frequent query of each shape, with the count and the updates of all. By count. */
+  public static List<Query> oneOfEachShape(List<Query> queries) {
+    return queries.stream()
+        .collect(
+            Collectors.groupingBy(
+                query -> shapeOf(query, query.parsed()), LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(QueryDigest::oneFor)
+        .sorted(Comparator.comparingDouble(query -> -query.count()))
+        .toList();
+  }
+
+  private static Query oneFor(List<Query> alike) {
+    Query first = Collections.max(alike, Comparator.comparingDouble(Query::count));
+    return first
+        .times(
+            first.count() == 0 ? 0 : alike.stream().mapToDouble(Query::count).sum() / first.count())
+        .updating(alike.stream().flatMap(query -> query.mayUpdate().stream()).distinct().toList());
+  }
+
+  private static Shape shapeOf(Query query, BsonDocument filter) {
+    Set<String> conditions = new TreeSet<>();
+    addConditions("", filter, conditions);
+    return new Shape(
+        Fingerprints.of(conditions.toString()),
+        query.collated(),
+        query.write(),
+        query.kind(),
+        query.sortedBy());
   }
 
   /** Null if there is no room for the statement's shape. */

@@ -123,6 +123,10 @@ public record ClusterShape(
         serverVersion);
   }
 
+  public ClusterShape onVersion(String version) {
+    return new ClusterShape(shards, newcomers, grewLately, sharded, serverVersion, version);
+  }
+
   public Optional<Shard> shard(String id) {
     return shards.stream().filter(shard -> shard.id().equals(id)).findFirst();
   }

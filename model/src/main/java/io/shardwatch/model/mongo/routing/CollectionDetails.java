@@ -73,6 +73,7 @@ public record CollectionDetails(
    * @param kind of a write, where that is known
    * @param updatedFields see {@link #mayUpdate}. Older recordings lack it, and being optional lets
    *     them open
+   * @param sortedBy the first field of a read's sort, which only a file of queries tells
    */
   public record Query(
       String filter,
@@ -81,7 +82,9 @@ public record CollectionDetails(
       @Nullable WriteKind kind,
       double count,
       @JsonInclude(JsonInclude.Include.NON_NULL) @JacksonInject(optional = OptBoolean.TRUE)
-          @Nullable List<String> updatedFields) {
+          @Nullable List<String> updatedFields,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @JacksonInject(optional = OptBoolean.TRUE)
+          @Nullable String sortedBy) {
     private static final JsonWriterSettings CANONICAL =
         JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
 
@@ -108,15 +111,19 @@ public record CollectionDetails(
           collation instanceof BsonDocument rules
               && !rules.isEmpty()
               && !new BsonString("simple").equals(rules.get("locale"));
-      return new Query(filter.toJson(CANONICAL), collated, write, kind, count, null);
+      return new Query(filter.toJson(CANONICAL), collated, write, kind, count, null, null);
     }
 
     public Query times(double factor) {
-      return new Query(filter, collated, write, kind, count * factor, updatedFields);
+      return new Query(filter, collated, write, kind, count * factor, updatedFields, sortedBy);
     }
 
     public Query updating(List<String> fields) {
-      return new Query(filter, collated, write, kind, count, fields);
+      return new Query(filter, collated, write, kind, count, fields, sortedBy);
+    }
+
+    public Query sortedBy(@Nullable String field) {
+      return new Query(filter, collated, write, kind, count, updatedFields, field);
     }
 
     /** What writes like it set or remove; with {@link #OTHER_FIELD} if that may be any field. */

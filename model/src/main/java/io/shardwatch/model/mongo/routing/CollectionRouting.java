@@ -39,8 +39,7 @@ public record CollectionRouting(
   }
 
   /** On the first shard of a cluster that does not exist yet. */
-  public static CollectionRouting imagined(int shards, String serverVersion) {
-    ClusterShape shape = ClusterShape.imagined(shards, serverVersion);
+  public static CollectionRouting imagined(ClusterShape shape) {
     return new CollectionRouting(
         shape,
         null,
@@ -48,5 +47,10 @@ public record CollectionRouting(
         ClusterTime.BEGINNING,
         Resources.UNKNOWN,
         0);
+  }
+
+  public CollectionRouting onVersion(String version) {
+    return new CollectionRouting(
+        shape.onVersion(version), layout, placement, lastMove, resources, now);
   }
 }

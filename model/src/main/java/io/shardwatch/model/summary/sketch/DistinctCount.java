@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never changed.
 public record DistinctCount(int[] tokens, byte[] registers) {
+  public static final DistinctCount NONE = new DistinctCount(new int[0], new byte[0]);
+
   static final int MAX_LISTED = 4096;
 
   /** For counts too large to list. */

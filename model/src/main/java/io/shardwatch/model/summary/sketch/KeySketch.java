@@ -5,6 +5,7 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.bson.BsonValue;
 
 /**
  * What a stretch of writes shows about one key, current or candidate, in bounded space.
@@ -26,18 +27,40 @@ public record KeySketch(
     List<FieldCounts> fields) {
 
   /** The values of the key's first {@code fields} fields. */
-  public record Level(int fields, FrequentValues frequent, DistinctCount distinct) {}
+  public record Level(int fields, FrequentValues frequent, DistinctCount distinct) {
+    /** For values that only the sample shows. */
+    public static Level uncounted(int fields, long writes, long insertedBytes) {
+      return new Level(
+          fields, new FrequentValues(writes, insertedBytes, writes, List.of()), DistinctCount.NONE);
+    }
+  }
 
   /** Exactly how many writes showed what would make a field unfit for a key. */
   public record FieldCounts(long missing, long arrays, long fractions, long updates) {
     public static final FieldCounts NONE = new FieldCounts(0, 0, 0, 0);
 
-    FieldCounts plus(FieldCounts other) {
-      return new FieldCounts(
-          missing + other.missing,
-          arrays + other.arrays,
-          fractions + other.fractions,
-          updates + other.updates);
+    /** Of one value. */
+    public static FieldCounts of(BsonValue value) {
+      if (value.isNull()) {
+        return new FieldCounts(1, 0, 0, 0);
+      }
+      if (value.isArray()) {
+        return new FieldCounts(0, 1, 0, 0);
+      }
+      boolean fraction =
+          (value.isDouble() || value.isDecimal128())
+              && value.asNumber().doubleValue() != Math.rint(value.asNumber().doubleValue());
+      return fraction ? new FieldCounts(0, 0, 1, 0) : NONE;
+    }
+
+    public FieldCounts plus(FieldCounts other) {
+      return other.equals(NONE)
+          ? this
+          : new FieldCounts(
+              missing + other.missing,
+              arrays + other.arrays,
+              fractions + other.fractions,
+              updates + other.updates);
     }
   }
 

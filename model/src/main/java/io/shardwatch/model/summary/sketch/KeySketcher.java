@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.bson.BsonNull;
-import org.bson.BsonValue;
 
 /** Builds a {@link KeySketch} one write at a time. */
 public final class KeySketcher {
@@ -75,21 +74,12 @@ public final class KeySketcher {
       insertedValues.add(valueId);
     }
     for (int i = 0; i < fields.length; i++) {
-      countOddity(i, key.field(i));
+      fields[i] = fields[i].plus(KeySketch.FieldCounts.of(key.field(i)));
     }
     RowSample.Builder sample = insert ? insertSample : otherSample;
-    long draw = drawOf(write) & DRAW_BITS;
+    long draw = drawOf(write);
     if (sample.wants(draw)) {
-      KeyValue id = KeyValue.of(write.documentKey().getOrDefault("_id", BsonNull.VALUE));
-      sample.add(
-          new Row(
-              draw,
-              write.time(),
-              write.operation(),
-              Abbreviation.of(key),
-              Abbreviation.of(id),
-              write.bytes(),
-              shard));
+      sample.add(rowOf(write, Abbreviation.of(key), shard));
     }
   }
 
@@ -98,7 +88,7 @@ public final class KeySketcher {
     for (int i = 0; i < fields.length && !paths.isEmpty(); i++) {
       String field = pattern.fields().get(i);
       if (paths.stream().anyMatch(path -> KeyPattern.overlap(path, field))) {
-        count(i, 0, 0, 0, 1);
+        fields[i] = fields[i].plus(new KeySketch.FieldCounts(0, 0, 0, 1));
       }
     }
   }
@@ -120,26 +110,23 @@ public final class KeySketcher {
         List.of(fields));
   }
 
-  private void countOddity(int field, BsonValue value) {
-    if (value.isNull()) {
-      count(field, 1, 0, 0, 0);
-    } else if (value.isArray()) {
-      count(field, 0, 1, 0, 0);
-    } else if ((value.isDouble() || value.isDecimal128())
-        && value.asNumber().doubleValue() != Math.rint(value.asNumber().doubleValue())) {
-      count(field, 0, 0, 1, 0);
-    }
+  static Row rowOf(FeedRecord.Write write, KeyValue key, String shard) {
+    KeyValue id = KeyValue.of(write.documentKey().getOrDefault("_id", BsonNull.VALUE));
+    return new Row(
+        drawOf(write),
+        write.time(),
+        write.operation(),
+        key,
+        Abbreviation.of(id),
+        write.bytes(),
+        shard);
   }
 
-  private void count(int field, int missing, int arrays, int fractions, int updates) {
-    fields[field] =
-        fields[field].plus(new KeySketch.FieldCounts(missing, arrays, fractions, updates));
-  }
-
-  private static long drawOf(FeedRecord.Write write) {
+  static long drawOf(FeedRecord.Write write) {
     String token = write.token();
-    return token == null
-        ? Fingerprints.combine(write.time().packed(), Fingerprints.of(write.documentKey()))
-        : Fingerprints.ofAscii(token);
+    return DRAW_BITS
+        & (token == null
+            ? Fingerprints.combine(write.time().packed(), Fingerprints.of(write.documentKey()))
+            : Fingerprints.ofAscii(token));
   }
 }

@@ -27,4 +27,8 @@ public record Row(
   public Row withKey(KeyValue other) {
     return new Row(draw, time, operation, other, id, bytes, shard);
   }
+
+  public Row at(ClusterTime other) {
+    return new Row(draw, other, operation, key, id, bytes, shard);
+  }
 }

@@ -13,6 +13,7 @@ import java.util.function.UnaryOperator;
  */
 public record RowSample(long cutoff, List<Row> rows) {
   public static final int CAPACITY = 256;
+  public static final RowSample NONE = new RowSample(Long.MAX_VALUE, List.of());
 
   /** Keeps as many rows as stay uniform over all parts, which may be more than the capacity. */
   public static RowSample merge(List<RowSample> parts) {
@@ -37,7 +38,7 @@ public record RowSample(long cutoff, List<Row> rows) {
     return trimmedTo(CAPACITY);
   }
 
-  private RowSample trimmedTo(int capacity) {
+  public RowSample trimmedTo(int capacity) {
     if (rows.size() <= capacity) {
       return this;
     }

@@ -104,7 +104,7 @@ public final class Changes {
             new Effect(0, Map.of(), Map.of(), Map.of(), sizes == null ? null : bytesMoved, 0),
             risks,
             Metric.WRITES);
-    return new Review(KeyChoice.among(collection, List.of()), Advice.of(plan), List.of(), Map.of());
+    return new Review(KeyChoice.among(collection, List.of()), Advice.of(plan), List.of());
   }
 
   private static CollectionEvidence played() {

@@ -8,6 +8,7 @@ import io.shardwatch.model.keys.EvenCut;
 import io.shardwatch.model.keys.Trial;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
+import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.Resources;
 import io.shardwatch.model.mongo.routing.Storage;
@@ -95,8 +96,8 @@ final class Exports {
 
   private static CollectionEvidence collection(
       List<BsonDocument> documents, List<KeyPattern> keys, int shards) {
-    var sampler = new DocumentSampler(keys, null);
+    var sampler = new DocumentSampler(keys, List.of(), null);
     documents.forEach(sampler::add);
-    return sampler.collection("db.c", shards, KeyLimits.DEFAULT);
+    return sampler.collection("db.c", ClusterShape.imagined(shards, ""));
   }
 }

@@ -26,15 +26,15 @@ class StoredInsertsTest {
   private final ModelCollection orders = cluster.sharded("db.orders", "{k: 1}").stores(8, 0, 4000);
 
   @Test
-  void aCandidateThatNoWriteShowsIsTriedOnTheSampleAndTheCurrentKeyOnTheWrites() {
+  void aCandidateThatOnlyStoredDocumentsShowHasNoFiguresAndCannotWin() {
     orders.writes(30, 0, 4000).writes(30, 7, 8);
-
-    JsonNode review = review(60, AT, null);
+    JsonNode review = review(60, KeyPattern.parse("{k: 1, at: 1}"), null);
 
     assertThat(review.at("/keys/0/findings/0").asText()).isEqualTo("hot_key");
-    assertThat(review.at("/keys/1/direction").asText()).isEqualTo("rising");
-    assertThat(review.path("reasons").toString())
-        .contains("{at: 1}, so it was tried on the stored");
+    assertThat(review.path("keys").findValuesAsText("origin")).doesNotContain("candidate");
+    assertThat(review.at("/untried/0/reason").asText())
+        .contains("Too few writes show at", "look like times");
+    assertThat(review.path("recommended")).hasToString("{\"k\":1,\"_id\":\"hashed\"}");
   }
 
   @Test
