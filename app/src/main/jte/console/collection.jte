@@ -9,6 +9,7 @@
       @endif
       <a href="#review">Review</a>
     </p>
+    <p class="callout">${page.verdict()}</p>
   </section>
   <section id="heatmap">
     <h2>Writes and stored bytes by key range</h2>
@@ -54,11 +55,10 @@
         <button id="save">Save it, for a link to send</button>
       </form>
     </div>
-    <p class="muted">As of ${page.studied()}. It weighs writes alone, and follows them, so its verdict can change.</p>
+    <p class="muted">As of ${page.studied()}. It follows the writes and the known queries, so its verdict can change.</p>
     <div class="document">
       @template.report.blocks(page.review().verdict())
     </div>
-    @template.report.keys(page.review().keys())
     <form id="try" class="try" action="collection#try" data-in-place>
       @template.console.parts.kept(page.page(), java.util.List.of("ns", "metric", "range"))
       <label for="key">Try another key</label>
@@ -70,7 +70,13 @@
           <span class="marked critical">${page.keyError()}</span>
         @endif
       </p>
+      <p id="tried" role="status">
+        @if(!page.triedResult().isEmpty())
+          <span class="tag">Yours</span> ${page.triedResult()}
+        @endif
+      </p>
     </form>
+    @template.report.keys(page.review().keys())
     <details id="whole-review" class="document">
       <summary>The change plan, the figures, the queries and the checks</summary>
       @template.report.blocks(page.review().details())

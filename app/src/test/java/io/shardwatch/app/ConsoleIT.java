@@ -206,6 +206,8 @@ class ConsoleIT {
         .allMatch(row -> row.matches("shard\\d \\d+% \\d+ MB"));
     assertThat(browser.text(".keys .recommended"))
         .startsWith("{merchantId: 1, _id: \"hashed\"} Recommended");
+    assertThat(browser.text("#head .callout")).startsWith("Refine the key to");
+    System.out.println("HEIGHT " + browser.run("return document.body.scrollHeight"));
     lookAt("collection");
   }
 
@@ -214,12 +216,23 @@ class ConsoleIT {
   void anotherKeyIsTriedAndTheReviewIsSavedAndDownloaded() throws Exception {
     browser.tabTo("#key", "").type("{stauts: 1}", Keys.ENTER);
     browser.eventually(
-        () -> assertThat(browser.text("#key-error")).contains("shows the fields of {stauts: 1}"));
+        () ->
+            assertThat(browser.text("#key-error"))
+                .contains("shows the fields of {stauts: 1}", "nearest known field is 'status'"));
 
     browser.find("#key").clear();
-    browser.tabTo("#key", "").type("{status: 1, _id: 'hashed'}", Keys.ENTER);
+    browser.tabTo("#key", "").type("{merchantId: 1, createdAt: 1}", Keys.ENTER);
     browser.eventually(
-        () -> assertThat(browser.text(".keys")).contains("{status: 1, _id: \"hashed\"}"));
+        () ->
+            assertThat(browser.text("#tried"))
+                .startsWith("Yours")
+                .contains("was not judged", "look like times"));
+    assertThat(browser.text(".keys .recommended")).startsWith("{merchantId: 1, _id: \"hashed\"}");
+
+    browser.find("#key").clear();
+    browser.tabTo("#key", "").type("{_id: 1}", Keys.ENTER);
+    browser.eventually(() -> assertThat(browser.text("#tried")).contains("along one moving edge"));
+    assertThat(browser.text(".keys")).contains("{_id: 1} Yours");
     assertThat(browser.text("#key-error")).isEmpty();
     String pictures = browser.text(".keys");
 

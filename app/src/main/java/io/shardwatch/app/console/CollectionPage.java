@@ -2,6 +2,7 @@ package io.shardwatch.app.console;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.query.CollectionReport;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.Lookup;
@@ -12,11 +13,16 @@ import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.evidence.KeyProfile;
+import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.routing.Placement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bson.BsonMaxKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param studied the time that the heatmap and the review reach to
  * @param heatmap null where nothing is known to draw
+ * @param triedResult how the key in the address did; empty without one
  * @param keyError why the key in the address could not be tried; empty otherwise
  */
 public record CollectionPage(
@@ -35,7 +42,9 @@ public record CollectionPage(
     String studied,
     @Nullable HeatmapTable heatmap,
     List<TopValue> topValues,
+    String verdict,
     Report review,
+    String triedResult,
     String keyError,
     List<SavedLink> saved,
     List<IncidentRow> past) {
@@ -59,6 +68,7 @@ public record CollectionPage(
     Health health = view.verdicts();
     Status status = Lookup.statusIn(health);
     Times times = Times.of(health);
+    Placement placement = study.placement();
     List<SavedLink> saved =
         new ArrayList<>(
             view.ask(judge -> judge.savedReviewsOf(namespace)).stream()
@@ -75,9 +85,11 @@ public record CollectionPage(
         HeatmapTable.of(study, times),
         status.keys().stream()
             .filter(key -> key.namespace().equals(namespace))
-            .flatMap(key -> topValuesOf(key.profile()))
+            .flatMap(key -> topValuesOf(key.profile(), placement))
             .toList(),
+        study.review().path("summary").asText(),
         Report.ofReview(study.review()),
+        keyError.isEmpty() ? resultOf(keysIn(page), study.review()) : "",
         keyError,
         saved,
         view.ask(judge -> judge.view().incidents()).stream()
@@ -119,7 +131,7 @@ public record CollectionPage(
             : ", with " + Figures.bytes((double) bytes) + " stored.");
   }
 
-  private static Stream<TopValue> topValuesOf(KeyProfile profile) {
+  private static Stream<TopValue> topValuesOf(KeyProfile profile, Placement placement) {
     return profile.levels().stream()
         .flatMap(level -> level.top().stream().limit(TOP_VALUES))
         .map(
@@ -128,6 +140,22 @@ public record CollectionPage(
                     profile.pattern().describe(value.key()),
                     Bar.of(value.share(), 1, Figures::percent),
                     Figures.percent(value.share() + value.margin()),
-                    requireNonNullElse(value.shard(), "")));
+                    shardsOf(profile.pattern(), value, placement)));
+  }
+
+  /** The values that start with a prefix may lie on several shards. */
+  private static String shardsOf(KeyPattern key, KeyProfile.TopValue value, Placement placement) {
+    KeyValue position = key.positionOfKept(value.key());
+    return position.size() == key.size()
+        ? requireNonNullElse(value.shard(), "")
+        : String.join(", ", placement.shardsIn(position, position.append(new BsonMaxKey())));
+  }
+
+  private static String resultOf(List<String> keys, JsonNode review) {
+    List<KeyPattern> tried = keys.stream().map(KeyPattern::parse).toList();
+    return Stream.concat(review.path("keys").valueStream(), review.path("untried").valueStream())
+        .filter(key -> tried.contains(KeyPattern.parse(key.path("key").toString())))
+        .map(key -> key.path("tradeOff").asText(key.path("reason").asText()))
+        .collect(Collectors.joining(" "));
   }
 }

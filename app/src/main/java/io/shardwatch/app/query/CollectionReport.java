@@ -8,6 +8,7 @@ import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.PlacedRange;
+import io.shardwatch.model.mongo.routing.Placement;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param at the event time that it reaches to
  * @param review in its public JSON
  * @param key null for a collection that is not sharded
- * @param shards those that hold a range of it
  * @param storedBytes by shard; empty where they are not known
  */
 public record CollectionReport(
@@ -26,8 +26,12 @@ public record CollectionReport(
     JsonNode review,
     Heatmap heatmap,
     @Nullable KeyPattern key,
-    List<String> shards,
+    Placement placement,
     Map<String, Long> storedBytes) {
+  /** Those that hold a range of it. */
+  public List<String> shards() {
+    return placement.ranges().stream().map(PlacedRange::shard).distinct().toList();
+  }
 
   static CollectionReport of(ReviewInput input, List<String> keys) {
     CollectionEvidence whole = input.whole();
@@ -37,7 +41,7 @@ public record CollectionReport(
         ReviewJson.of(new ReviewRequest(keys, List.of(), null).answer(input)),
         Heatmap.of(whole, input.findings()),
         whole.currentKey(),
-        whole.placement().ranges().stream().map(PlacedRange::shard).distinct().toList(),
+        whole.placement(),
         sizes == null || sizes.dataBytesByShard() == null ? Map.of() : sizes.dataBytesByShard());
   }
 }
