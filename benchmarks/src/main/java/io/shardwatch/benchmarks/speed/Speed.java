@@ -29,6 +29,7 @@ public final class Speed implements Callable<Integer> {
     BYTES,
     SCALE,
     REPLAY,
+    SEARCH,
     IDLE,
     CONNECTOR,
     CLUSTER,
@@ -49,7 +50,7 @@ public final class Speed implements Callable<Integer> {
   @Option(
       names = "--beside",
       paramLabel = "LAUNCHER",
-      description = "Another checkout's ./shardwatch, which SERVERS then also measures.")
+      description = "Another checkout's ./shardwatch, which SEARCH and SERVERS then also measure.")
   private @Nullable Path beside;
 
   @Option(names = "--samples", description = "Old query samples for SERVERS. Default: a week's.")
@@ -107,6 +108,7 @@ public final class Speed implements Callable<Integer> {
         case BYTES -> TopicBytes.measure(bench);
         case SCALE -> LargeCluster.measure(bench, rounds);
         case REPLAY -> ManyCollections.measure(bench, rounds);
+        case SEARCH -> new KeySearchTime(bench).measure(rounds, beside);
         case IDLE -> IdleMemory.measure(bench);
         case CONNECTOR -> new ConnectorCeiling(bench).measure(rounds);
         case CLUSTER -> new Watching(bench).measure(rounds);
