@@ -1,6 +1,7 @@
 package io.shardwatch.benchmarks;
 
 import io.shardwatch.benchmarks.alerts.AlertQuality;
+import io.shardwatch.benchmarks.keys.KeyQuality;
 import io.shardwatch.benchmarks.speed.Speed;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -10,7 +11,7 @@ import picocli.CommandLine.Command;
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     showDefaultValues = true,
-    subcommands = {AlertQuality.class, Speed.class})
+    subcommands = {AlertQuality.class, KeyQuality.class, Speed.class})
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints Markdown tables. */
-record Table(PrintWriter out) {
+public record Table(PrintWriter out) {
   static List<String> each(Function<Detector, String> cell) {
     return Stream.of(Detector.values()).map(cell).toList();
   }
@@ -17,13 +17,13 @@ record Table(PrintWriter out) {
     return (int) Math.floor(100 * share + 1e-9) + "%";
   }
 
-  void header(String... titles) {
+  public void header(String... titles) {
     out.println();
     row(Stream.of(titles));
     row(Stream.of(titles).map(title -> "---"));
   }
 
-  void row(Stream<String> cells) {
+  public void row(Stream<String> cells) {
     out.println(cells.collect(Collectors.joining(" | ", "| ", " |")));
   }
 }
