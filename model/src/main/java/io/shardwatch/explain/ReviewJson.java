@@ -7,6 +7,7 @@ import io.shardwatch.model.engine.review.ChangePlan;
 import io.shardwatch.model.engine.review.Review;
 import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.facts.evidence.ValueSize;
+import io.shardwatch.model.facts.reads.Reach;
 import io.shardwatch.model.keys.Check;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.Trial;
@@ -153,7 +154,10 @@ public final class ReviewJson {
                 .map(placed -> RelaxedJson.of(pattern.label(pattern.padded(placed.range().min()))))
                 .toList());
     json.set("owners", Json.texts(ranges.stream().map(PlacedRange::shard).toList()));
-    json.set("queries", Json.lazyArray(key.queries().size(), i -> query(collection, key, i)));
+    List<CollectionDetails.Query> queries = collection.queries();
+    json.set(
+        "queries",
+        Json.lazyArray(queries.size(), i -> query(queries.get(i), key.queries().get(i))));
     json.putArray("checks").addAll(key.checks().stream().map(ReviewJson::check).toList());
     return json;
   }
@@ -166,12 +170,11 @@ public final class ReviewJson {
         .put("detail", text.detail());
   }
 
-  private static ObjectNode query(CollectionEvidence collection, Trial key, int index) {
-    CollectionDetails.Query query = collection.queries().get(index);
+  private static ObjectNode query(CollectionDetails.Query query, Reach reach) {
     return Json.object()
         .<ObjectNode>set("filter", RelaxedJson.of(query.parsed()))
         .put("count", query.count())
-        .put("targeting", Labels.of(key.queries().get(index).spread()))
-        .set("shards", Json.texts(key.queries().get(index).shards()));
+        .put("targeting", Labels.of(reach.spread()))
+        .set("shards", Json.texts(reach.shards()));
   }
 }

@@ -44,7 +44,8 @@ public record QueryImpact(List<Harmed> harmed, double narrowedShare) {
   /** Empty with no known filters, or for a key that was not tried. */
   public static Optional<QueryImpact> of(KeyChoice choice, KeyPattern key) {
     CollectionEvidence collection = choice.collection();
-    double all = collection.queries().stream().mapToDouble(Query::count).sum();
+    List<Query> queries = collection.queries();
+    double all = queries.stream().mapToDouble(Query::count).sum();
     Trial next = choice.trialOf(key).orElse(null);
     Trial current = choice.trialOf(collection.currentKey()).orElse(null);
     if (all <= 0 || next == null || (current == null && collection.currentKey() != null)) {
@@ -52,8 +53,8 @@ public record QueryImpact(List<Harmed> harmed, double narrowedShare) {
     }
     Map<List<?>, Harmed> groups = new LinkedHashMap<>();
     double narrowed = 0;
-    for (int i = 0; i < collection.queries().size(); i++) {
-      Query query = collection.queries().get(i);
+    for (int i = 0; i < queries.size(); i++) {
+      Query query = queries.get(i);
       Reach.Spread before =
           current == null ? Reach.Spread.SINGLE : current.queries().get(i).spread();
       Reach.Spread after = next.queries().get(i).spread();
