@@ -174,6 +174,12 @@ class ReviewSourcesTest {
         .contains(message);
   }
 
+  @Test
+  void aMistypedFieldIsRefusedToo() throws IOException {
+    assertThat(Cli.run("review", "--documents", export(), "--shards=2", "--field=Org").refusal(2))
+        .contains("no document has the field 'Org'", "'org'");
+  }
+
   private Stream<Document> users() {
     return IntStream.range(0, 600)
         .mapToObj(

@@ -7,6 +7,7 @@ import io.shardwatch.app.files.QueryFile;
 import io.shardwatch.app.mongo.MongoUri;
 import io.shardwatch.app.output.ReportFormat;
 import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.query.KnownFields;
 import io.shardwatch.app.query.ReviewRequest;
 import io.shardwatch.app.settings.CommonOptions;
 import io.shardwatch.app.settings.LiveOptions;
@@ -140,6 +141,8 @@ public final class ReviewCommand implements Callable<Integer> {
       terminal.out().print(monitor.review(name, request, format));
       return 0;
     }
+    var found = new KnownFields(input.whole());
+    fields.forEach(field -> found.require(new KeyPattern(List.of(field), -1)));
     String version =
         Stream.of(serverVersion, input.whole().shape().featureVersion(), known.serverVersion())
             .filter(said -> said != null && !said.isEmpty())

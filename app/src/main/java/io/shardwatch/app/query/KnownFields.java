@@ -3,6 +3,7 @@ package io.shardwatch.app.query;
 import io.shardwatch.app.support.Spelling;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.facts.evidence.KeyEvidence;
+import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.StoredSample;
@@ -13,15 +14,21 @@ import java.util.stream.Stream;
 import org.bson.BsonValue;
 
 /** The fields that a review's evidence has, so that a mistyped one is not taken for a hot null. */
-final class KnownFields {
+public final class KnownFields {
   private final String namespace;
+
+  /** Whether the evidence is of whole documents. */
+  private final boolean whole;
+
   private final Set<String> seen = new TreeSet<>();
 
   /** Looked for, and found in no document. */
   private final Set<String> absent = new HashSet<>();
 
-  KnownFields(CollectionEvidence collection) {
+  public KnownFields(CollectionEvidence collection) {
     namespace = collection.namespace();
+    Traffic.Export export = collection.traffic().export();
+    whole = export != null && export.source() != Traffic.Source.STORED;
     for (KeyEvidence key : collection.tracked()) {
       for (String field : key.pattern().withId().fields()) {
         note(
@@ -40,11 +47,11 @@ final class KnownFields {
   }
 
   /** With no evidence at all, the review itself says so. */
-  void require(KeyPattern key) {
+  public void require(KeyPattern key) {
     for (String field : key.fields()) {
       if (!seen.isEmpty() && !seen.contains(field)) {
         String why =
-            absent.contains(field)
+            whole || absent.contains(field)
                 ? "no document has the field '"
                     + field
                     + "' of "
