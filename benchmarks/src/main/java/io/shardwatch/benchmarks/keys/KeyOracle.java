@@ -121,7 +121,11 @@ final class KeyOracle {
     double queryPart = collection.requests().isEmpty() ? 0 : 0.5;
     double load = 0;
     double writes = 0;
+    boolean goodValues = hasGoodValues(stored);
     for (int from = STORED; from < positions.length; from += WRITES_PER_MOMENT) {
+      goodValues &=
+          !hasAHeavyValue(
+              Arrays.stream(positions, from, from + WRITES_PER_MOMENT).sorted().toArray());
       double[] shares = new double[shards];
       for (int row = from; row < from + WRITES_PER_MOMENT; row++) {
         shares[shardAt(positions[row], bounds)] += 1.0 / WRITES_PER_MOMENT;
@@ -131,7 +135,7 @@ final class KeyOracle {
         writes = Math.max(writes, shares[shard]);
       }
     }
-    return new Routed(load, writes <= 1.5 / shards, hasGoodValues(stored));
+    return new Routed(load, writes <= 1.5 / shards, goodValues);
   }
 
   /** Each row's, in the order of the rows. */
@@ -147,10 +151,14 @@ final class KeyOracle {
   }
 
   boolean hasGoodValues(long[] sorted) {
-    int heavy = sorted.length / (shards + 1);
     return IntStream.range(1, sorted.length).filter(i -> sorted[i] != sorted[i - 1]).count() + 1
             >= 10L * shards
-        && IntStream.range(heavy, sorted.length).noneMatch(i -> sorted[i] == sorted[i - heavy]);
+        && !hasAHeavyValue(sorted);
+  }
+
+  private boolean hasAHeavyValue(long[] sorted) {
+    int heavy = sorted.length / (shards + 1);
+    return IntStream.range(heavy, sorted.length).anyMatch(i -> sorted[i] == sorted[i - heavy]);
   }
 
   /** Each bound is the start of the value that lies nearest to an even share of what is left. */

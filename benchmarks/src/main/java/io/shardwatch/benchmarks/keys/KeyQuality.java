@@ -28,7 +28,7 @@ public final class KeyQuality implements Callable<Integer> {
   private int collections = 500;
 
   @Option(names = "--first-seed", description = "The seed of the first.")
-  private long firstSeed = 1001;
+  private long firstSeed = 2001;
 
   @Override
   public Integer call() {
