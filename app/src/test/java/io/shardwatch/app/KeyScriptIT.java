@@ -201,7 +201,7 @@ class KeyScriptIT extends ScriptPasting {
   @ParameterizedTest
   @CsvSource({"split,one-of 500", "hashes,between 1 999999"})
   void aScenariosPreSplitIsInPlaceBeforeAnyDocument(String name, String tenants) throws Exception {
-    ScriptTarget empty = target(name);
+    ScriptTarget empty = target(name).runHere("create", "capped: false");
     Path scenario =
         Files.writeString(
             home.resolve("scenario.yaml"),

@@ -89,7 +89,10 @@ record EvidenceText(Review review) {
   private List<String> ofDocuments() {
     Traffic.Export export = collection().traffic().export();
     List<String> limits = new ArrayList<>();
-    if (export != null && export.source() != Traffic.Source.SCENARIO) {
+    if (export != null && export.source() == Traffic.Source.SCENARIO) {
+      limits.add(
+          "The script needs the collection to exist, so create it first, and load it afterwards.");
+    } else if (export != null) {
       limits.add(
           "Documents do not show which of them are updated, or which values are busy today. Review"
               + " under load to be sure."
