@@ -207,7 +207,7 @@ class ConsoleIT {
     assertThat(browser.text(".keys .recommended"))
         .startsWith("{merchantId: 1, _id: \"hashed\"} Recommended");
     assertThat(browser.text("#head .callout")).startsWith("Refine the key to");
-    System.out.println("HEIGHT " + browser.run("return document.body.scrollHeight"));
+
     lookAt("collection");
   }
 
@@ -226,7 +226,7 @@ class ConsoleIT {
         () ->
             assertThat(browser.text("#tried"))
                 .startsWith("Yours")
-                .contains("was not judged", "look like times"));
+                .containsPattern("would leave one shard with [34]\\d%"));
     assertThat(browser.text(".keys .recommended")).startsWith("{merchantId: 1, _id: \"hashed\"}");
 
     browser.find("#key").clear();

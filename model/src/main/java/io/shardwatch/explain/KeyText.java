@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.engine.review.Review;
 import io.shardwatch.model.facts.evidence.ValueSize;
-import io.shardwatch.model.keys.Check;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.Objection;
 import io.shardwatch.model.keys.QueryLoad;
@@ -219,8 +218,6 @@ record KeyText(Review review, Trial key) {
   }
 
   private Stream<CheckText> blocking() {
-    return key.checks().stream()
-        .filter(check -> check.result() == Check.Result.BLOCKS)
-        .map(CheckText::new);
+    return key.blocks().stream().map(CheckText::new);
   }
 }

@@ -19,17 +19,17 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.bson.BsonValue;
 
 /**
  * Tries any key on one body of evidence, so that all of a collection's keys are judged alike.
  *
- * @param shapes one query of each shape, the most frequent first
+ * @param collection with one query of each shape, the most frequent first
+ * @param queries all of them, each of which a full trial places
  * @param rough whether it is for telling many keys apart quickly, and not for their figures
  */
 record KeyBench(
-    CollectionEvidence collection, WriteTable table, List<Query> shapes, boolean rough) {
+    CollectionEvidence collection, WriteTable table, List<Query> queries, boolean rough) {
   private static final int ROUGH_ROWS = 2000;
 
   /** Inserts may follow a field that nobody has seen, so they must be fewer than this. */
@@ -37,27 +37,30 @@ record KeyBench(
 
   /** Empty without writes. */
   static Optional<KeyBench> of(CollectionEvidence collection) {
+    List<Query> shapes = QueryDigest.oneOfEachShape(collection.statements().toList());
     return WriteTable.of(collection.tracked(), collection.currentKey())
         .map(
             table ->
                 new KeyBench(
-                    collection, table, QueryDigest.oneOfEachShape(collection.queries()), false));
+                    collection.knowing(
+                        collection.details().withQueries(shapes), collection.sample()),
+                    table,
+                    collection.queries(),
+                    false));
   }
 
   KeyBench roughly() {
     StoredSample sample = collection.sample();
-    List<Query> unknown = collection.statements().filter(query -> !query.hasKnownFilter()).toList();
+
     return new KeyBench(
         collection.knowing(
-            collection
-                .details()
-                .withQueries(Stream.concat(shapes.stream(), unknown.stream()).toList()),
+            collection.details(),
             sample == null
                 ? null
                 : sample.with(
                     sample.documents().stream().limit(ROUGH_ROWS).toList(), sample.probes())),
         table.thinnedTo(ROUGH_ROWS),
-        shapes,
+        List.of(),
         true);
   }
 

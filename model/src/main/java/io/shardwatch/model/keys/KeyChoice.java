@@ -20,14 +20,20 @@ import org.jspecify.annotations.Nullable;
  * @param fields those that the evidence shows
  * @param searched how many keys the search has tried
  */
-public record KeyChoice(Ranking ranking, List<Trial> trials, List<String> fields, int searched) {
+public record KeyChoice(
+    CollectionEvidence collection,
+    Ranking ranking,
+    List<Trial> trials,
+    List<String> fields,
+    int searched) {
   /** Of sound keys, each with another first field. */
   private static final int SHOWN = 3;
 
   public static KeyChoice among(CollectionEvidence collection, List<KeyFault> faults) {
     KeyBench bench = KeyBench.of(collection).orElse(null);
     if (bench == null) {
-      return new KeyChoice(new Ranking(collection, faults, null), List.of(), List.of(), 0);
+      return new KeyChoice(
+          collection, new Ranking(collection, faults, null), List.of(), List.of(), 0);
     }
     Map<KeyPattern, Trial> trials = new LinkedHashMap<>();
     Consumer<KeyPattern> tryInFull =
@@ -36,16 +42,12 @@ public record KeyChoice(Ranking ranking, List<Trial> trials, List<String> fields
         .forEach(tryInFull);
     Trial current = trials.get(collection.currentKey());
 
-    KeyBench rough = bench.roughly();
-    var ranking = new Ranking(rough.collection(), faults, current);
-    List<Trial> found = KeySearch.run(rough, ranking);
+    var ranking = new Ranking(bench.collection(), faults, current);
+    List<Trial> found = KeySearch.run(bench.roughly(), ranking);
     finalists(found, ranking).forEach(tryInFull);
     nextToMind(found, ranking, trials.values()).forEach(tryInFull);
     return new KeyChoice(
-        new Ranking(collection, faults, current),
-        shown(trials.values(), ranking),
-        bench.table().fields(),
-        found.size());
+        collection, ranking, shown(trials.values(), ranking), bench.table().fields(), found.size());
   }
 
   /** The current key alone; empty without one, or without traffic that shows it. */
@@ -59,10 +61,11 @@ public record KeyChoice(Ranking ranking, List<Trial> trials, List<String> fields
     return trialOf(key).isPresent()
         ? this
         : new KeyChoice(
+            collection,
             ranking,
             Stream.concat(
                     trials.stream(),
-                    KeyBench.of(collection()).flatMap(bench -> bench.trialOf(key)).stream())
+                    KeyBench.of(collection).flatMap(bench -> bench.trialOf(key)).stream())
                 .toList(),
             fields,
             searched);
@@ -74,8 +77,13 @@ public record KeyChoice(Ranking ranking, List<Trial> trials, List<String> fields
   @SuppressWarnings("ReferenceEquality") // Comparing a week of sketches would cost as much.
   public KeyChoice reusedFor(CollectionEvidence evidence, List<KeyFault> faults) {
     var reranked =
-        new KeyChoice(new Ranking(evidence, faults, ranking.current()), trials, fields, searched);
-    return evidence == collection()
+        new KeyChoice(
+            collection,
+            new Ranking(ranking.collection(), faults, ranking.current()),
+            trials,
+            fields,
+            searched);
+    return evidence == collection
             && !keepsTheKey()
             && reranked.best().isPresent() == best().isPresent()
         ? reranked
@@ -84,10 +92,6 @@ public record KeyChoice(Ranking ranking, List<Trial> trials, List<String> fields
 
   public boolean keepsTheKey() {
     return best().filter(best -> best.origin() == Trial.Origin.CURRENT).isPresent();
-  }
-
-  public CollectionEvidence collection() {
-    return ranking.collection();
   }
 
   public Optional<Trial> best() {
@@ -104,7 +108,7 @@ public record KeyChoice(Ranking ranking, List<Trial> trials, List<String> fields
 
   /** The candidates of which the evidence does not show how they would spread the writes. */
   public List<KeyPattern> untried() {
-    return collection().candidates().stream().filter(key -> trialOf(key).isEmpty()).toList();
+    return collection.candidates().stream().filter(key -> trialOf(key).isEmpty()).toList();
   }
 
   /**
@@ -115,13 +119,18 @@ public record KeyChoice(Ranking ranking, List<Trial> trials, List<String> fields
       List<Trial> found, Ranking ranking, Collection<Trial> shown) {
     Trial best = ranking.ranked(shown).stream().findFirst().orElse(null);
     CollectionEvidence collection = ranking.collection();
-    return ranking.byCost(found).stream()
-        .filter(key -> key.origin() == Trial.Origin.SUGGESTED)
-        .filter(key -> best == null || isTheRefineToExplain(key, best, collection))
-        .sorted(Comparator.comparing(key -> !key.findings().isEmpty()))
-        .limit(best == null ? SHOWN + 1 : 1)
-        .map(Trial::pattern)
-        .toList();
+    List<Trial> cheapest =
+        ranking.byCost(found).stream()
+            .filter(key -> key.origin() == Trial.Origin.SUGGESTED)
+            .sorted(Comparator.comparingInt(key -> key.findings().size() + key.blocks().size()))
+            .toList();
+    Stream<Trial> next =
+        best != null
+            ? cheapest.stream().filter(key -> isTheRefineToExplain(key, best, collection)).limit(1)
+            : Stream.concat(
+                cheapest.stream().filter(key -> !key.isBlocked()).limit(2),
+                cheapest.stream().filter(Trial::isBlocked).limit(SHOWN));
+    return next.map(Trial::pattern).toList();
   }
 
   /** One that loses to a reshard, or the usual one with a hashed {@code _id} if that is blocked. */

@@ -64,7 +64,7 @@ final class KeySearch {
         Stream.of(
                 Stream.ofNullable(collection.currentKey()).map(KeyPattern::fields),
                 collection.uniqueIndexes().stream(),
-                bench.shapes().stream()
+                bench.collection().queries().stream()
                     .map(
                         query ->
                             Stream.concat(
@@ -113,25 +113,39 @@ final class KeySearch {
         .filter(
             key ->
                 key.origin() != Trial.Origin.SUGGESTED
-                    || collection.isRefinedBy(key.pattern())
                     || sound.stream().noneMatch(other -> isNeedlessBeside(key, other)))
         .toList();
   }
 
   /**
-   * A key that starts with a flag or a status must earn it, and one of the user's keys is not
-   * offered back with another hash.
+   * Luck alone must not have one of the user's keys offered back with another hash, or a tenant
+   * divided by a field of few values. And a key that starts with such a field must earn it.
    */
   private boolean isNeedlessBeside(Trial key, Trial other) {
-    if (other.origin() == Trial.Origin.CANDIDATE
-        && other.pattern().fields().equals(key.pattern().fields())) {
-      return other.load() <= LUCK * key.load();
+    List<String> fields = key.pattern().fields();
+    boolean refines = collection.isRefinedBy(key.pattern());
+    if (refines && !collection.isRefinedBy(other.pattern())) {
+      return false;
     }
-    return startsCoarsely(key)
+    if (other.load() <= LUCK * key.load()
+        && other.pattern().fields().get(0).equals(fields.get(0))
+        && (dividesLess(key, other)
+            || (other.origin() == Trial.Origin.CANDIDATE
+                && other.pattern().fields().equals(fields)))) {
+      return true;
+    }
+    return !refines
+        && startsCoarsely(key)
         && !startsCoarsely(other)
         && !Ranking.isHeavier(other, key)
         && !Ranking.jamsSooner(other, key)
         && other.broadcastShare() <= key.broadcastShare();
+  }
+
+  /** By today's writes, which the stored data of a new tenant does not show. */
+  private static boolean dividesLess(Trial key, Trial other) {
+    return key.profile().heaviest().share()
+        > Math.max(2 * Ranking.SMALL_VALUE_SHARE, 2 * other.profile().heaviest().share());
   }
 
   private boolean startsCoarsely(Trial key) {

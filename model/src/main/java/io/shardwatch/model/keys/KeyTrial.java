@@ -92,7 +92,7 @@ record KeyTrial(KeyBench bench, KeyEvidence evidence) {
         !current && evidence.passingShare(limit, stored) >= limit,
         current ? asPlaced(afresh, sample, trend) : afresh,
         split.queries,
-        bench.rough() ? List.of() : targeting.reachesOf(collection.queries()),
+        targeting.reachesOf(bench.queries()),
         new Checks(collection, evidence).all());
   }
 
@@ -111,7 +111,8 @@ record KeyTrial(KeyBench bench, KeyEvidence evidence) {
                   .predict(fields == key.size() ? smooth : sample, 1);
           var targeting =
               new Targeting(key, writes.placement(), bench.collection().shards().size());
-          return new Split(writes, QueryLoad.of(bench.shapes(), targeting, sample).orElse(null));
+          return new Split(
+              writes, QueryLoad.of(bench.collection().queries(), targeting, sample).orElse(null));
         };
     Split best = cutOn.apply(key.size());
     for (int fields = key.size() - 1;

@@ -123,8 +123,12 @@ public record Trial(
         .toList();
   }
 
+  public List<Check> blocks() {
+    return checks.stream().filter(check -> check.result() == Check.Result.BLOCKS).toList();
+  }
+
   public boolean isBlocked() {
-    return checks.stream().anyMatch(check -> check.result() == Check.Result.BLOCKS);
+    return !blocks().isEmpty();
   }
 
   public Optional<Check> checkOf(Check.Topic topic) {

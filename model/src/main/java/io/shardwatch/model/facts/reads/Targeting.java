@@ -80,10 +80,9 @@ public record Targeting(KeyPattern key, Placement placement, int shardCount) {
     Bounds bounds = boundsOf(query);
     List<String> shards = List.copyOf(shardsOf(bounds, KeyValue.LOWEST));
     if (shardCount > 1 && (bounds.isBroadcast() || shards.size() >= shardCount)) {
-      return new Reach(Reach.Spread.ALL, shards, bounds.isBroadcast());
+      return new Reach(Reach.Spread.ALL, shards);
     }
-    return new Reach(
-        shards.size() > 1 ? Reach.Spread.SOME : Reach.Spread.SINGLE, shards, bounds.isBroadcast());
+    return new Reach(shards.size() > 1 ? Reach.Spread.SOME : Reach.Spread.SINGLE, shards);
   }
 
   /** Empty unless the filter asks for one whole key value. */

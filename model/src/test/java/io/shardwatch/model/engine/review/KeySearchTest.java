@@ -141,6 +141,21 @@ class KeySearchTest {
     assertThat(review.recommended()).isEqualTo(KeyPattern.parse("{tenant: 1, _id: 'hashed'}"));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4, 5, 6})
+  void aBigTenantIsNotDividedByAStatusThatHappensToFit(int shards) {
+    Review review =
+        review(
+            shards,
+            documents(
+                i ->
+                    new Document("tenant", i % 5 < 2 ? 500 : random.nextInt(1000))
+                        .append("status", random.nextInt(3))),
+            List.of(read("{tenant: 1}").times(9), read("{tenant: 1, status: 1}")));
+
+    assertThat(review.recommended().fields()).contains("tenant", "_id");
+  }
+
   @Test
   void aTenantThatFitsOneShardIsNotCutInTwo() {
     Review review =
