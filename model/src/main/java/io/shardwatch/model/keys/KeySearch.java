@@ -35,6 +35,9 @@ final class KeySearch {
   /** Where heavy values happen to lie among the others changes a load by up to this factor. */
   private static final double LUCK = 1.15;
 
+  /** A field that fewer name narrows too little to be worth a place in the key. */
+  private static final double FEW_QUERIES = 0.25;
+
   /** Bounds the time. The most promising keys are extended first. */
   private static final int MAX_TRIALS = 160;
 
@@ -118,8 +121,8 @@ final class KeySearch {
   }
 
   /**
-   * Luck alone must not have one of the user's keys offered back with another hash, or a tenant
-   * divided by a field of few values. And a key that starts with such a field must earn it.
+   * Luck alone must not add a field to a key, change its hash from the user's, or divide a tenant
+   * by a field of few values. And a key that starts with such a field must earn it.
    */
   private boolean isNeedlessBeside(Trial key, Trial other) {
     List<String> fields = key.pattern().fields();
@@ -127,11 +130,10 @@ final class KeySearch {
     if (refines && !collection.isRefinedBy(other.pattern())) {
       return false;
     }
-    if (other.load() <= LUCK * key.load()
-        && other.pattern().fields().get(0).equals(fields.get(0))
-        && (dividesLess(key, other)
-            || (other.origin() == Trial.Origin.CANDIDATE
-                && other.pattern().fields().equals(fields)))) {
+    boolean close = other.load() <= LUCK * key.load();
+    if (other.pattern().fields().get(0).equals(fields.get(0))
+        && ((close && dividesLess(key, other))
+            || (isPlainer(other, key) && (close || addsLittle(key, other))))) {
       return true;
     }
     return !refines
@@ -140,6 +142,36 @@ final class KeySearch {
         && !Ranking.isHeavier(other, key)
         && !Ranking.jamsSooner(other, key)
         && other.broadcastShare() <= key.broadcastShare();
+  }
+
+  /** The user's own with the same fields, or one that does without some and has as much room. */
+  private static boolean isPlainer(Trial key, Trial other) {
+    List<String> own = key.pattern().fields();
+    List<String> others = other.pattern().fields();
+    return own.equals(others)
+        ? key.origin() == Trial.Origin.CANDIDATE
+        : own.size() < others.size()
+            && others.containsAll(own)
+            && !dividesLess(key, other)
+            && !Ranking.jamsSooner(key, other);
+  }
+
+  /** Whether its further fields spread the writes no better, and few queries name them. */
+  private boolean addsLittle(Trial key, Trial shorter) {
+    List<String> further =
+        key.pattern().fields().stream()
+            .filter(field -> !shorter.pattern().fields().contains(field))
+            .toList();
+    double naming =
+        collection.queries().stream()
+            .filter(query -> Targeting.fieldsOf(query.parsed()).anyMatch(further::contains))
+            .mapToDouble(CollectionDetails.Query::count)
+            .sum();
+    return !further.isEmpty()
+        && shorter.prediction().attainableShare() <= LUCK * key.prediction().attainableShare()
+        && naming
+            < FEW_QUERIES
+                * collection.queries().stream().mapToDouble(CollectionDetails.Query::count).sum();
   }
 
   /** By today's writes, which the stored data of a new tenant does not show. */

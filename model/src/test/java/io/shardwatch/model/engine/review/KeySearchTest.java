@@ -151,9 +151,9 @@ class KeySearchTest {
                 i ->
                     new Document("tenant", i % 5 < 2 ? 500 : random.nextInt(1000))
                         .append("status", random.nextInt(3))),
-            List.of(read("{tenant: 1}").times(9), read("{tenant: 1, status: 1}")));
+            List.of(read("{tenant: 1}").times(5), read("{tenant: 1, status: 1}")));
 
-    assertThat(review.recommended().fields()).contains("tenant", "_id");
+    assertThat(review.recommended().fields()).containsExactly("tenant", "_id");
   }
 
   @Test
