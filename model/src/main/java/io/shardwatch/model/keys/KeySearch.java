@@ -122,12 +122,11 @@ final class KeySearch {
 
   /**
    * Luck alone must not add a field to a key, change its hash from the user's, or divide a tenant
-   * by a field of few values. And a key that starts with such a field must earn it.
+   * by a field of few values. And a key that newly starts with such a field must earn it.
    */
   private boolean isNeedlessBeside(Trial key, Trial other) {
     List<String> fields = key.pattern().fields();
-    boolean refines = collection.isRefinedBy(key.pattern());
-    if (refines && !collection.isRefinedBy(other.pattern())) {
+    if (collection.isRefinedBy(key.pattern()) && !collection.isRefinedBy(other.pattern())) {
       return false;
     }
     boolean close = other.load() <= LUCK * key.load();
@@ -136,7 +135,8 @@ final class KeySearch {
             || (isPlainer(other, key) && (close || addsLittle(key, other))))) {
       return true;
     }
-    return !refines
+    KeyPattern current = collection.currentKey();
+    return (current == null || !current.fields().get(0).equals(fields.get(0)))
         && startsCoarsely(key)
         && !startsCoarsely(other)
         && !Ranking.isHeavier(other, key)

@@ -48,8 +48,12 @@ class HandOverTest {
     assertThat(played.changes()).containsExactly("monotonic_key fired");
     assertThat(Played.summaryOf(played.first(AlertKind.MONOTONIC_KEY)))
         .contains("one value after another");
+    // A field of the old key is one that the writes already name.
+    KeyPattern better =
+        key.contains("c: 1") ? KeyPattern.parse("{c: 'hashed'}") : KeyPattern.HASHED_ID;
     assertThat(played.alerts())
-        .allMatch(alert -> alert.advice().plan().key().equals(KeyPattern.HASHED_ID));
+        .extracting(alert -> alert.advice().plan().key())
+        .containsOnly(better);
   }
 
   @Test

@@ -180,7 +180,8 @@ class ReviewsTest {
                         BsonArray.parse(
                             "[{ns: 'app.c', tag: 'EU', min: {r: 'eu', at: MinKey}, max: {r: 'eu',"
                                 + " at: MaxKey}}]")),
-            null);
+            null,
+            "{_id: 'hashed'}");
     assertThat(ReviewJson.of(review).at("/plan/steps/0/zones"))
         .hasToString(
             "[{'zone':'EU','min':{'r':'eu','at':{'$minKey':1}},'max':{'r':'eu','at':{'$maxKey':1}}}]"
