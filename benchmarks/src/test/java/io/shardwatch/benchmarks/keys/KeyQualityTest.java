@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyQualityTest {
   @ParameterizedTest
-  @ValueSource(longs = {3, 13, 55})
+  @ValueSource(longs = {4, 13, 55})
   void theReviewsKeyIsLegalAndNearTheOraclesBest(long seed) {
     Contest contest = Contest.of(seed);
 
