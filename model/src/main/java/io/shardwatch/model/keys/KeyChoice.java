@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param trials in that order
  * @param fields those that the evidence shows
- * @param searched how many keys the search has tried
+ * @param searched how many keys the search has kept
  */
 public record KeyChoice(
     CollectionEvidence collection,

@@ -84,7 +84,7 @@ final class KeySearch {
             .toList();
   }
 
-  /** Every key that it has tried. */
+  /** The keys that it has tried, less the needless ones. */
   static List<Trial> run(KeyBench rough, Ranking ranking) {
     return new KeySearch(rough, ranking).run();
   }
