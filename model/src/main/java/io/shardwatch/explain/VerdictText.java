@@ -147,7 +147,7 @@ record VerdictText(Review review) {
         .noneMatch(finding -> finding.kind() == AlertKind.JUMBO_FORECAST)) {
       collection().jumbo().map(text::jumbo).ifPresent(problems::add);
     }
-    review.presentShares().entrySet().stream()
+    review.choice().presentShares().entrySet().stream()
         .max(Map.Entry.comparingByValue())
         .ifPresent(
             busiest ->

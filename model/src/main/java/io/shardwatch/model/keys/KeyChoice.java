@@ -94,6 +94,13 @@ public record KeyChoice(
     return best().filter(best -> best.origin() == Trial.Origin.CURRENT).isPresent();
   }
 
+  /** Each shard's share of the writes, as the ranges are placed now. */
+  public Map<String, Double> presentShares() {
+    return trialOf(collection.currentKey())
+        .map(trial -> trial.prediction().writeShares())
+        .orElse(Map.of());
+  }
+
   public Optional<Trial> best() {
     return ranking.ranked(trials).stream().findFirst();
   }

@@ -7,7 +7,6 @@ import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.rules.Finding;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,14 +17,6 @@ import org.jspecify.annotations.Nullable;
 public record Review(KeyChoice choice, Advice advice, List<Finding> findings) {
   public CollectionEvidence collection() {
     return choice.collection();
-  }
-
-  /** Each shard's share of the writes, as the ranges are placed now. */
-  public Map<String, Double> presentShares() {
-    return choice
-        .trialOf(collection().currentKey())
-        .map(trial -> trial.prediction().writeShares())
-        .orElse(Map.of());
   }
 
   public Plan plan() {

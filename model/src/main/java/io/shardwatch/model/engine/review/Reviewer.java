@@ -61,8 +61,7 @@ public final class Reviewer {
     KeyChoice choice = KeyChoice.among(input.whole(), firing.faults());
     Optional<Trial> current = choice.trialOf(input.whole().currentKey());
     Problems alerted = withHandOvers(firing, current);
-    Map<String, Double> shares =
-        current.map(trial -> trial.prediction().writeShares()).orElse(Map.of());
+
     Advice published = input.published();
     boolean furtherFields = needsFurtherFields(choice, input.recent());
     boolean nothingNew =
@@ -70,8 +69,7 @@ public final class Reviewer {
     if (published != null && stands(published, nothingNew, input.whole())) {
       return reviewed(choice, published, input);
     }
-    Plan plan =
-        plan(furtherFields ? input.withAllWritesAsRecent() : input, alerted, choice, shares);
+    Plan plan = plan(furtherFields ? input.withAllWritesAsRecent() : input, alerted, choice);
     boolean same =
         published != null
             && published.plan().cure() == plan.cure()
@@ -86,8 +84,7 @@ public final class Reviewer {
         advice.plan().newKey().map(choice::including).orElse(choice), advice, input.findings());
   }
 
-  private static Plan plan(
-      ReviewInput input, Problems alerted, KeyChoice choice, Map<String, Double> shares) {
+  private static Plan plan(ReviewInput input, Problems alerted, KeyChoice choice) {
     CollectionEvidence whole = input.whole();
 
     if (!alerted.isEmpty()) {
@@ -95,6 +92,7 @@ public final class Reviewer {
     }
     Optional<Trial> current = choice.trialOf(whole.currentKey());
     double even = current.map(trial -> trial.prediction().leastPossibleShare()).orElse(1.0);
+    Map<String, Double> shares = choice.presentShares();
     var problems =
         new Problems(
             shares.keySet().stream()
