@@ -8,15 +8,23 @@ import java.util.stream.IntStream;
  *
  * @param rows at least two, in time order, and none at the same time
  */
-public record RateSeries(List<String> shards, List<Row> rows) {
+public record RateSeries(List<String> shards, List<Part> parts, List<Row> rows) {
   /** A longer wait for the next row than this many steps means that rows are missing. */
   private static final double MAX_STEPS = 1.5;
 
+  /** A share of one shard's load, such as a tenant's or a collection's. */
+  public record Part(String shard, String name) {}
+
   /**
-   * @param rates one for each shard, which holds until the next row; NaN where it is not known
+   * @param rates one for each shard and then one for each part, in order. Each holds until the next
+   *     row, and is NaN where it is not known
    */
   @SuppressWarnings("ArrayRecordComponent") // Never changed, and a file can have millions.
   public record Row(long second, double[] rates) {}
+
+  public RateSeries(List<String> shards, List<Row> rows) {
+    this(shards, List.of(), rows);
+  }
 
   /** The median time from one row to the next. */
   public long step() {
