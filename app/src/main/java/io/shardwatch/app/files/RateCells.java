@@ -3,11 +3,9 @@ package io.shardwatch.app.files;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.BadInputException;
-import java.util.Iterator;
 import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Reads the rates of a table, as plain numbers or as Grafana formats them, such as {@code 1.2K
@@ -31,24 +29,28 @@ record RateCells(char decimalMark) {
   private static final Pattern WITH_A_COMMA =
       Pattern.compile("\\d+(?:[.' ]\\d{3})*(?:,\\d*)?|,\\d+");
 
+  /** A long holds this many digits. */
+  private static final int MAX_PLAIN_LENGTH = 18;
+
   /** Finds the decimal mark, by the first number that can be read in only one way. */
-  static RateCells of(Stream<String> cells, char delimiter, String file) {
+  static RateCells of(RateTable table, int[] columns) {
     String unclear = null;
-    for (Iterator<String> all = cells.iterator(); all.hasNext(); ) {
-      Matcher rate = RATE.matcher(all.next());
-      String digits = rate.matches() ? rate.group("digits").strip() : "";
-      int last = Math.max(digits.lastIndexOf('.'), digits.lastIndexOf(','));
-      if (EITHER.matcher(digits).matches()) {
-        unclear = digits;
-      } else if (last >= 0) {
-        boolean comma = digits.charAt(last) == ',';
-        boolean repeated = digits.indexOf(digits.charAt(last)) < last;
-        return new RateCells(comma == repeated ? '.' : ',');
+    for (int row = 0; row < table.rows().length; row++) {
+      for (int column : columns) {
+        String digits = digitsWithAMark(table.cell(row, column));
+        int last = Math.max(digits.lastIndexOf('.'), digits.lastIndexOf(','));
+        if (last >= 0 && EITHER.matcher(digits).matches()) {
+          unclear = digits;
+        } else if (last >= 0) {
+          boolean comma = digits.charAt(last) == ',';
+          boolean repeated = digits.indexOf(digits.charAt(last)) < last;
+          return new RateCells(comma == repeated ? '.' : ',');
+        }
       }
     }
-    if (unclear != null && delimiter == ';') {
+    if (unclear != null && table.delimiter() == ';') {
       throw new BadInputException(
-          file
+          table.file()
               + ": in "
               + unclear
               + ", the mark could be for decimals or for thousands; save the numbers without"
@@ -67,11 +69,36 @@ record RateCells(char decimalMark) {
 
   /** NaN for a hole, and empty for what is no rate a second. */
   OptionalDouble read(String cell) {
+    long digits = 0;
+    long scale = 0;
+    for (int i = 0; i < cell.length(); i++) {
+      char next = cell.charAt(i);
+      if (next >= '0' && next <= '9' && i < MAX_PLAIN_LENGTH) {
+        digits = 10 * digits + next - '0';
+        scale *= 10;
+      } else if (next == decimalMark && scale == 0 && i > 0) {
+        scale = 1;
+      } else {
+        return readFormatted(cell);
+      }
+    }
+    return OptionalDouble.of(cell.isEmpty() ? Double.NaN : (double) digits / Math.max(1, scale));
+  }
+
+  private static String digitsWithAMark(String cell) {
+    if (cell.indexOf('.') < 0 && cell.indexOf(',') < 0) {
+      return "";
+    }
+    Matcher rate = RATE.matcher(cell);
+    return rate.matches() ? rate.group("digits").strip() : "";
+  }
+
+  /** Many times slower than a plain number. */
+  private OptionalDouble readFormatted(String cell) {
     if (HOLE.matcher(cell).matches()) {
       return OptionalDouble.of(Double.NaN);
     }
     Matcher rate = RATE.matcher(cell);
-
     if (!rate.matches()) {
       return OptionalDouble.empty();
     }

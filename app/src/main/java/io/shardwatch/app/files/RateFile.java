@@ -11,10 +11,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,38 +28,22 @@ public final class RateFile {
   private static final Duration MAX_SPAN = Duration.ofDays(400);
   private static final int MAX_QUOTED = 40;
 
-  /** Such a column would pass for a very hot shard, and such a row has no time. */
-  private static final Pattern SUMMARY =
-      Pattern.compile("(?i)(grand )?total|sum|all|average|avg|mean|min|max");
-
   /** Grafana's name for a series without a legend. */
   private static final Pattern ONE_LABEL = Pattern.compile("\\{\\w+=\"([^\"]+)\"}");
 
   private final String file;
   private final RateTable table;
-  private final CellGrid grid;
-  private final RateCells cells;
+  private final Timeline timeline;
+  private final Consumer<String> note;
 
-  /** The indexes of the table's rows of data. */
-  private final int[] filled;
-
-  private RateFile(String file, RateTable table) {
-    this.file = file;
+  private RateFile(RateTable table, Consumer<String> note) {
+    file = table.file();
     this.table = table;
-    grid = table.grid();
-    filled =
-        grid.rows()
-            .filter(row -> grid.widthOf(row) > 0 && !SUMMARY.matcher(grid.cell(row, 0)).matches())
-            .toArray();
-    cells =
-        RateCells.of(
-            Arrays.stream(filled)
-                .boxed()
-                .flatMap(
-                    row ->
-                        rateColumns(grid.widthOf(row)).mapToObj(column -> grid.cell(row, column))),
-            table.delimiter(),
-            file);
+    this.note = note;
+    timeline =
+        new Timeline(
+            TimeCells.read(
+                table.rows().length, row -> table.cell(row, table.timeColumn()), table::placeOf));
   }
 
   /**
@@ -78,72 +62,60 @@ public final class RateFile {
     } catch (IOException e) {
       throw TextFiles.unreadable(file, e);
     }
-    return new RateFile(file.toString(), RateTable.of(text.toString(), file.toString()))
-        .series(note);
+    return new RateFile(RateTable.of(text.toString(), file.toString()), note).series();
   }
 
   static String quoted(String cell) {
     return "'" + (cell.length() > MAX_QUOTED ? cell.substring(0, MAX_QUOTED) + '…' : cell) + "'";
   }
 
-  private RateSeries series(Consumer<String> note) {
-    long[] seconds =
-        TimeCells.read(
-            filled.length, i -> grid.cell(filled[i], table.timeColumn()), i -> placeOf(filled[i]));
-    int[] inOrder =
-        IntStream.range(0, seconds.length)
-            .boxed()
-            .sorted(Comparator.comparingLong(i -> seconds[i]))
-            .mapToInt(i -> i)
-            .toArray();
-    // Rows share a time where a spreadsheet has dropped the seconds, or where clocks went back.
-    int[] ends =
-        IntStream.rangeClosed(1, inOrder.length)
-            .filter(i -> i == inOrder.length || seconds[inOrder[i]] != seconds[inOrder[i - 1]])
-            .toArray();
-    Map<String, double[]> columns = columns(2 * ends.length > seconds.length, note);
-    if (ends.length < 2) {
+  private RateSeries series() {
+    long[] seconds = timeline.seconds;
+    Map<String, double[]> columns = columns();
+    if (seconds.length < 2) {
       throw new BadInputException(file + " has only one time; export a range of times");
     }
-    Instant from = Instant.ofEpochSecond(seconds[inOrder[0]]);
-    Instant until = Instant.ofEpochSecond(seconds[inOrder[inOrder.length - 1]]);
+    Instant from = Instant.ofEpochSecond(seconds[0]);
+    Instant until = Instant.ofEpochSecond(seconds[seconds.length - 1]);
     if (until.isAfter(from.plus(MAX_SPAN))) {
       throw new BadInputException(
           "%s runs from %s to %s, over the limit of %d days"
               .formatted(file, from, until, MAX_SPAN.toDays()));
     }
-    // The cells are not used from here on, so the rows can take their memory.
-    List<RateSeries.Row> rows = new ArrayList<>(ends.length);
-    for (int i = 0; i < ends.length; i++) {
-      int[] same = Arrays.copyOfRange(inOrder, i == 0 ? 0 : ends[i - 1], ends[i]);
-      double[] rates =
-          columns.values().stream().mapToDouble(column -> meanOf(column, same)).toArray();
-      rows.add(new RateSeries.Row(seconds[same[0]], rates));
+    double[][] all = columns.values().toArray(double[][]::new);
+    List<RateSeries.Row> rows = new ArrayList<>(seconds.length);
+    for (int i = 0; i < seconds.length; i++) {
+      var rates = new double[all.length];
+      for (int column = 0; column < all.length; column++) {
+        rates[column] = all[column][i];
+      }
+      rows.add(new RateSeries.Row(seconds[i], rates));
     }
     return new RateSeries(List.copyOf(columns.keySet()), rows);
   }
 
-  /**
-   * @param timesDiffer false where most times repeat. A column of text then names each row's shard,
-   *     and must not be passed over
-   */
-  private Map<String, double[]> columns(boolean timesDiffer, Consumer<String> note) {
-    int width = grid.rows().map(grid::widthOf).max().orElse(0);
-    if (width > MAX_SHARDS + 1) {
+  private Map<String, double[]> columns() {
+    int[] rows = IntStream.range(0, table.rows().length).toArray();
+    int[] all = table.columns().toArray();
+    if (all.length > MAX_SHARDS) {
       throw new BadInputException(
           file + " has more columns than the limit of " + MAX_SHARDS + " shards");
     }
+    RateCells cells = RateCells.of(table, all);
+    // Where most times repeat, a column of text names each row's shard.
+    boolean timesDiffer = 2 * timeline.seconds.length > rows.length;
     Map<String, double[]> columns = new LinkedHashMap<>();
-    for (int column : rateColumns(width).toArray()) {
-      String name = nameOf(column);
-      if (SUMMARY.matcher(name).matches() || (timesDiffer && hasNoNumber(column))) {
+    for (int column : all) {
+      Matcher label = ONE_LABEL.matcher(table.nameOf(column));
+      String name = label.matches() ? label.group(1) : table.nameOf(column);
+      if (RateTable.SUMMARY.matcher(name).matches() || (timesDiffer && hasNoNumber(column))) {
         if (!name.isEmpty()) {
           note.accept(
               file + ": the column " + quoted(name) + " holds no shard's rates, and is left out.");
         }
         continue;
       }
-      double[] rates = ratesIn(column);
+      double[] rates = timeline.meansOf(rows, ratesIn(column, rows, cells));
       if (Arrays.stream(rates).allMatch(Double::isNaN)) {
         continue;
       }
@@ -163,54 +135,23 @@ public final class RateFile {
     return columns;
   }
 
-  private IntStream rateColumns(int width) {
-    return IntStream.range(0, width).filter(column -> column != table.timeColumn());
-  }
-
   private boolean hasNoNumber(int column) {
-    return Arrays.stream(filled)
-        .mapToObj(row -> grid.cell(row, column))
-        .noneMatch(RateCells::startsWithADigit);
+    return IntStream.range(0, table.rows().length)
+        .noneMatch(row -> RateCells.startsWithADigit(table.cell(row, column)));
   }
 
-  private double[] ratesIn(int column) {
-    return Arrays.stream(filled)
-        .mapToDouble(
-            row ->
-                cells
-                    .read(grid.cell(row, column))
-                    .orElseThrow(
-                        () ->
-                            new BadInputException(
-                                placeOf(row)
-                                    + ", column "
-                                    + (column + 1)
-                                    + ": "
-                                    + quoted(grid.cell(row, column))
-                                    + " is not a number of writes a second; "
-                                    + RateTable.ADVICE)))
-        .toArray();
-  }
-
-  private String nameOf(int column) {
-    List<String> header = table.header();
-    if (header.isEmpty()) {
-      return "shard" + (column > table.timeColumn() ? column - 1 : column);
+  private double[] ratesIn(int column, int[] rows, RateCells cells) {
+    var rates = new double[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      String cell = table.cell(rows[i], column);
+      OptionalDouble rate = cells.read(cell);
+      if (rate.isEmpty()) {
+        throw new BadInputException(
+            "%s, column %d: %s is not a number of writes a second; %s"
+                .formatted(table.placeOf(rows[i]), column + 1, quoted(cell), RateTable.ADVICE));
+      }
+      rates[i] = rate.getAsDouble();
     }
-    String name = column < header.size() ? header.get(column) : "";
-    Matcher label = ONE_LABEL.matcher(name);
-    return label.matches() ? label.group(1) : name;
-  }
-
-  private String placeOf(int row) {
-    return file + ", line " + (table.firstLine() + row);
-  }
-
-  private static double meanOf(double[] column, int[] rows) {
-    return Arrays.stream(rows)
-        .mapToDouble(row -> column[row])
-        .filter(rate -> !Double.isNaN(rate))
-        .average()
-        .orElse(Double.NaN);
+    return rates;
   }
 }

@@ -1,51 +1,81 @@
 package io.shardwatch.app.files;
 
 import io.shardwatch.model.BadInputException;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 
 /**
  * The cells of a CSV whose rows each have a time. Whatever stands above its header is left out.
  *
  * @param header empty if it has none
- * @param firstLine the number of the line that the first row is on
- * @param grid a row for each line from there on; a blank line gives an empty one
+ * @param firstLine the number of the line that the grid starts on
+ * @param rows the grid's rows of data, which leaves out blank ones and summaries
  */
+@SuppressWarnings("ArrayRecordComponent") // Never changed, and a file can have millions.
 record RateTable(
-    char delimiter, List<String> header, int timeColumn, int firstLine, CellGrid grid) {
+    String file,
+    char delimiter,
+    List<String> header,
+    int timeColumn,
+    int firstLine,
+    CellGrid grid,
+    int[] rows) {
   static final String ADVICE =
       "give a CSV with a column of times, and a column of writes/s for each shard";
+
+  /** Such a column would pass for a very hot shard, and such a row has no time. */
+  static final Pattern SUMMARY =
+      Pattern.compile("(?i)(grand )?total|sum|all|average|avg|mean|min|max");
 
   private static final int MAX_LINES_ABOVE = 50;
 
   /** In a line of units under the header. */
   private static final Pattern UNIT = Pattern.compile("[(\\[]?(?:-|\\w{0,10}/s|ops)[)\\]]?");
 
-  private static final Pattern ODD_SPACE = Pattern.compile("[\\u00a0\\u202f\\u2009]");
-
-  static RateTable of(String text, String file) {
+  static RateTable of(String saved, String file) {
+    String text =
+        saved
+            .replace("\r\n", "\n")
+            .replace('\r', '\n')
+            .replace('\u00a0', ' ')
+            .replace('\u202f', ' ')
+            .replace('\u2009', ' ');
     List<String> lines = text.lines().limit(MAX_LINES_ABOVE).toList();
     for (int first = 0; first < lines.size(); first++) {
       // Beside another delimiter a comma may be a decimal mark, so it is tried last.
       for (char delimiter : new char[] {'\t', ';', '|', ','}) {
         int timeColumn = timeColumnOf(cellsOf(lines.get(first), delimiter));
         if (timeColumn >= 0) {
-          return from(
-              text, startOfData(lines, first, delimiter, timeColumn), delimiter, timeColumn, file);
+          List<String> above = lines.subList(0, startOfData(lines, first, delimiter, timeColumn));
+          return from(text, above, delimiter, timeColumn, file);
         }
       }
     }
     throw new BadInputException(file + " has no row with a time and a rate; " + ADVICE);
+  }
+
+  String cell(int row, int column) {
+    return grid.cell(rows[row], column);
+  }
+
+  String placeOf(int row) {
+    return file + ", line " + (firstLine + rows[row]);
+  }
+
+  /** Every column but the times. */
+  IntStream columns() {
+    return IntStream.range(0, Arrays.stream(rows).map(grid::widthOf).max().orElse(0))
+        .filter(column -> column != timeColumn);
+  }
+
+  String nameOf(int column) {
+    if (header.isEmpty()) {
+      return "shard" + (column > timeColumn ? column - 1 : column);
+    }
+    return column < header.size() ? header.get(column) : "";
   }
 
   /**
@@ -79,57 +109,38 @@ record RateTable(
   }
 
   private static RateTable from(
-      String text, int first, char delimiter, int timeColumn, String file) {
+      String text, List<String> above, char delimiter, int timeColumn, String file) {
     List<String> header =
-        text.lines()
-            .limit(first)
+        above.stream()
             .map(line -> cellsOf(line, delimiter))
             .filter(
                 cells ->
                     cells.stream()
                         .skip(1)
                         .anyMatch(cell -> !cell.isEmpty() && !UNIT.matcher(cell).matches()))
-            .reduce((above, below) -> below)
+            .reduce((upper, lower) -> lower)
             .orElse(List.of());
-    var rowsRead = new AtomicInteger();
-    try (var rest = new BufferedReader(new StringReader(text))) {
-      for (int line = 0; line < first; line++) {
-        rest.readLine();
-      }
-      var grid =
-          new CellGrid(
-              CSVParser.parse(rest, format(delimiter)).stream()
-                  .peek(row -> rowsRead.incrementAndGet())
-                  .map(RateTable::cellsOf));
-      return new RateTable(delimiter, header, timeColumn, first + 1, grid);
-    } catch (IOException | UncheckedIOException e) {
-      int line = first + rowsRead.get() + 1;
+    int start = above.stream().mapToInt(line -> line.length() + 1).sum();
+    int firstLine = above.size() + 1;
+    var grid = new CellGrid(text, start, delimiter);
+    if (!grid.isComplete()) {
+      int line = firstLine + grid.height();
       throw new BadInputException(
-          file + ", line " + line + ": a quote is not closed, or text follows it", e);
+          file + ", line " + line + ": a quote is not closed, or text follows it");
     }
+    int[] rows = IntStream.range(0, grid.height()).filter(row -> isData(grid, row)).toArray();
+    return new RateTable(file, delimiter, header, timeColumn, firstLine, grid, rows);
+  }
+
+  private static boolean isData(CellGrid grid, int row) {
+    String first = grid.cell(row, 0);
+    return RateCells.startsWithADigit(first)
+        || !(grid.isBlank(row) || SUMMARY.matcher(first).matches());
   }
 
   /** None if the line is no CSV, as a title need not be. */
   private static List<String> cellsOf(String line, char delimiter) {
-    try (CSVParser parser = CSVParser.parse(line, format(delimiter))) {
-      return parser.stream().findFirst().map(RateTable::cellsOf).orElse(List.of());
-    } catch (IOException | UncheckedIOException e) {
-      return List.of();
-    }
-  }
-
-  private static List<String> cellsOf(CSVRecord row) {
-    List<String> cells =
-        row.stream().map(cell -> ODD_SPACE.matcher(cell).replaceAll(" ").strip()).toList();
-    return cells.stream().allMatch(String::isEmpty) ? List.of() : cells;
-  }
-
-  private static CSVFormat format(char delimiter) {
-    return CSVFormat.EXCEL
-        .builder()
-        .setDelimiter(delimiter)
-        .setLenientEof(false)
-        .setIgnoreSurroundingSpaces(delimiter != '\t')
-        .get();
+    var grid = new CellGrid(line, 0, delimiter);
+    return IntStream.range(0, grid.widthOf(0)).mapToObj(column -> grid.cell(0, column)).toList();
   }
 }

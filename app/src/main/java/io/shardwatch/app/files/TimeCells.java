@@ -13,7 +13,6 @@ import java.util.LongSummaryStatistics;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * Reads the times of a table, as dashboards and spreadsheets spell them. Without a zone, as UTC.
@@ -28,6 +27,7 @@ final class TimeCells {
               + " ,@]{1,3}(?<hour>\\d\\d?)[:.](?<minute>\\d\\d)(?:[:.](?<second>\\d\\d)(?:[.,]\\d{1,9})?)?"
               + " ?(?:(?<half>[ap])\\.?m\\.?)?"
               + " ?(?:Z|UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?(?: UTC)?)?");
+  private static final String ISO = "0000-00-00 00:00:00";
   private static final List<String> MONTHS =
       List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
 
@@ -62,10 +62,15 @@ final class TimeCells {
    * @param where names the place of a cell, by its index
    */
   static long[] read(int count, IntFunction<String> cells, IntFunction<String> where) {
-    long[] dayFirst =
-        IntStream.range(0, count).mapToLong(i -> secondOf(cells.apply(i), true)).toArray();
-    long[] monthFirst =
-        IntStream.range(0, count).mapToLong(i -> secondOf(cells.apply(i), false)).toArray();
+    var dayFirst = new long[count];
+    var monthFirst = new long[count];
+    for (int i = 0; i < count; i++) {
+      String cell = cells.apply(i);
+      dayFirst[i] = secondOf(cell, true);
+      // Neither a year nor a count can be a day or a month.
+      boolean oneReading = startsLike(cell, "0000");
+      monthFirst[i] = oneReading ? dayFirst[i] : secondOf(cell, false);
+    }
     int dayValid = validPrefix(dayFirst);
     int monthValid = validPrefix(monthFirst);
     int valid = Math.max(dayValid, monthValid);
@@ -94,6 +99,42 @@ final class TimeCells {
   }
 
   private static long secondOf(String cell, boolean dayFirst) {
+    try {
+      long second = isIso(cell) ? ofIso(cell) : ofAnyForm(cell, dayFirst);
+      return second >= MIN_SECONDS && second <= MAX_SECONDS ? second : NONE;
+    } catch (DateTimeException | NumberFormatException noSuchTime) {
+      return NONE;
+    }
+  }
+
+  /** The commonest form, which is read much faster without a pattern. */
+  private static boolean isIso(String cell) {
+    return cell.length() == ISO.length() + (cell.endsWith("Z") ? 1 : 0)
+        && startsLike(cell.replace('T', ' '), ISO);
+  }
+
+  /** A 0 in the shape stands for any digit. */
+  private static boolean startsLike(String cell, String shape) {
+    boolean same = cell.length() >= shape.length();
+    for (int i = 0; same && i < shape.length(); i++) {
+      char next = cell.charAt(i);
+      same = shape.charAt(i) == (next >= '0' && next <= '9' ? '0' : next);
+    }
+    return same;
+  }
+
+  private static long ofIso(String cell) {
+    int year = 100 * pair(cell, 0) + pair(cell, 2);
+    return LocalDate.of(year, pair(cell, 5), pair(cell, 8))
+        .atTime(pair(cell, 11), pair(cell, 14), pair(cell, 17))
+        .toEpochSecond(ZoneOffset.UTC);
+  }
+
+  private static int pair(String digits, int start) {
+    return 10 * (digits.charAt(start) - '0') + digits.charAt(start + 1) - '0';
+  }
+
+  private static long ofAnyForm(String cell, boolean dayFirst) {
     if (NUMBER.matcher(cell).matches()) {
       return ofCount(Double.parseDouble(cell.replace(',', '.')));
     }
@@ -101,21 +142,15 @@ final class TimeCells {
     if (!time.matches()) {
       return NONE;
     }
-    try {
-      int hour = number(time, "hour");
-      String half = time.group("half");
-      String offset = time.group("offset");
-      long second =
-          dateOf(time, dayFirst)
-              .atTime(
-                  half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0),
-                  number(time, "minute"),
-                  number(time, "second"))
-              .toEpochSecond(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
-      return second >= MIN_SECONDS && second <= MAX_SECONDS ? second : NONE;
-    } catch (DateTimeException | NumberFormatException noSuchTime) {
-      return NONE;
-    }
+    int hour = number(time, "hour");
+    String half = time.group("half");
+    String offset = time.group("offset");
+    return dateOf(time, dayFirst)
+        .atTime(
+            half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0),
+            number(time, "minute"),
+            number(time, "second"))
+        .toEpochSecond(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
   }
 
   private static long ofCount(double count) {
@@ -123,7 +158,7 @@ final class TimeCells {
     while (count >= MAX_SERIAL && seconds > MAX_SECONDS) {
       seconds /= 1000;
     }
-    return seconds >= MIN_SECONDS && seconds <= MAX_SECONDS ? (long) seconds : NONE;
+    return (long) seconds;
   }
 
   /** A month's name, a year in front or dots between the parts settle the order. */

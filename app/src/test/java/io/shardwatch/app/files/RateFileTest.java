@@ -41,6 +41,9 @@ class RateFileTest {
         "t,a,b~1773446340.0,1234.5,7~1773446400000000000,null,8",
         "t,a,b~\"Mar 13, 2026 @ 23:59:00.000\",1234.5,7~14-Mar-26 0:00,,8",
         "t,a,b~2026/03/13 23:59,1234,7~2026/03/13 23:59,1235,~2026/03/14 00:00,,8",
+        "t,a,b\r2026-03-13 23:59:00, \"1234.5\" ,7.\r2026-03-14 00:00:00,\"\",008",
+        "t,a,b~2026-03-13 23:59:00,1234.500000000000000000,7~2026-03-14 00:00:00,,8.0",
+        "t,a,Total,b~2026-03-13 23:59,1234.5,,7~2026-03-14 00:00,,\"one,~\"\"two\"\"\",8",
         "t,a,Total,b~2026-03-13 23:59,1234.5,1241.5,7~2026-03-14 00:00,,8,8"
       })
   void aFileAsItIsReallySavedReadsLikeACleanOne(String saved) throws IOException {
@@ -85,6 +88,9 @@ class RateFileTest {
           t,a~2026-03-13 10:00,1                             | only one time
           t,a~2026-03-13 10:00,~2026-03-13 10:01,            | has no rates
           t,a~2026-03-13 10:00,1~2026-03-13 10:01,"1         | line 3: a quote is not closed
+          t,a~2026-03-13 10:00,1~2026-03-13 10:01,"1"2       | line 3: a quote is not closed, or text follows it
+          t,a~2026-03-13 10:00:00,1~2026-03-13 10:61:00,1    | line 3: '2026-03-13 10:61:00' is not a time
+          t,a~2026-03-13 10:00,1.5~2026-03-13 10:01,1.2.3    | : '1.2.3' is not a number
           t,a~2026-03-13 10:00,1~2062-03-13 10:01,1          | over the limit of 400 days
           """)
   void whatIsWrongOrAmbiguousIsNamed(String saved, String message) {
