@@ -1,5 +1,8 @@
 package io.shardwatch.app.files;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.facts.load.RateSeries;
@@ -10,41 +13,21 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
 /** Reads each shard's write rates from a CSV, as Grafana or a spreadsheet saves it. */
 public final class RateFile {
   private static final int MAX_LENGTH = 32 << 20;
   private static final int MAX_SHARDS = 200;
+  private static final int MAX_PARTS = 1000;
   private static final Duration MAX_SPAN = Duration.ofDays(400);
   private static final int MAX_QUOTED = 40;
 
-  /** Grafana's name for a series without a legend. */
-  private static final Pattern ONE_LABEL = Pattern.compile("\\{\\w+=\"([^\"]+)\"}");
-
-  private final String file;
-  private final RateTable table;
-  private final Timeline timeline;
-  private final Consumer<String> note;
-
-  private RateFile(RateTable table, Consumer<String> note) {
-    file = table.file();
-    this.table = table;
-    this.note = note;
-    timeline =
-        new Timeline(
-            TimeCells.read(
-                table.rows().length, row -> table.cell(row, table.timeColumn()), table::placeOf));
-  }
+  private RateFile() {}
 
   /**
    * @param note is told of each column that is left out
@@ -62,16 +45,35 @@ public final class RateFile {
     } catch (IOException e) {
       throw TextFiles.unreadable(file, e);
     }
-    return new RateFile(RateTable.of(text.toString(), file.toString()), note).series();
+    return read(RateTable.of(text.toString(), file.toString()), note);
   }
 
   static String quoted(String cell) {
     return "'" + (cell.length() > MAX_QUOTED ? cell.substring(0, MAX_QUOTED) + '…' : cell) + "'";
   }
 
-  private RateSeries series() {
-    long[] seconds = timeline.seconds;
-    Map<String, double[]> columns = columns();
+  private static RateSeries read(RateTable table, Consumer<String> note) {
+    String file = table.file();
+    var timeline =
+        new Timeline(
+            TimeCells.read(
+                table.rows().length, row -> table.cell(row, table.timeColumn()), table::placeOf));
+    List<RateColumn> columns = RateColumns.of(table, timeline, note);
+    requireARange(timeline.seconds, file);
+    List<RateColumn> shards = shardsOf(columns);
+    List<RateColumn> parts = columns.stream().filter(RateColumn::isPart).toList();
+    if (shards.size() > MAX_SHARDS || parts.size() > MAX_PARTS) {
+      throw new BadInputException(
+          "%s has %d shards and %d parts, over the limit of %d shards or %d parts; add some together"
+              .formatted(file, shards.size(), parts.size(), MAX_SHARDS, MAX_PARTS));
+    }
+    return new RateSeries(
+        shards.stream().map(RateColumn::shard).toList(),
+        parts.stream().map(part -> new RateSeries.Part(part.shard(), part.part())).toList(),
+        rowsOf(timeline.seconds, Stream.concat(shards.stream(), parts.stream())));
+  }
+
+  private static void requireARange(long[] seconds, String file) {
     if (seconds.length < 2) {
       throw new BadInputException(file + " has only one time; export a range of times");
     }
@@ -82,7 +84,25 @@ public final class RateFile {
           "%s runs from %s to %s, over the limit of %d days"
               .formatted(file, from, until, MAX_SPAN.toDays()));
     }
-    double[][] all = columns.values().toArray(double[][]::new);
+  }
+
+  /** A shard without a column of its own is the sum of its parts. */
+  private static List<RateColumn> shardsOf(List<RateColumn> columns) {
+    return columns.stream()
+        .collect(groupingBy(RateColumn::shard, LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .map(
+            ofShard ->
+                ofShard.stream()
+                    .filter(column -> !column.isPart())
+                    .findFirst()
+                    .orElseGet(() -> RateColumn.sumOf(ofShard)))
+        .toList();
+  }
+
+  private static List<RateSeries.Row> rowsOf(long[] seconds, Stream<RateColumn> columns) {
+    double[][] all = columns.map(RateColumn::rates).toArray(double[][]::new);
     List<RateSeries.Row> rows = new ArrayList<>(seconds.length);
     for (int i = 0; i < seconds.length; i++) {
       var rates = new double[all.length];
@@ -91,67 +111,6 @@ public final class RateFile {
       }
       rows.add(new RateSeries.Row(seconds[i], rates));
     }
-    return new RateSeries(List.copyOf(columns.keySet()), rows);
-  }
-
-  private Map<String, double[]> columns() {
-    int[] rows = IntStream.range(0, table.rows().length).toArray();
-    int[] all = table.columns().toArray();
-    if (all.length > MAX_SHARDS) {
-      throw new BadInputException(
-          file + " has more columns than the limit of " + MAX_SHARDS + " shards");
-    }
-    RateCells cells = RateCells.of(table, all);
-    // Where most times repeat, a column of text names each row's shard.
-    boolean timesDiffer = 2 * timeline.seconds.length > rows.length;
-    Map<String, double[]> columns = new LinkedHashMap<>();
-    for (int column : all) {
-      Matcher label = ONE_LABEL.matcher(table.nameOf(column));
-      String name = label.matches() ? label.group(1) : table.nameOf(column);
-      if (RateTable.SUMMARY.matcher(name).matches() || (timesDiffer && hasNoNumber(column))) {
-        if (!name.isEmpty()) {
-          note.accept(
-              file + ": the column " + quoted(name) + " holds no shard's rates, and is left out.");
-        }
-        continue;
-      }
-      double[] rates = timeline.meansOf(rows, ratesIn(column, rows, cells));
-      if (Arrays.stream(rates).allMatch(Double::isNaN)) {
-        continue;
-      }
-      if (name.isEmpty() || columns.put(name, rates) != null) {
-        throw new BadInputException(
-            file
-                + ": column "
-                + (column + 1)
-                + (name.isEmpty() ? " has no name in the header" : " is also named " + quoted(name))
-                + "; each shard needs one column of its own, and a number with a comma needs"
-                + " quotes");
-      }
-    }
-    if (columns.isEmpty()) {
-      throw new BadInputException(file + " has no rates; " + RateTable.ADVICE);
-    }
-    return columns;
-  }
-
-  private boolean hasNoNumber(int column) {
-    return IntStream.range(0, table.rows().length)
-        .noneMatch(row -> RateCells.startsWithADigit(table.cell(row, column)));
-  }
-
-  private double[] ratesIn(int column, int[] rows, RateCells cells) {
-    var rates = new double[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      String cell = table.cell(rows[i], column);
-      OptionalDouble rate = cells.read(cell);
-      if (rate.isEmpty()) {
-        throw new BadInputException(
-            "%s, column %d: %s is not a number of writes a second; %s"
-                .formatted(table.placeOf(rows[i]), column + 1, quoted(cell), RateTable.ADVICE));
-      }
-      rates[i] = rate.getAsDouble();
-    }
-    return rates;
+    return rows;
   }
 }

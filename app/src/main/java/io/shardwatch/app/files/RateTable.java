@@ -35,6 +35,10 @@ record RateTable(
   /** In a line of units under the header. */
   private static final Pattern UNIT = Pattern.compile("[(\\[]?(?:-|\\w{0,10}/s|ops)[)\\]]?");
 
+  /** Unless they are quoted, the commas in rs0/a:27018,b:27018 would shift every later name. */
+  private static final Pattern MORE_HOSTS =
+      Pattern.compile("(/" + RateColumn.HOST + ")(?:," + RateColumn.HOST + "){1,49}");
+
   static RateTable of(String saved, String file) {
     String text =
         saved
@@ -112,7 +116,7 @@ record RateTable(
       String text, List<String> above, char delimiter, int timeColumn, String file) {
     List<String> header =
         above.stream()
-            .map(line -> cellsOf(line, delimiter))
+            .map(line -> cellsOf(MORE_HOSTS.matcher(line).replaceAll("$1"), delimiter))
             .filter(
                 cells ->
                     cells.stream()

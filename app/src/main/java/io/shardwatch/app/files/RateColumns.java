@@ -1,0 +1,111 @@
+package io.shardwatch.app.files;
+
+import static io.shardwatch.app.files.RateFile.quoted;
+
+import io.shardwatch.model.BadInputException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Reads a table's cells into a column of rates for each shard and part. */
+final class RateColumns {
+  /** As many as the longest file holds when it is full. A sparse one could ask for far more. */
+  private static final long MAX_RATES = 16 << 20;
+
+  private final RateTable table;
+  private final Timeline timeline;
+  private final Consumer<String> note;
+  private final Map<String, RateColumn> columns = new LinkedHashMap<>();
+
+  private RateColumns(RateTable table, Timeline timeline, Consumer<String> note) {
+    this.table = table;
+    this.timeline = timeline;
+    this.note = note;
+  }
+
+  /** Each has a rate at some time. */
+  static List<RateColumn> of(RateTable table, Timeline timeline, Consumer<String> note) {
+    var reader = new RateColumns(table, timeline, note);
+    reader.read();
+    if (reader.columns.isEmpty()) {
+      throw new BadInputException(table.file() + " has no rates; " + RateTable.ADVICE);
+    }
+    return List.copyOf(reader.columns.values());
+  }
+
+  private void read() {
+    int[] rows = IntStream.range(0, table.rows().length).toArray();
+    int[] all = table.columns().toArray();
+    requireRoomFor(all.length);
+    RateCells cells = RateCells.of(table, all);
+    // Where most times repeat, a column of text names each row's shard.
+    boolean timesDiffer = 2 * timeline.seconds.length > rows.length;
+    for (int column : all) {
+      if (timesDiffer && hasNoNumber(column)) {
+        leaveOut(table.nameOf(column));
+      } else {
+        add(table.nameOf(column), column, rows, cells);
+      }
+    }
+  }
+
+  private void requireRoomFor(int count) {
+    if ((long) count * timeline.seconds.length > MAX_RATES) {
+      throw new BadInputException(
+          table.file() + " has over 16 million cells; export a shorter time, or a longer step");
+    }
+  }
+
+  private void add(String header, int column, int[] rows, RateCells cells) {
+    var named = RateColumn.named(header);
+    if (named.isSummary()) {
+      leaveOut(header);
+      return;
+    }
+    RateColumn read = named.with(timeline.meansOf(rows, ratesIn(column, rows, cells)));
+    if (Arrays.stream(read.rates()).allMatch(Double::isNaN)) {
+      return;
+    }
+    String name = read.name();
+    if (name.isEmpty() || columns.put(name, read) != null) {
+      throw new BadInputException(
+          table.file()
+              + ": column "
+              + (column + 1)
+              + (name.isEmpty() ? " has no name in the header" : " is also named " + quoted(name))
+              + "; each shard needs one column of its own, and a number with a comma needs quotes");
+    }
+  }
+
+  private void leaveOut(String name) {
+    if (!name.isEmpty()) {
+      note.accept(
+          "%s: the column %s holds no shard's rates, and is left out."
+              .formatted(table.file(), quoted(name)));
+    }
+  }
+
+  private boolean hasNoNumber(int column) {
+    return IntStream.range(0, table.rows().length)
+        .noneMatch(row -> RateCells.startsWithADigit(table.cell(row, column)));
+  }
+
+  private double[] ratesIn(int column, int[] rows, RateCells cells) {
+    var rates = new double[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      String cell = table.cell(rows[i], column);
+      OptionalDouble rate = cells.read(cell);
+      if (rate.isEmpty()) {
+        throw new BadInputException(
+            "%s, column %d: %s is not a number of writes a second; %s"
+                .formatted(table.placeOf(rows[i]), column + 1, quoted(cell), RateTable.ADVICE));
+      }
+      rates[i] = rate.getAsDouble();
+    }
+    return rates;
+  }
+}

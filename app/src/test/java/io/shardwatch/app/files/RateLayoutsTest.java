@@ -1,0 +1,111 @@
+package io.shardwatch.app.files;
+
+import static java.lang.Double.NaN;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.facts.load.RateSeries;
+import io.shardwatch.model.facts.load.RateSeries.Part;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the rows and columns of a file of rates stand for. */
+class RateLayoutsTest {
+  private static final Instant START = Instant.parse("2026-10-25T00:00:00Z");
+
+  @TempDir Path directory;
+  private final List<String> notes = new ArrayList<>();
+
+  @Test
+  void partsFollowTheShardsAndAShardWithoutAColumnIsTheirSum() throws IOException {
+    List<String> cells = List.of("1,10,2,50,9,3", ",10,2,50,,2", ",,,50,9,");
+
+    RateSeries series = read("t,b/x,a/shop/eu,b/max,a,a/y,b/Total", minutes(3, cells::get));
+
+    assertThat(series.shards()).containsExactly("b", "a");
+    assertThat(series.parts())
+        .containsExactly(
+            new Part("b", "x"), new Part("a", "shop/eu"), new Part("b", "max"), new Part("a", "y"));
+    assertThat(series.rows())
+        .extracting(RateSeries.Row::rates)
+        .containsExactly(
+            new double[] {3, 50, 1, 10, 2, 9},
+            new double[] {2, 50, NaN, 10, 2, NaN},
+            new double[] {NaN, 50, NaN, NaN, NaN, 9});
+    assertThat(notes).singleElement().asString().contains("'b/Total'", "left out");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "t,rs0/a:27018,rs1/10.0.0.2:27018,rs1/x",
+        "t,\"rs0/a:27018,b:27018\",\"rs1/c.example:27018,[::1]:27018\",rs1/x",
+        "t,rs0/a:27018,b:27018,rs1/c:27018,d:27018,rs1/c:27018,d:27018/x",
+        "t,rs0 (ops/s),rs1 writes/sec,rs1 / x [ops/s]"
+      })
+  void theSlashBeforeHostsOrInAUnitStartsNoPart(String header) throws IOException {
+    RateSeries series = read(header, minutes(2, i -> "1,2,3"));
+
+    assertThat(series.shards()).containsExactly("rs0", "rs1");
+    assertThat(series.parts()).containsExactly(new Part("rs1", "x"));
+  }
+
+  @Test
+  void partsHaveALimitOfTheirOwn() throws IOException {
+    RateSeries largest = readColumns(1000, i -> "rs" + i % 200 + "/t" + i);
+
+    assertThat(largest.shards()).hasSize(200);
+    assertThat(largest.parts()).hasSize(1000);
+    assertThatThrownBy(() -> readColumns(1001, i -> "rs0/t" + i))
+        .hasMessageContainingAll("1001 parts", "1000 parts");
+    assertThatThrownBy(() -> readColumns(201, i -> "rs" + i + "/t"))
+        .hasMessageContainingAll("201 shards", "limit of 200 shards");
+  }
+
+  @Test
+  void aSparseFileCannotAskForUnboundedMemory() {
+    assertRefused("t,a", minutes(20_000, i -> i == 0 ? "1" + ",1".repeat(999) : "1"), "16 million");
+  }
+
+  private RateSeries read(String header, List<String> rows) throws IOException {
+    Path file = directory.resolve("rates.csv");
+    return RateFile.read(
+        Files.writeString(file, header + "\n" + String.join("\n", rows)), notes::add);
+  }
+
+  private RateSeries readColumns(int count, IntFunction<String> names) throws IOException {
+    return read(
+        IntStream.range(0, count).mapToObj(names).collect(joining(",", "t,", "")),
+        minutes(2, i -> "1" + ",1".repeat(count - 1)));
+  }
+
+  private void assertRefused(String header, List<String> rows, String... words) {
+    assertThatThrownBy(() -> read(header, rows))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContainingAll(words);
+  }
+
+  private static List<String> minutes(int count, IntFunction<String> cells) {
+    return rows(count, i -> at(60 * i) + "," + cells.apply(i));
+  }
+
+  private static List<String> rows(int count, IntFunction<String> row) {
+    return IntStream.range(0, count).mapToObj(row).toList();
+  }
+
+  private static Instant at(int second) {
+    return START.plusSeconds(second);
+  }
+}
