@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -27,7 +28,6 @@ final class TimeCells {
               + " ,@]{1,3}(?<hour>\\d\\d?)[:.](?<minute>\\d\\d)(?:[:.](?<second>\\d\\d)(?:[.,]\\d{1,9})?)?"
               + " ?(?:(?<half>[ap])\\.?m\\.?)?"
               + " ?(?:Z|UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?(?: UTC)?)?");
-  private static final String ISO = "0000-00-00 00:00:00";
   private static final List<String> MONTHS =
       List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
 
@@ -67,9 +67,8 @@ final class TimeCells {
     for (int i = 0; i < count; i++) {
       String cell = cells.apply(i);
       dayFirst[i] = secondOf(cell, true);
-      // Neither a year nor a count can be a day or a month.
-      boolean oneReading = startsLike(cell, "0000");
-      monthFirst[i] = oneReading ? dayFirst[i] : secondOf(cell, false);
+      boolean yearFirst = cell.indexOf('-') == 4;
+      monthFirst[i] = yearFirst ? dayFirst[i] : secondOf(cell, false);
     }
     int dayValid = validPrefix(dayFirst);
     int monthValid = validPrefix(monthFirst);
@@ -109,29 +108,17 @@ final class TimeCells {
 
   /** The commonest form, which is read much faster without a pattern. */
   private static boolean isIso(String cell) {
-    return cell.length() == ISO.length() + (cell.endsWith("Z") ? 1 : 0)
-        && startsLike(cell.replace('T', ' '), ISO);
-  }
-
-  /** A 0 in the shape stands for any digit. */
-  private static boolean startsLike(String cell, String shape) {
-    boolean same = cell.length() >= shape.length();
-    for (int i = 0; same && i < shape.length(); i++) {
-      char next = cell.charAt(i);
-      same = shape.charAt(i) == (next >= '0' && next <= '9' ? '0' : next);
-    }
-    return same;
+    return cell.length() == (cell.endsWith("Z") ? 20 : 19)
+        && cell.indexOf('-') == 4
+        && cell.indexOf(':') == 13
+        && cell.charAt(16) == ':';
   }
 
   private static long ofIso(String cell) {
-    int year = 100 * pair(cell, 0) + pair(cell, 2);
-    return LocalDate.of(year, pair(cell, 5), pair(cell, 8))
-        .atTime(pair(cell, 11), pair(cell, 14), pair(cell, 17))
+    IntUnaryOperator pair = start -> Integer.parseInt(cell, start, start + 2, 10);
+    return LocalDate.of(Integer.parseInt(cell, 0, 4, 10), pair.applyAsInt(5), pair.applyAsInt(8))
+        .atTime(pair.applyAsInt(11), pair.applyAsInt(14), pair.applyAsInt(17))
         .toEpochSecond(ZoneOffset.UTC);
-  }
-
-  private static int pair(String digits, int start) {
-    return 10 * (digits.charAt(start) - '0') + digits.charAt(start + 1) - '0';
   }
 
   private static long ofAnyForm(String cell, boolean dayFirst) {
