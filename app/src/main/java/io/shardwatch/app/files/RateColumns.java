@@ -30,25 +30,38 @@ final class RateColumns {
   /** Each has a rate at some time. */
   static List<RateColumn> of(RateTable table, Timeline timeline, Consumer<String> note) {
     var reader = new RateColumns(table, timeline, note);
-    reader.read();
+    LongForm.of(table, timeline).ifPresentOrElse(reader::readLongForm, reader::readWideForm);
     if (reader.columns.isEmpty()) {
       throw new BadInputException(table.file() + " has no rates; " + RateTable.ADVICE);
     }
     return List.copyOf(reader.columns.values());
   }
 
-  private void read() {
-    int[] rows = IntStream.range(0, table.rows().length).toArray();
+  private void readLongForm(LongForm form) {
+    Map<String, IntStream.Builder> rows = new LinkedHashMap<>();
+    for (int row = 0; row < table.rows().length; row++) {
+      String name = table.cell(row, form.nameColumn());
+      if (name.isEmpty()) {
+        throw new BadInputException(table.placeOf(row) + " names no shard; give each row one");
+      }
+      rows.computeIfAbsent(name, first -> IntStream.builder()).add(row);
+    }
+    requireRoomFor(rows.size());
+    RateCells cells = RateCells.of(table, new int[] {form.rateColumn()});
+    rows.forEach((name, own) -> add(name, form.rateColumn(), own.build().toArray(), cells));
+  }
+
+  private void readWideForm() {
+    int[] rows = table.indexes().toArray();
     int[] all = table.columns().toArray();
     requireRoomFor(all.length);
     RateCells cells = RateCells.of(table, all);
-    // Where most times repeat, a column of text names each row's shard.
-    boolean timesDiffer = 2 * timeline.seconds.length > rows.length;
     for (int column : all) {
-      if (timesDiffer && hasNoNumber(column)) {
-        leaveOut(table.nameOf(column));
-      } else {
+      // Where most times repeat, text may be what tells the rows apart, so it is refused.
+      if (timeline.mostlyRepeats() || table.hasANumber(column)) {
         add(table.nameOf(column), column, rows, cells);
+      } else {
+        leaveOut(table.nameOf(column));
       }
     }
   }
@@ -87,11 +100,6 @@ final class RateColumns {
           "%s: the column %s holds no shard's rates, and is left out."
               .formatted(table.file(), quoted(name)));
     }
-  }
-
-  private boolean hasNoNumber(int column) {
-    return IntStream.range(0, table.rows().length)
-        .noneMatch(row -> RateCells.startsWithADigit(table.cell(row, column)));
   }
 
   private double[] ratesIn(int column, int[] rows, RateCells cells) {

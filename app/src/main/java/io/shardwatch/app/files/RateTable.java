@@ -65,6 +65,14 @@ record RateTable(
     return grid.cell(rows[row], column);
   }
 
+  IntStream indexes() {
+    return IntStream.range(0, rows.length);
+  }
+
+  boolean hasANumber(int column) {
+    return indexes().anyMatch(row -> RateCells.startsWithADigit(cell(row, column)));
+  }
+
   String placeOf(int row) {
     return file + ", line " + (firstLine + rows[row]);
   }

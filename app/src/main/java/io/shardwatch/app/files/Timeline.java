@@ -22,6 +22,10 @@ final class Timeline {
     slots = Arrays.stream(rowSeconds).mapToInt(at -> Arrays.binarySearch(seconds, at)).toArray();
   }
 
+  boolean mostlyRepeats() {
+    return 2 * seconds.length <= slots.length;
+  }
+
   /**
    * The mean at each time, or NaN. Rows share a time where a spreadsheet has dropped the seconds.
    *

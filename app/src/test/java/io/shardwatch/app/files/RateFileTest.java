@@ -43,6 +43,7 @@ class RateFileTest {
         "t,a,b~2026/03/13 23:59,1234,7~2026/03/13 23:59,1235,~2026/03/14 00:00,,8",
         "t,a,b\r2026-03-13 23:59:00, \"1234.5\" ,7.\r2026-03-14 00:00:00,\"\",008",
         "t,a,b~2026-03-13 23:59:00,1234.500000000000000000,7~2026-03-14 00:00:00,,8.0",
+        "Series;Time;Value~a;2026-03-13 23:59;1234.5~b;2026-03-13 23:59;7~b;2026-03-14 00:00;8",
         "t,a,Total,b~2026-03-13 23:59,1234.5,,7~2026-03-14 00:00,,\"one,~\"\"two\"\"\",8",
         "t,a,Total,b~2026-03-13 23:59,1234.5,1241.5,7~2026-03-14 00:00,,8,8"
       })
@@ -73,8 +74,10 @@ class RateFileTest {
       textBlock =
           """
           ''                                                 | no row with a time and a rate
-          Series;Time;Value~a;2026-03-13;5~b;2026-03-13;5    | a column of writes/s for each shard
-          t,shard,rate~2026-03-13,a,5~2026-03-13,b,5         | line 2, column 2: 'a' is not a number
+          t,shard,rate~2026-03-13,a,5~2026-03-13,b,5         | only one time
+          t,s,in,up~2026-03-13,a,5,1~2026-03-13,b,5,2        | a row for each time and shard, with 2 more columns
+          t,s,op,n~2026-03-13,a,in,5~2026-03-13,a,up,5~2026-03-13,b,in,5 | with 2 more columns
+          t,s,rate~2026-03-13,a,5~2026-03-13,,5              | line 3 names no shard
           t,a~3/4/2026 10:00,1~3/4/2026 11:00,1              | could start with the day or with the month
           t,a~1.77345E+12,1~1.77345E+12,2                    | a spreadsheet has rounded the time
           t,a~2026-03-13 10:00,1~~Later,1                    | line 4: 'Later' is not a time

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the rows and columns of a file of rates stand for. */
@@ -77,6 +78,43 @@ class RateLayoutsTest {
   @Test
   void aSparseFileCannotAskForUnboundedMemory() {
     assertRefused("t,a", minutes(20_000, i -> i == 0 ? "1" + ",1".repeat(999) : "1"), "16 million");
+  }
+
+  /** The arguments of a row are its time, its shard's number and its rate. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Series;Time;Value | "rs%2$d";"%1$s";%3$s      | rs
+          time,shard,writes | %s,%d,%s                  | ''
+          time,writes,shard | %1$s,%3$s,%2$d            | ''
+          zeit,nr,wert      | %s,%d,%s                  | ''
+          ''                | %s,%d,%s                  | ''
+          t,metric,n,at,    | %1$s,ops,%3$s,10.0.0.%2$d:27018, | 10.0.0.
+          """)
+  void aRowForEachTimeAndShardReadsLikeAColumnForEachShard(String header, String row, String prefix)
+      throws IOException {
+    IntFunction<String> line = i -> row.formatted(at(i / 3 * 60), i % 3, i + 0.5);
+    List<String> byTime = rows(30, line);
+    List<String> byShard = rows(30, i -> line.apply(i % 10 * 3 + i / 10));
+
+    for (List<String> rows : List.of(byTime, byShard)) {
+      RateSeries series = read(header, rows);
+
+      assertThat(series.shards()).hasSize(3).element(2).asString().startsWith(prefix + 2);
+      assertThat(series.rows()).hasSize(10);
+      assertThat(series.rows().get(9).rates()).containsExactly(27.5, 28.5, 29.5);
+    }
+  }
+
+  @Test
+  void fewValuesInRowsThatLostTheirSecondsAreStillRates() throws IOException {
+    RateSeries series =
+        read("t,a,b", rows(40, i -> at(i / 2 * 60) + (i < 20 ? ",400,400" : ",1100,400")));
+
+    assertThat(series.shards()).containsExactly("a", "b");
+    assertThat(series.rows().get(19).rates()).containsExactly(1100, 400);
   }
 
   private RateSeries read(String header, List<String> rows) throws IOException {
