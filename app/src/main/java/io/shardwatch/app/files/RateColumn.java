@@ -2,6 +2,7 @@ package io.shardwatch.app.files;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,6 +55,15 @@ record RateColumn(String shard, String part, double[] rates) {
 
   RateColumn with(double[] others) {
     return new RateColumn(shard, part, others);
+  }
+
+  /** The times at which it has a rate. */
+  BitSet known() {
+    var known = new BitSet();
+    for (int i = 0; i < rates.length; i++) {
+      known.set(i, !Double.isNaN(rates[i]));
+    }
+    return known;
   }
 
   boolean isPart() {

@@ -60,6 +60,18 @@ public final class RateFile {
                 table.rows().length, row -> table.cell(row, table.timeColumn()), table::placeOf));
     List<RateColumn> columns = RateColumns.of(table, timeline, note);
     requireARange(timeline.seconds, file);
+    long step = Staggering.commonStep(timeline.seconds, columns);
+    if (step == 0) {
+      return seriesOf(timeline.seconds, columns, file);
+    }
+    Timeline steps = timeline.inSteps(step);
+    return seriesOf(
+        steps.seconds,
+        columns.stream().map(column -> Staggering.align(column, steps)).toList(),
+        file);
+  }
+
+  private static RateSeries seriesOf(long[] seconds, List<RateColumn> columns, String file) {
     List<RateColumn> shards = shardsOf(columns);
     List<RateColumn> parts = columns.stream().filter(RateColumn::isPart).toList();
     if (shards.size() > MAX_SHARDS || parts.size() > MAX_PARTS) {
@@ -70,7 +82,7 @@ public final class RateFile {
     return new RateSeries(
         shards.stream().map(RateColumn::shard).toList(),
         parts.stream().map(part -> new RateSeries.Part(part.shard(), part.part())).toList(),
-        rowsOf(timeline.seconds, Stream.concat(shards.stream(), parts.stream())));
+        rowsOf(seconds, Stream.concat(shards.stream(), parts.stream())));
   }
 
   private static void requireARange(long[] seconds, String file) {

@@ -22,6 +22,11 @@ final class Timeline {
     slots = Arrays.stream(rowSeconds).mapToInt(at -> Arrays.binarySearch(seconds, at)).toArray();
   }
 
+  /** Its rows are this one's times, and its times are whole steps from the first. */
+  Timeline inSteps(long step) {
+    return new Timeline(Arrays.stream(seconds).map(at -> at - (at - seconds[0]) % step).toArray());
+  }
+
   boolean mostlyRepeats() {
     return 2 * seconds.length <= slots.length;
   }
