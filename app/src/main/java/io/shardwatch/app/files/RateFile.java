@@ -60,6 +60,7 @@ public final class RateFile {
                 table.rows().length, row -> table.cell(row, table.timeColumn()), table::placeOf));
     List<RateColumn> columns = RateColumns.of(table, timeline, note);
     requireARange(timeline.seconds, file);
+    RateChecks.check(timeline.seconds, columns, file);
     long step = Staggering.commonStep(timeline.seconds, columns);
     if (step == 0) {
       return seriesOf(timeline.seconds, columns, file);

@@ -157,6 +157,21 @@ class RateLayoutsTest {
     assertThat(series.rows().get(11).rates()).containsExactly(1, 1, NaN);
   }
 
+  @ParameterizedTest
+  @CsvSource({"900000000, 24000, 99", "0, 24000, 99", "0, 120, 7", "250000, 1, 99", "2e8, 0, 99"})
+  void aRunningTotalIsRefusedEvenWithRestarts(double start, int rise, int restartEvery) {
+    List<String> rows = minutes(30, i -> "400," + (long) (start + i % restartEvery * rise));
+
+    assertRefused("t,a,b", rows, "'b' looks like a running total", "rate()");
+    assertRefused("t,a,a/x", newestFirst(rows), "'a/x' looks like a running total");
+  }
+
+  @Test
+  void aRateThatOnlyRisesIsNoTotal() throws IOException {
+    assertThat(read("t,a", minutes(120, i -> "" + (400 + 20 * i))).rows().get(119).rates())
+        .containsExactly(2780);
+  }
+
   private RateSeries read(String header, List<String> rows) throws IOException {
     Path file = directory.resolve("rates.csv");
     return RateFile.read(
@@ -181,6 +196,10 @@ class RateLayoutsTest {
 
   private static List<String> rows(int count, IntFunction<String> row) {
     return IntStream.range(0, count).mapToObj(row).toList();
+  }
+
+  private static List<String> newestFirst(List<String> rows) {
+    return rows(rows.size(), i -> rows.get(rows.size() - 1 - i));
   }
 
   private static Instant at(int second) {
