@@ -3,7 +3,10 @@ package io.shardwatch.app.files;
 import static io.shardwatch.app.files.RateFile.quoted;
 
 import io.shardwatch.model.BadInputException;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Refuses columns that read as numbers, but are not a shard's writes a second. */
 final class RateChecks {
@@ -16,6 +19,15 @@ final class RateChecks {
   /** A counter falls only when its server restarts, and a rate about as often as it rises. */
   private static final int RISES_FOR_EACH_FALL = 5;
 
+  /** A rate over five minutes is reported for both hosts, or for neither, for about that long. */
+  private static final int FAILOVER_ROWS = 10;
+
+  /** With a port or a domain. */
+  private static final Pattern HOST = Pattern.compile(RateColumn.HOST + "|[^.]+\\.[^.]+\\..+");
+
+  private static final String BY_SHARD =
+      "; add the hosts of each shard together, as with sum by (rs_nm) in Prometheus";
+
   private RateChecks() {}
 
   static void check(long[] seconds, List<RateColumn> columns, String file) {
@@ -26,6 +38,40 @@ final class RateChecks {
                 .formatted(file, quoted(column.name())));
       }
     }
+    List<RateColumn> shards = columns.stream().filter(column -> !column.isPart()).toList();
+    List<BitSet> known = shards.stream().map(RateColumn::known).toList();
+    for (int i = 0; i < shards.size(); i++) {
+      String name = quoted(shards.get(i).shard());
+      if (isASecondary(shards.get(i))) {
+        throw new BadInputException(
+            file + ": " + name + " is often idle, like a secondary" + BY_SHARD);
+      }
+      for (int j = 0; j < i; j++) {
+        if (takeTurns(known.get(i), known.get(j))) {
+          throw new BadInputException(
+              "%s: %s and %s take turns, like two hosts in a failover%s"
+                  .formatted(file, quoted(shards.get(j).shard()), name, BY_SHARD));
+        }
+      }
+    }
+  }
+
+  /** Of the hosts that share a shard's time as primary, one is idle for half of it or more. */
+  private static boolean isASecondary(RateColumn column) {
+    return HOST.matcher(column.shard()).matches()
+        && Arrays.stream(column.rates()).filter(rate -> rate < 1).count()
+            > 0.4 * column.known().cardinality();
+  }
+
+  /** One has a rate when the other has none, but for the few rows that a failover takes. */
+  private static boolean takeTurns(BitSet one, BitSet other) {
+    var alone = (BitSet) one.clone();
+    alone.xor(other);
+    int span =
+        Math.max(one.length(), other.length()) - Math.min(one.nextSetBit(0), other.nextSetBit(0));
+    int together = (one.cardinality() + other.cardinality() - alone.cardinality()) / 2;
+    return 2 * together < Math.min(one.cardinality(), other.cardinality())
+        && span - alone.cardinality() <= FAILOVER_ROWS + span / 100;
   }
 
   /** A rate that only rises is told from a total by gaining less than 1 each second. */

@@ -60,7 +60,6 @@ public final class RateFile {
                 table.rows().length, row -> table.cell(row, table.timeColumn()), table::placeOf));
     List<RateColumn> columns = RateColumns.of(table, timeline, note);
     requireARange(timeline.seconds, file);
-    RateChecks.check(timeline.seconds, columns, file);
     long step = Staggering.commonStep(timeline.seconds, columns);
     if (step == 0) {
       return seriesOf(timeline.seconds, columns, file);
@@ -80,6 +79,7 @@ public final class RateFile {
           "%s has %d shards and %d parts, over the limit of %d shards or %d parts; add some together"
               .formatted(file, shards.size(), parts.size(), MAX_SHARDS, MAX_PARTS));
     }
+    RateChecks.check(seconds, columns, file);
     return new RateSeries(
         shards.stream().map(RateColumn::shard).toList(),
         parts.stream().map(part -> new RateSeries.Part(part.shard(), part.part())).toList(),

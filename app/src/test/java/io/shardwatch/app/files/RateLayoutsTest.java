@@ -172,6 +172,34 @@ class RateLayoutsTest {
         .containsExactly(2780);
   }
 
+  /** The first host is primary before one minute and from another, and the second between. */
+  @ParameterizedTest
+  @CsvSource({"50, 999, 0", "50, 999, 3", "50, 999, -3", "50, 70, 1", "176, 999, 0"})
+  void aColumnForEachHostIsRefusedAtAFailover(int away, int back, int overlap) {
+    IntFunction<String> first = i -> i < away + overlap || i >= back ? "900" : "";
+    IntFunction<String> second = i -> i >= away && i < back + overlap ? "900" : "";
+
+    assertRefused(
+        "t,old,rs0,new",
+        minutes(180, i -> first.apply(i) + ",400," + second.apply(i)),
+        "'old' and 'new' take turns",
+        "sum by (rs_nm)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"b:27018", "mongo-1.rs0.svc"})
+  void aHostThatIsIdleIsNoShard(String host) {
+    assertRefused("t,a," + host, minutes(60, i -> "400,0.1"), host, "like a secondary");
+    assertRefused("t,a," + host, minutes(60, i -> i < 30 ? "400,0" : "0,400"), host);
+  }
+
+  @Test
+  void shardsMayComeAndGoOrBeIdle() throws IOException {
+    List<String> rows = minutes(300, i -> "400,0," + (i < 100 ? "400," : i < 200 ? "," : ",400"));
+
+    assertThat(read("t,a:27018,idle,gone,new", rows).shards()).hasSize(4);
+  }
+
   private RateSeries read(String header, List<String> rows) throws IOException {
     Path file = directory.resolve("rates.csv");
     return RateFile.read(
