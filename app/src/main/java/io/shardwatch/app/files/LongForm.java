@@ -38,7 +38,8 @@ record LongForm(int nameColumn, int rateColumn) {
   private static boolean holdsShardNumbers(RateTable table, int column, Timeline timeline) {
     long rows = table.rows().length;
     return timeline.mostlyRepeats()
-        && (long) valuesOf(table, column).size() * timeline.seconds.length < 2 * rows
+        && table.columns().count() > 1
+        && 2L * valuesOf(table, column).size() * timeline.seconds.length <= 3 * rows
         && 3
                 * table
                     .indexes()
