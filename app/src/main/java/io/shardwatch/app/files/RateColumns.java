@@ -79,7 +79,9 @@ final class RateColumns {
       leaveOut(header);
       return;
     }
-    RateColumn read = named.with(timeline.meansOf(rows, ratesIn(column, rows, cells)));
+    double[] rates = ratesIn(column, rows, cells);
+    RepeatedHour.refuse(timeline, rows, rates, table.file());
+    RateColumn read = named.with(timeline.meansOf(rows, rates));
     if (Arrays.stream(read.rates()).allMatch(Double::isNaN)) {
       return;
     }

@@ -200,6 +200,37 @@ class RateLayoutsTest {
     assertThat(read("t,a:27018,idle,gone,new", rows).shards()).hasSize(4);
   }
 
+  /** A step of 420 s does not divide an hour, so no time comes twice. */
+  @ParameterizedTest
+  @CsvSource({"60, 1", "420, 1", "3600, 1", "15, 60"})
+  void theHourThatLocalTimesRepeatIsRefused(int step, int precision) {
+    List<String> rows =
+        rows(
+            6 * 3600 / step,
+            i -> {
+              int local = i * step - (i * step >= 3 * 3600 ? 3600 : 0);
+              return at(local - local % precision).toString().replace("Z", "")
+                  + ","
+                  + (400 + i % 7);
+            });
+
+    assertRefused("t,a", rows, "hour from 2026-10-25 02:00 twice", "UTC");
+    assertRefused("t,a", newestFirst(rows), "hour from 2026-10-25 02:00 twice");
+    if (step == 60) {
+      assertRefused("t,a", rows.stream().sorted().toList(), "hour from 2026-10-25 02:00 twice");
+    }
+  }
+
+  @Test
+  void overlappingExportsAndShuffledRowsRepeatNoHour() throws IOException {
+    List<String> rows = minutes(180, i -> "" + (400 + i % 7));
+    List<String> overlapping = new ArrayList<>(rows.subList(0, 120));
+    overlapping.addAll(rows.subList(60, 180));
+
+    assertThat(read("t,a", overlapping).rows()).hasSize(180);
+    assertThat(read("t,a", rows(60, i -> rows.get(i * 37 % 60))).rows()).hasSize(60);
+  }
+
   private RateSeries read(String header, List<String> rows) throws IOException {
     Path file = directory.resolve("rates.csv");
     return RateFile.read(
