@@ -2,6 +2,7 @@ package io.shardwatch.app.files;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -64,6 +65,10 @@ record RateColumn(String shard, String part, double[] rates) {
       known.set(i, !Double.isNaN(rates[i]));
     }
     return known;
+  }
+
+  double mean() {
+    return Arrays.stream(rates).filter(rate -> !Double.isNaN(rate)).average().orElse(0);
   }
 
   boolean isPart() {

@@ -9,12 +9,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Reads a table's cells into a column of rates for each shard and part. */
 final class RateColumns {
   /** As many as the longest file holds when it is full. A sparse one could ask for far more. */
   private static final long MAX_RATES = 16 << 20;
+
+  private static final Pattern CONFIG = Pattern.compile("(?i)config|cfg|csrs");
+
+  /** Of the busiest column's mean. */
+  private static final double MAX_CONFIG_SHARE = 0.1;
 
   private final RateTable table;
   private final Timeline timeline;
@@ -34,6 +40,7 @@ final class RateColumns {
     if (reader.columns.isEmpty()) {
       throw new BadInputException(table.file() + " has no rates; " + RateTable.ADVICE);
     }
+    reader.leaveOutConfigServers();
     return List.copyOf(reader.columns.values());
   }
 
@@ -93,6 +100,21 @@ final class RateColumns {
               + (column + 1)
               + (name.isEmpty() ? " has no name in the header" : " is also named " + quoted(name))
               + "; each shard needs one column of its own, and a number with a comma needs quotes");
+    }
+  }
+
+  /** Their few writes would make every shard look hot. A config shard has a shard's load. */
+  private void leaveOutConfigServers() {
+    for (RateColumn column : List.copyOf(columns.values())) {
+      if (!column.isPart() && CONFIG.matcher(column.shard()).find()) {
+        double busiest = columns.values().stream().mapToDouble(RateColumn::mean).max().orElse(0);
+        if (column.mean() < MAX_CONFIG_SHARE * busiest) {
+          columns.remove(column.name());
+          note.accept(
+              "%s: %s looks like the config servers, and is left out; rename it if it is a shard."
+                  .formatted(table.file(), quoted(column.name())));
+        }
+      }
     }
   }
 

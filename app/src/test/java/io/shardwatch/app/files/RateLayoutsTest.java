@@ -231,6 +231,23 @@ class RateLayoutsTest {
     assertThat(read("t,a", rows(60, i -> rows.get(i * 37 % 60))).rows()).hasSize(60);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"configRS", "cfg", "csrs", "atlas-x-config-0", "configRS/c:27019"})
+  void theConfigServersAreNoShardUnlessTheyHaveAShardsLoad(String name) throws IOException {
+    assertThat(read("t," + name + ",a,b", minutes(9, i -> "200,400,400")).shards()).hasSize(3);
+    assertThat(notes).isEmpty();
+
+    assertThat(read("t," + name + ",a,b", minutes(9, i -> "3,400,400")).shards())
+        .containsExactly("a", "b");
+    assertThat(notes).singleElement().asString().contains("config servers", "left out");
+  }
+
+  @Test
+  void aRouterIsNoShard() throws IOException {
+    assertThat(read("t,mongos-0,a,b", minutes(9, i -> "800,400,400")).shards())
+        .containsExactly("a", "b");
+  }
+
   private RateSeries read(String header, List<String> rows) throws IOException {
     Path file = directory.resolve("rates.csv");
     return RateFile.read(
