@@ -6,6 +6,7 @@ import io.shardwatch.model.BadInputException;
 import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Reads the rates of a table, as plain numbers or as Grafana formats them, such as {@code 1.2K
@@ -18,6 +19,11 @@ record RateCells(char decimalMark) {
       Pattern.compile(
           "(?<digits>[\\d.,][\\d.,' ]{0,39}?)(?<exponent>[eE][-+]?\\d{1,2})? ?(?<scale>[Kk]|Mil|M)?"
               + " ?(?:[a-z]{0,10}/s|[a-z]{1,3}ps)?");
+
+  /** As in Grafana's ops/m. */
+  private static final Pattern PER_MINUTE =
+      Pattern.compile(" ?(?:[a-z]{0,10}/(?:m|min|minute)|[ocrw]pm)$");
+
   private static final Pattern HOLE =
       Pattern.compile("(?i)|-|nan|null|none|undefined|n/?a|no data|#[a-z/0]{2,6}[!?]?");
 
@@ -64,7 +70,17 @@ record RateCells(char decimalMark) {
   }
 
   static boolean looksLikeOne(String cell) {
-    return RATE.matcher(cell).matches() || HOLE.matcher(cell).matches();
+    return RATE.matcher(withoutMinutes(cell)).matches() || HOLE.matcher(cell).matches();
+  }
+
+  static String withoutMinutes(String cell) {
+    return PER_MINUTE.matcher(cell).replaceFirst("");
+  }
+
+  /** A column is per minute if its name says so, or each of its rates does. */
+  static boolean arePerMinute(String name, Stream<String> cells) {
+    return RateColumn.isPerMinute(name)
+        || cells.filter(RateCells::startsWithADigit).allMatch(PER_MINUTE.asPredicate());
   }
 
   /** NaN for a hole, and empty for what is no rate a second. */
@@ -89,7 +105,7 @@ record RateCells(char decimalMark) {
     if (cell.indexOf('.') < 0 && cell.indexOf(',') < 0) {
       return "";
     }
-    Matcher rate = RATE.matcher(cell);
+    Matcher rate = RATE.matcher(withoutMinutes(cell));
     return rate.matches() ? rate.group("digits").strip() : "";
   }
 

@@ -23,7 +23,9 @@ record RateColumn(String shard, String part, double[] rates) {
 
   /** As in "rs0 (ops/s)", whose slash starts no part. */
   private static final Pattern UNIT =
-      Pattern.compile("(?i)(?:[ (\\[]+|^)(?:ops|writes|docs|documents)/(?:s|sec|second)[)\\]]?$");
+      Pattern.compile(
+          "(?i)(?:["
+              + " (\\[]+|^)(?:ops|writes|docs|documents)/(?:s|sec|second|(?<minute>m|min|minute))[)\\]]?$");
 
   /** MongoDB writes a shard as rs0/host:27018,host:27018. */
   private static final Pattern NAME =
@@ -39,6 +41,11 @@ record RateColumn(String shard, String part, double[] rates) {
     }
     String part = requireNonNullElse(name.group("part"), "");
     return new RateColumn(name.group("shard").strip(), part.strip(), new double[0]);
+  }
+
+  static boolean isPerMinute(String header) {
+    Matcher unit = UNIT.matcher(header);
+    return unit.find() && unit.group("minute") != null;
   }
 
   /** An empty cell counts as 0, unless every part's is empty. */

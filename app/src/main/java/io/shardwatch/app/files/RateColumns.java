@@ -127,16 +127,19 @@ final class RateColumns {
   }
 
   private double[] ratesIn(int column, int[] rows, RateCells cells) {
+    boolean perMinute =
+        RateCells.arePerMinute(
+            table.nameOf(column), Arrays.stream(rows).mapToObj(row -> table.cell(row, column)));
     var rates = new double[rows.length];
     for (int i = 0; i < rows.length; i++) {
       String cell = table.cell(rows[i], column);
-      OptionalDouble rate = cells.read(cell);
+      OptionalDouble rate = cells.read(perMinute ? RateCells.withoutMinutes(cell) : cell);
       if (rate.isEmpty()) {
         throw new BadInputException(
             "%s, column %d: %s is not a number of writes a second; %s"
                 .formatted(table.placeOf(rows[i]), column + 1, quoted(cell), RateTable.ADVICE));
       }
-      rates[i] = rate.getAsDouble();
+      rates[i] = rate.getAsDouble() / (perMinute ? 60 : 1);
     }
     return rates;
   }
