@@ -86,8 +86,17 @@ public final class QueryFile {
     if (entry.isDocument("filter")) {
       addListed(entry);
     } else if (!reported.add(entry)) {
-      throw new BadInputException("it has no filter; " + Content.QUERIES.advice);
+      throw new BadInputException(whyNot(entry));
     }
+  }
+
+  private static String whyNot(BsonDocument entry) {
+    if (entry.isString("log")) {
+      return "it is Docker's json-file log; give the output of 'docker logs', or of 'jq -j .log'";
+    }
+    boolean stats = entry.get("key") instanceof BsonDocument key && key.containsKey("queryShape");
+    return (stats ? "it is from $queryStats, which hides the values; " : "it has no filter; ")
+        + Content.QUERIES.advice;
   }
 
   private void addListed(BsonDocument query) {

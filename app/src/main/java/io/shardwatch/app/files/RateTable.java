@@ -40,6 +40,12 @@ record RateTable(
       Pattern.compile("(/" + RateColumn.HOST + ")(?:," + RateColumn.HOST + "){1,49}");
 
   static RateTable of(String saved, String file) {
+    if (saved.stripLeading().startsWith("{") && saved.contains("\"resultType\"")) {
+      throw new BadInputException(
+          file
+              + " is the JSON of Prometheus; make a CSV of it with jq -r '.data.result[] |"
+              + " [.metric.rs_nm] + .values[] | @csv'");
+    }
     String text =
         saved
             .replace("\r\n", "\n")

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.bson.BsonDocument;
 
 /** Reads snapshots of the {@code config} database, and what a recording has saved beside them. */
 public final class RoutingFile {
@@ -21,8 +22,7 @@ public final class RoutingFile {
     }
     List<Snapshot> snapshots = new ArrayList<>();
     Map<Chunk, Chunk> known = new HashMap<>();
-    DocumentFile.read(
-        file, Content.ROUTING, document -> snapshots.add(Snapshot.parse(document, known)));
+    DocumentFile.read(file, Content.ROUTING, document -> snapshots.add(parse(document, known)));
     if (snapshots.isEmpty()) {
       throw new BadInputException(file + " holds no routing snapshot; " + Content.ROUTING.advice);
     }
@@ -36,5 +36,13 @@ public final class RoutingFile {
       LoadFile.readInto(load, catalog.polls());
     }
     return catalog;
+  }
+
+  private static Snapshot parse(BsonDocument document, Map<Chunk, Chunk> known) {
+    if (document.containsKey("lastmod")) {
+      throw new BadInputException(
+          "it is from config.chunks or config.collections alone; " + Content.ROUTING.advice);
+    }
+    return Snapshot.parse(document, known);
   }
 }

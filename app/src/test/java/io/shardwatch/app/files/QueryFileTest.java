@@ -144,6 +144,14 @@ class QueryFileTest {
         .hasToString("{\"k\":1}");
   }
 
+  @Test
+  void aWrappedLogAndQueryStatsAreNamed() {
+    assertThatThrownBy(() -> read(ORDERS, "{log: '{}\\n', stream: 'stdout', time: '2026-09-21'}"))
+        .hasMessageContainingAll("Docker's json-file log", "docker logs");
+    assertThatThrownBy(() -> read(ORDERS, "{key: {queryShape: {filter: {k: {$eq: '?number'}}}}}"))
+        .hasMessageContainingAll("$queryStats", "system.profile");
+  }
+
   private List<Query> read(String namespace, String... lines) throws IOException {
     return QueryFile.read(
             Files.write(directory.resolve("queries"), List.of(lines)), namespace, notes::add)

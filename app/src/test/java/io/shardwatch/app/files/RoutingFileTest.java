@@ -43,6 +43,7 @@ class RoutingFileTest {
           """
           {chunks: [{a: 1}, {a:    | not a complete Extended JSON document
           {chunks: [{a: 1}         | not a complete Extended JSON document
+          {lastmod: 1, shard: 'a'} | mongodump --db=config
           {chunks: [{a: 1}, 7]}    | line 1 has text that is no JSON document
           """)
   void damageAmongTheChunksIsNamed(String json, String message) {
