@@ -45,7 +45,7 @@ final class JsonFrames {
         openArrays++;
       } else if (c == ']' && openArrays > 0) {
         openArrays--;
-      } else {
+      } else if (c != '/' || !skipComment()) {
         requireSeparator(c);
       }
     }
@@ -89,6 +89,11 @@ final class JsonFrames {
         requireSeparator(c);
       }
     }
+  }
+
+  /** Robo 3T numbers its documents in comments. */
+  private boolean skipComment() throws IOException {
+    return read() == '*' && copyUntil('/', new StringBuilder());
   }
 
   private void requireSeparator(int c) {
