@@ -31,14 +31,38 @@ final class RateChecks {
   private RateChecks() {}
 
   static void check(long[] seconds, List<RateColumn> columns, String file) {
+    List<RateColumn> shards = columns.stream().filter(column -> !column.isPart()).toList();
+    // A part that is often empty is only idle, unless all columns are.
+    if (shards.stream().anyMatch(RateChecks::skipsRows)
+        || columns.stream().allMatch(RateChecks::skipsRows)) {
+      throw new BadInputException(
+          file
+              + " has its shards' rates at different times; round the times down to a step in which"
+              + " each has a rate, such as the minute");
+    }
+    refuseTotals(columns, seconds[seconds.length - 1] - seconds[0], file);
+    refuseHosts(shards, file);
+  }
+
+  /** Most of its rates are followed by an empty cell. Three or fewer show no pattern. */
+  private static boolean skipsRows(RateColumn column) {
+    BitSet known = column.known();
+    BitSet followed = known.get(1, known.length());
+    followed.and(known);
+    return known.cardinality() > 3 && 2 * followed.cardinality() < known.cardinality();
+  }
+
+  private static void refuseTotals(List<RateColumn> columns, long duration, String file) {
     for (RateColumn column : columns) {
-      if (isARunningTotal(column.rates(), seconds[seconds.length - 1] - seconds[0])) {
+      if (isARunningTotal(column.rates(), duration)) {
         throw new BadInputException(
             "%s: %s looks like a running total, not writes a second; export its rate, as with rate() in Prometheus"
                 .formatted(file, quoted(column.name())));
       }
     }
-    List<RateColumn> shards = columns.stream().filter(column -> !column.isPart()).toList();
+  }
+
+  private static void refuseHosts(List<RateColumn> shards, String file) {
     List<BitSet> known = shards.stream().map(RateColumn::known).toList();
     for (int i = 0; i < shards.size(); i++) {
       String name = quoted(shards.get(i).shard());

@@ -59,19 +59,8 @@ public final class RateFile {
             TimeCells.read(
                 table.rows().length, row -> table.cell(row, table.timeColumn()), table::placeOf));
     List<RateColumn> columns = RateColumns.of(table, timeline, note);
-    requireARange(timeline.seconds, file);
-    long step = Staggering.commonStep(timeline.seconds, columns);
-    if (step == 0) {
-      return seriesOf(timeline.seconds, columns, file);
-    }
-    Timeline steps = timeline.inSteps(step);
-    return seriesOf(
-        steps.seconds,
-        columns.stream().map(column -> Staggering.align(column, steps)).toList(),
-        file);
-  }
-
-  private static RateSeries seriesOf(long[] seconds, List<RateColumn> columns, String file) {
+    long[] seconds = timeline.seconds;
+    requireARange(seconds, file);
     List<RateColumn> shards = shardsOf(columns);
     List<RateColumn> parts = columns.stream().filter(RateColumn::isPart).toList();
     if (shards.size() > MAX_SHARDS || parts.size() > MAX_PARTS) {

@@ -10,21 +10,8 @@ final class Timeline {
   final int[] slots;
 
   Timeline(long[] rowSeconds) {
-    long[] sorted = rowSeconds.clone();
-    Arrays.sort(sorted);
-    int count = 0;
-    for (long second : sorted) {
-      if (count == 0 || sorted[count - 1] != second) {
-        sorted[count++] = second;
-      }
-    }
-    seconds = Arrays.copyOf(sorted, count);
+    seconds = Arrays.stream(rowSeconds).sorted().distinct().toArray();
     slots = Arrays.stream(rowSeconds).mapToInt(at -> Arrays.binarySearch(seconds, at)).toArray();
-  }
-
-  /** Its rows are this one's times, and its times are whole steps from the first. */
-  Timeline inSteps(long step) {
-    return new Timeline(Arrays.stream(seconds).map(at -> at - (at - seconds[0]) % step).toArray());
   }
 
   boolean mostlyRepeats() {

@@ -119,34 +119,26 @@ class RateLayoutsTest {
 
   @ParameterizedTest
   @CsvSource({"'t,a,b,c', 60, 7", "'t,a,b,c', 300, 140", "'t,a/x,b/x,c/x', 60, 20"})
-  void shardsThatAreSampledApartShareOneRow(String header, int step, int apart) throws IOException {
-    RateSeries series =
-        read(
-            header,
-            rows(30, i -> at(i / 3 * step + i % 3 * apart) + ",".repeat(1 + i % 3) + (100 + i)));
+  void shardsThatAreSampledApartAreRefusedUntilTheirTimesAreRounded(
+      String header, int step, int apart) throws IOException {
+    IntFunction<String> cells = i -> ",".repeat(1 + i % 3) + (100 + i);
 
-    assertThat(series.step()).isEqualTo(step);
-    assertThat(series.rows()).hasSize(10);
-    assertThat(series.rows().get(0).rates()).startsWith(100, 101, 102);
-    assertThat(series.rows().get(9).rates()).startsWith(127, 128, 129);
+    assertRefused(
+        header,
+        rows(30, i -> at(i / 3 * step + i % 3 * apart) + cells.apply(i)),
+        "at different times",
+        "round the times");
+    RateSeries rounded = read(header, rows(30, i -> at(i / 3 * step) + cells.apply(i)));
+    assertThat(rounded.rows()).hasSize(10);
+    assertThat(rounded.rows().get(9).rates()).startsWith(127, 128, 129);
   }
 
   @Test
-  void unevenSamplesLeaveNoHoleButAnOutageDoes() throws IOException {
-    List<String> rows = new ArrayList<>();
-    for (int minute = 0; minute < 20; minute++) {
-      rows.add(at(60 * minute - (minute == 3 ? 1 : 0)) + ",a,400");
-      if (minute < 10 || minute > 12) {
-        rows.add(at(60 * minute + 10) + ",b,100");
-        rows.add(at(60 * minute + 40) + ",b,300");
-      }
-    }
-
-    List<RateSeries.Row> read = read("t,host,n", rows).rows();
-
-    assertThat(read).hasSize(20).allMatch(row -> row.rates()[0] == 400);
-    assertThat(read.stream().mapToDouble(row -> row.rates()[1]).toArray())
-        .startsWith(200, 200, 200, 200, 200, 200, 200, 200, 200, 200, NaN, NaN, NaN, 200);
+  void aShardThatIsSampledLessOftenIsRefusedButAnOutageIsAHole() throws IOException {
+    assertRefused("t,a,b", minutes(30, i -> i % 2 == 0 ? "1,2" : "1,"), "at different times");
+    assertThat(
+            read("t,a,b", minutes(30, i -> i > 5 && i < 25 ? "1," : "1,2")).rows().get(6).rates())
+        .containsExactly(1, NaN);
   }
 
   @Test
