@@ -53,8 +53,13 @@ final class RateChecks {
   }
 
   private static void refuseTotals(List<RateColumn> columns, long duration, String file) {
+    // One shard's rate may climb steeply for a whole file, but small totals come in every column.
+    long steep =
+        columns.stream().filter(column -> isARunningTotal(column.rates(), duration)).count();
     for (RateColumn column : columns) {
-      if (isARunningTotal(column.rates(), duration)) {
+      if (steep > 0
+          && isARunningTotal(
+              column.rates(), 2 * steep > columns.size() ? duration : Long.MAX_VALUE)) {
         throw new BadInputException(
             "%s: %s looks like a running total, not writes a second; export its rate, as with rate() in Prometheus"
                 .formatted(file, quoted(column.name())));
@@ -98,8 +103,10 @@ final class RateChecks {
         && span - alone.cardinality() <= FAILOVER_ROWS + span / 100;
   }
 
-  /** A rate that only rises is told from a total by gaining less than 1 each second. */
-  private static boolean isARunningTotal(double[] values, long duration) {
+  /**
+   * @param minGain a column of small values that gains less than this in all is a rising rate
+   */
+  private static boolean isARunningTotal(double[] values, long minGain) {
     int rises = 0;
     int falls = 0;
     double gain = 0;
@@ -116,6 +123,6 @@ final class RateChecks {
     }
     return peak >= IMPOSSIBLE_RATE
         || (rises >= RISES_FOR_EACH_FALL * Math.max(1, falls)
-            && (peak >= UNLIKELY_RATE || gain >= duration));
+            && (peak >= UNLIKELY_RATE || gain >= minGain));
   }
 }

@@ -152,16 +152,20 @@ class RateLayoutsTest {
   @ParameterizedTest
   @CsvSource({"900000000, 24000, 99", "0, 24000, 99", "0, 120, 7", "250000, 1, 99", "2e8, 0, 99"})
   void aRunningTotalIsRefusedEvenWithRestarts(double start, int rise, int restartEvery) {
-    List<String> rows = minutes(30, i -> "400," + (long) (start + i % restartEvery * rise));
+    List<String> rows =
+        minutes(30, i -> "400" + ("," + (long) (start + i % restartEvery * rise)).repeat(2));
 
-    assertRefused("t,a,b", rows, "'b' looks like a running total", "rate()");
-    assertRefused("t,a,a/x", newestFirst(rows), "'a/x' looks like a running total");
+    assertRefused("t,a,b,c", rows, "'b' looks like a running total", "rate()");
+    assertRefused("t,a,a/x,a/y", newestFirst(rows), "'a/x' looks like a running total");
   }
 
   @Test
   void aRateThatOnlyRisesIsNoTotal() throws IOException {
     assertThat(read("t,a", minutes(120, i -> "" + (400 + 20 * i))).rows().get(119).rates())
         .containsExactly(2780);
+    assertThat(read("t,a,b", minutes(20, i -> "400," + 200 * i)).rows().get(19).rates())
+        .containsExactly(400, 3800);
+    assertRefused("t,a,b", minutes(20, i -> "400," + 20_000 * i), "'b' looks like a running total");
   }
 
   /** The first host is primary before one minute and from another, and the second between. */
