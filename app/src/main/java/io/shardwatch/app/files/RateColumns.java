@@ -1,9 +1,12 @@
 package io.shardwatch.app.files;
 
 import static io.shardwatch.app.files.RateFile.quoted;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingDouble;
 
 import io.shardwatch.model.BadInputException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +22,7 @@ final class RateColumns {
 
   private static final Pattern CONFIG = Pattern.compile("(?i)config|cfg|csrs");
 
-  /** Of the busiest column's mean. */
+  /** Of the busiest shard's mean. */
   private static final double MAX_CONFIG_SHARE = 0.1;
 
   private final RateTable table;
@@ -105,17 +108,21 @@ final class RateColumns {
 
   /** Their few writes would make every shard look hot. A config shard has a shard's load. */
   private void leaveOutConfigServers() {
-    for (RateColumn column : List.copyOf(columns.values())) {
-      if (!column.isPart() && CONFIG.matcher(column.shard()).find()) {
-        double busiest = columns.values().stream().mapToDouble(RateColumn::mean).max().orElse(0);
-        if (column.mean() < MAX_CONFIG_SHARE * busiest) {
-          columns.remove(column.name());
-          note.accept(
-              "%s: %s looks like the config servers, and is left out; rename it if it is a shard."
-                  .formatted(table.file(), quoted(column.name())));
-        }
+    for (String shard : columns.values().stream().map(RateColumn::shard).distinct().toList()) {
+      if (CONFIG.matcher(shard).find() && isNearlyIdle(shard)) {
+        columns.values().removeIf(column -> column.shard().equals(shard));
+        note.accept(
+            "%s: %s looks like the config servers, and is left out; rename it if it is a shard."
+                .formatted(table.file(), quoted(shard)));
       }
     }
+  }
+
+  private boolean isNearlyIdle(String shard) {
+    Map<String, Double> loads =
+        columns.values().stream()
+            .collect(groupingBy(RateColumn::shard, summingDouble(RateColumn::mean)));
+    return loads.getOrDefault(shard, 0.0) < MAX_CONFIG_SHARE * Collections.max(loads.values());
   }
 
   private void leaveOut(String name) {

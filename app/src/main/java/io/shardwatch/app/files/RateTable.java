@@ -28,7 +28,7 @@ record RateTable(
 
   /** Such a column would pass for a very hot shard, and such a row has no time. */
   static final Pattern SUMMARY =
-      Pattern.compile("(?i)(grand )?total|sum|all|average|avg|mean|min|max|mongos.*");
+      Pattern.compile("(?i)(grand )?total|sum|all|average|avg|mean|min|max|mongos(?![a-z]).*");
 
   private static final int MAX_LINES_ABOVE = 50;
 

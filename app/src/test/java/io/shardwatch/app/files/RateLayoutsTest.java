@@ -228,7 +228,8 @@ class RateLayoutsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"configRS", "cfg", "csrs", "atlas-x-config-0", "configRS/c:27019"})
+  @ValueSource(
+      strings = {"configRS", "cfg", "csrs", "atlas-x-config-0", "configRS/c:27019", "cfg/sessions"})
   void theConfigServersAreNoShardUnlessTheyHaveAShardsLoad(String name) throws IOException {
     assertThat(read("t," + name + ",a,b", minutes(9, i -> "200,400,400")).shards()).hasSize(3);
     assertThat(notes).isEmpty();
@@ -240,8 +241,8 @@ class RateLayoutsTest {
 
   @Test
   void aRouterIsNoShard() throws IOException {
-    assertThat(read("t,mongos-0,a,b", minutes(9, i -> "800,400,400")).shards())
-        .containsExactly("a", "b");
+    assertThat(read("t,mongos-0,a,MongoShard2", minutes(9, i -> "800,400,400")).shards())
+        .containsExactly("a", "MongoShard2");
   }
 
   private RateSeries read(String header, List<String> rows) throws IOException {
