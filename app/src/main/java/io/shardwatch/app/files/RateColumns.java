@@ -93,6 +93,7 @@ final class RateColumns {
     RepeatedHour.refuse(timeline, rows, rates, table.file());
     RateColumn read = named.with(timeline.meansOf(rows, rates));
     if (Arrays.stream(read.rates()).allMatch(Double::isNaN)) {
+      leaveOut(header);
       return;
     }
     String name = read.name();

@@ -245,6 +245,14 @@ class RateLayoutsTest {
         .containsExactly("a", "MongoShard2");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "NaN"})
+  void anEmptyColumnIsNamedAsItIsLeftOut(String cell) throws IOException {
+    assertThat(read("t,a,b", rows(8, i -> at(i / 4 * 60) + ",400," + cell)).shards())
+        .containsExactly("a");
+    assertThat(notes).singleElement().asString().contains("'b'", "left out");
+  }
+
   private RateSeries read(String header, List<String> rows) throws IOException {
     Path file = directory.resolve("rates.csv");
     return RateFile.read(
