@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /** The two columns that matter in a table with a row for each time and shard. */
 record LongForm(int nameColumn, int rateColumn) {
-  private static final Pattern SHARD = Pattern.compile("(?i)shard.?(id|no|name)?|series|rs_nm");
+  private static final Pattern SHARD = Pattern.compile("(?i)shard[ _]?(id|no|name)?|series|rs_nm");
 
   /** Empty for a table with a column for each shard. */
   static Optional<LongForm> of(RateTable table, Timeline timeline) {
@@ -23,15 +23,15 @@ record LongForm(int nameColumn, int rateColumn) {
 
   /** Beside several columns of rates, at times that differ, text is a comment. */
   private static boolean holdsNames(RateTable table, int column, Timeline timeline) {
-    if (RateCells.looksLikeOne(table.cell(0, column))) {
-      return SHARD.matcher(table.nameOf(column)).matches() && table.columns().count() > 1;
+    if (SHARD.matcher(table.nameOf(column)).matches()) {
+      return table.columns().count() > 1;
+    }
+    if (!timeline.mostlyRepeats()
+        && (table.hasANumber(column) || table.columns().filter(table::hasANumber).count() != 1)) {
+      return false;
     }
     Set<String> names = valuesOf(table, column);
-    return names.size() > 1
-        && !names.contains("")
-        && (timeline.mostlyRepeats()
-            || table.columns().filter(other -> other != column && table.hasANumber(other)).count()
-                == 1);
+    return names.size() > 1 && names.stream().noneMatch(RateCells::looksLikeOne);
   }
 
   /** The same few values come at each time, and once each. Rates that share a time do neither. */

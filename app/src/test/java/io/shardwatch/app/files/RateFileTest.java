@@ -80,7 +80,7 @@ class RateFileTest {
           t,shard,rate~2026-03-13,a,5~2026-03-13,b,5         | only one time
           t,s,in,up~2026-03-13,a,5,1~2026-03-13,b,5,2        | a row for each time and shard, with 2 more columns
           t,s,op,n~2026-03-13,a,in,5~2026-03-13,a,up,5~2026-03-13,b,in,5 | with 2 more columns
-          t,s,rate~2026-03-13,a,5~2026-03-13,,5              | line 3 names no shard
+          t,shard,rate~2026-03-13,a,5~2026-03-13,,5          | line 3 names no shard
           {"data":{"resultType":"matrix","result":[{"values":[[1773446340,"1"]]}]}} | JSON of Prometheus
           {~"resultType": "matrix",~"values": [[~1773446340,~"1"~]]} | JSON of Prometheus
           t,a~3/4/2026 10:00,1~3/4/2026 11:00,1              | could start with the day or with the month

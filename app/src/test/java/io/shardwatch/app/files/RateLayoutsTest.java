@@ -108,6 +108,20 @@ class RateLayoutsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "t,shard0,shard1", "t,shardA,shard_b"})
+  void columnsNamedAfterShardsHoldNoShardNames(String header) throws IOException {
+    assertThat(read(header, minutes(9, i -> i + ",400")).rows().get(8).rates())
+        .containsExactly(8, 400);
+    assertRefused(header, minutes(9, i -> (i == 0 ? "about 5" : i) + ",400"), "'about 5' is not");
+  }
+
+  @Test
+  void shardsInRowsAtTimesOfTheirOwnAreNotTakenForOne() {
+    assertRefused(
+        "t,host,n", rows(30, i -> at(20 * i) + ",rs" + i % 3 + ",400"), "different times");
+  }
+
   @Test
   void fewValuesInRowsThatLostTheirSecondsAreStillRates() throws IOException {
     RateSeries series =
