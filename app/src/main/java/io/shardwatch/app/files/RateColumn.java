@@ -24,8 +24,7 @@ record RateColumn(String shard, String part, double[] rates) {
   /** As in "rs0 (ops/s)", whose slash starts no part. */
   private static final Pattern UNIT =
       Pattern.compile(
-          "(?i)(?:["
-              + " (\\[]+|^)(?:ops|writes|docs|documents)/(?:s|sec|second|(?<minute>m|min|minute))[)\\]]?$");
+          "(?i)(?:[ (\\[]+\\w*|^ops|^writes)/(?:s|sec|second|(?<minute>m|min|minute))[)\\]]?$");
 
   /** MongoDB writes a shard as rs0/host:27018,host:27018. */
   private static final Pattern NAME =

@@ -54,6 +54,7 @@ class RateLayoutsTest {
         "t,rs0/a:27018,rs1/10.0.0.2:27018,rs1/x",
         "t,\"rs0/a:27018,b:27018\",\"rs1/c.example:27018,[::1]:27018\",rs1/x",
         "t,rs0/a:27018,b:27018,rs1/c:27018,d:27018,rs1/c:27018,d:27018/x",
+        "t,rs0 (wr/s),rs1 [1/s],rs1/x req/s",
         "t,rs0 (ops/s),rs1 writes/sec,rs1 / x [ops/s]"
       })
   void theSlashBeforeHostsOrInAUnitStartsNoPart(String header) throws IOException {
