@@ -59,7 +59,7 @@ record LongForm(int nameColumn, int rateColumn) {
             .toArray();
     if (others.length != 1) {
       throw new BadInputException(
-          "%s has a row for each time and shard, with %d more columns; keep one, of all its writes/s"
+          "%s has a row for each time and shard, with %d more columns; add them up to one rate"
               .formatted(table.file(), others.length));
     }
     return others[0];

@@ -61,7 +61,7 @@ final class RateChecks {
           && isARunningTotal(
               column.rates(), 2 * steep > columns.size() ? duration : Long.MAX_VALUE)) {
         throw new BadInputException(
-            "%s: %s looks like a running total, not writes a second; export its rate, as with rate() in Prometheus"
+            "%s: %s looks like a running total; export its rate, as with rate() in Prometheus"
                 .formatted(file, quoted(column.name())));
       }
     }

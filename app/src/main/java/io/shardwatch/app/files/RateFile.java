@@ -65,7 +65,7 @@ public final class RateFile {
     List<RateColumn> parts = columns.stream().filter(RateColumn::isPart).toList();
     if (shards.size() > MAX_SHARDS || parts.size() > MAX_PARTS) {
       throw new BadInputException(
-          "%s has %d shards and %d parts, over the limit of %d shards or %d parts; add some together"
+          "%s has %d shards and %d parts, over the limit of %d shards or %d parts; export fewer"
               .formatted(file, shards.size(), parts.size(), MAX_SHARDS, MAX_PARTS));
     }
     RateChecks.check(seconds, columns, file);

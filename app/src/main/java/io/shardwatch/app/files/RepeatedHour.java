@@ -47,8 +47,10 @@ final class RepeatedHour {
           && 3 * again[hour] > fresh[hour]
           && again[hour - 1] + again[hour + 1] == 0) {
         throw new BadInputException(
-            "%s has the hour from %tF %<tR twice, as local times do when the clocks go back; export the times in UTC, or with their offsets"
-                .formatted(file, LocalDateTime.ofEpochSecond((firstHour + hour) * HOUR, 0, UTC)));
+            String.format(
+                "%s has the hour from %tF %<tR twice, as local times do when the clocks go back;"
+                    + " export the times in UTC, or with their offsets",
+                file, LocalDateTime.ofEpochSecond((firstHour + hour) * HOUR, 0, UTC)));
       }
     }
   }
