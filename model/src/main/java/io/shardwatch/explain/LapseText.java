@@ -155,7 +155,7 @@ record LapseText(KeyValues values) {
         + cause.namespace();
   }
 
-  private static String time(long second) {
+  static String time(long second) {
     return MINUTE.format(Instant.ofEpochSecond(second));
   }
 }

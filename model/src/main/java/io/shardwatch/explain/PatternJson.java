@@ -36,6 +36,8 @@ final class PatternJson {
         .put("since", AlertJson.time(pattern.since()))
         .put("usualSeconds", pattern.usualSeconds())
         .put("trend", trendOf(pattern.growth()));
+    Optional.ofNullable(pattern.nextDue())
+        .ifPresent(due -> json.put("nextExpectedAt", AlertJson.time(due)));
     Map<String, Double> figures =
         new HashMap<>(
             Map.of("usualPeak", pattern.usualPeak(), "highestPeak", pattern.highestPeak()));

@@ -15,7 +15,8 @@ final class PatternText {
 
   static String of(Recurrence pattern) {
     var unit = new MetricText(pattern.metric());
-    return "It has been hot %s in %s, %s. A spell usually lasts %s and reaches %s, and the highest reached %s%s."
+    Long due = pattern.nextDue();
+    return "It has been hot %s in %s, %s. A spell usually lasts %s and reaches %s, and the highest reached %s%s.%s"
         .formatted(
             Figures.plural(pattern.spells(), "time"),
             Durations.describe(pattern.latest() - pattern.since()),
@@ -23,7 +24,10 @@ final class PatternText {
             Durations.describe(pattern.usualSeconds()),
             unit.rate(pattern.usualPeak()),
             unit.amount(pattern.highestPeak()),
-            trend(pattern.growth(), unit));
+            trend(pattern.growth(), unit),
+            due == null
+                ? ""
+                : " By that schedule, the next starts at " + LapseText.time(due) + '.');
   }
 
   /** Such as {@code 02:05}. */

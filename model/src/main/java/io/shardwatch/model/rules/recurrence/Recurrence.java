@@ -1,6 +1,7 @@
 package io.shardwatch.model.rules.recurrence;
 
 import io.shardwatch.model.facts.load.Metric;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -83,6 +84,19 @@ public record Recurrence(
   /** Null while the spells span less than a day. */
   public @Nullable Double perDay() {
     return latest - since < DAY ? null : Double.valueOf((spells - 1.0) * DAY / (latest - since));
+  }
+
+  /** When its schedule has the spell after the latest start. Null without a schedule. */
+  public @Nullable Long nextDue() {
+    if (schedule instanceof Schedule.Daily daily) {
+      long due = latest + 1 + Math.floorMod(daily.from() - latest - 1, DAY);
+      while (!daily.weekdays().isEmpty()
+          && !daily.weekdays().contains(LocalDate.ofEpochDay(due / DAY).getDayOfWeek())) {
+        due += DAY;
+      }
+      return due;
+    }
+    return schedule instanceof Schedule.Every every ? Long.valueOf(latest + every.seconds()) : null;
   }
 
   public boolean isGrowing() {

@@ -51,6 +51,25 @@ class RecurrenceTest {
   }
 
   @Test
+  void theNextSpellIsDueByTheScheduleAndNeverWithoutOne() {
+    assertThat(
+            of(IntStream.range(0, 5).mapToObj(day -> spell(day * DAY + HOUR + day * 60, 500)))
+                .nextDue())
+        .isEqualTo(MONDAY + 5 * DAY + HOUR);
+    assertThat(
+            of(IntStream.range(0, 19)
+                    .filter(day -> day % 7 < 5)
+                    .mapToObj(day -> spell(day * DAY + HOUR, 500)))
+                .nextDue())
+        .as("after a Friday")
+        .isEqualTo(MONDAY + 21 * DAY + HOUR);
+    assertThat(of(IntStream.range(0, 9).mapToObj(i -> spell(i * 5 * HOUR, 500))).nextDue())
+        .isEqualTo(MONDAY + 45 * HOUR);
+    assertThat(of(IntStream.of(0, 7, 31).mapToObj(hour -> spell(hour * HOUR, 500))).nextDue())
+        .isNull();
+  }
+
+  @Test
   void aWeeklyJobHasItsDay() {
     Recurrence pattern = of(IntStream.of(6, 13, 20).mapToObj(day -> spell(day * DAY + HOUR, 500)));
 
