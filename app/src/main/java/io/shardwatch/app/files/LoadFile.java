@@ -4,6 +4,7 @@ import io.shardwatch.model.mongo.polls.LoadPoll;
 import io.shardwatch.model.mongo.polls.PollLog;
 import io.shardwatch.model.state.RecordFormat;
 import java.nio.file.Path;
+import org.bson.BsonArray;
 import org.bson.BsonDocument;
 
 /** The lines of {@code load.jsonl}: one poll of reads and operation time on each. */
@@ -24,7 +25,10 @@ final class LoadFile {
         Content.LOAD,
         line -> {
           RecordLines.requireKnownVersion(line);
-          LoadPoll poll = RecordLines.plain(line.getDocument("poll"), LoadPoll.class);
+          BsonDocument fields = line.getDocument("poll");
+          // Recordings of release 0.3.0 name no clients.
+          fields.putIfAbsent("inProgress", new BsonArray());
+          LoadPoll poll = RecordLines.plain(fields, LoadPoll.class);
           // Encoded, a long recording takes a fraction of the heap.
           byte[] encoded = RecordFormat.FIRST.write(poll);
           polls.put(poll.slice(), () -> RecordFormat.FIRST.read(encoded, LoadPoll.class));

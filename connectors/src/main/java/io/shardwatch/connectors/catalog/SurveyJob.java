@@ -61,7 +61,10 @@ final class SurveyJob implements Job {
     if (poller == null) {
       Thread.sleep(IDLE_MILLIS);
     } else {
-      poller.next().ifPresent(poll -> records.add(recordOf(topics.load, poll.key(), poll)));
+      poller
+          .next()
+          .map(activity::withClients)
+          .ifPresent(poll -> records.add(recordOf(topics.load, poll.key(), poll)));
     }
     Stream.concat(survey.takeEntries().stream(), activity.take().stream())
         .forEach(entry -> records.add(recordOf(topics.catalog, entry.key(), entry)));

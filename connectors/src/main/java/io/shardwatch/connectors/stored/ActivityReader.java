@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.mongodb.client.MongoClient;
 import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.polls.LoadPoll;
 import io.shardwatch.model.mongo.routing.Activity;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
 import java.util.ArrayList;
@@ -21,11 +22,14 @@ import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows migrations, index builds and reshards. It has a thread of its own, since it asks every
- * shard, and one that does not answer must delay no poll.
+ * Follows migrations, index builds, reshards and clients. It has a thread of its own, since it asks
+ * every shard, and one that does not answer must delay no poll.
  */
 public final class ActivityReader implements AutoCloseable {
   private static final long EVERY_SECONDS = 10;
+
+  /** No round number, so that the looks do not fall in step with an application's own timer. */
+  private static final long CLIENTS_EVERY_MILLIS = 1730;
 
   /** The shards are asked in every third round, and in each while something is running. */
   private static final int ROUNDS_PER_LOOK = 3;
@@ -42,6 +46,7 @@ public final class ActivityReader implements AutoCloseable {
   private final BlockingQueue<CatalogEntry> unsent =
       new LinkedBlockingQueue<>(ConfigLogs.MAX_ENTRIES);
 
+  private final ClientSampler clients;
   private @Nullable BsonValue newestLogged;
   private int roundsUntilALook;
 
@@ -49,6 +54,8 @@ public final class ActivityReader implements AutoCloseable {
   public ActivityReader(MongoClient client, Scope scope) {
     this.scope = scope;
     server = new MongoReads(client);
+    clients = new ClientSampler(() -> onEveryShard(ClientSampler.PIPELINE), scope);
+    thread.scheduleWithFixedDelay(clients::advance, 0, CLIENTS_EVERY_MILLIS, TimeUnit.MILLISECONDS);
     thread.scheduleWithFixedDelay(
         () ->
             Stream.of(Reading.of(this::ended), Reading.of(this::running))
@@ -63,6 +70,13 @@ public final class ActivityReader implements AutoCloseable {
     List<CatalogEntry> entries = new ArrayList<>();
     unsent.drainTo(entries);
     return entries;
+  }
+
+  /**
+   * The poll, with the operations that were seen in progress since the one before. Never blocks.
+   */
+  public LoadPoll withClients(LoadPoll poll) {
+    return clients.addTo(poll);
   }
 
   private void hold(List<Activity> found) {
@@ -110,15 +124,16 @@ public final class ActivityReader implements AutoCloseable {
       return List.of();
     }
     List<BsonDocument> operations =
-        requireNonNullElse(Reading.of(this::operations).value(), List.of());
+        requireNonNullElse(
+            Reading.of(() -> onEveryShard(ActivityRecords.OPERATIONS)).value(), List.of());
     roundsUntilALook = operations.isEmpty() ? ROUNDS_PER_LOOK - 1 : 0;
     return ActivityRecords.running(reshards, operations, millis);
   }
 
-  private List<BsonDocument> operations() {
+  private List<BsonDocument> onEveryShard(List<BsonDocument> pipeline) {
     return server
         .database("admin")
-        .aggregate(ActivityRecords.OPERATIONS, BsonDocument.class)
+        .aggregate(pipeline, BsonDocument.class)
         .maxTime(MongoReads.MAX_SECONDS, TimeUnit.SECONDS)
         .into(new ArrayList<>());
   }

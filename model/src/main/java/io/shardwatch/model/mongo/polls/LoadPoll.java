@@ -1,6 +1,7 @@
 package io.shardwatch.model.mongo.polls;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Limits;
@@ -18,6 +19,7 @@ import java.util.TreeMap;
  * @param timeSeries those of the collections that are time-series
  * @param unknownShards those for which this poll says nothing
  * @param unmeasured how many collections are missing, since they have not yet been read twice
+ * @param inProgress what looks at the running operations have found since the poll before
  */
 public record LoadPoll(
     long slice,
@@ -25,7 +27,8 @@ public record LoadPoll(
     Map<String, Map<String, Work>> work,
     List<String> timeSeries,
     List<String> unknownShards,
-    int unmeasured) {
+    int unmeasured,
+    List<InProgress> inProgress) {
   /** With {@link #MAX_CELLS} and the longest names, a record stays under 300 kB. */
   static final int MAX_COLLECTIONS = 200;
 
@@ -33,6 +36,8 @@ public record LoadPoll(
 
   /** A damaged record fails here, and not later in the judge. */
   public LoadPoll {
+    // Polls of release 0.3.0 have none.
+    inProgress = List.copyOf(requireNonNullElse(inProgress, List.of()));
     timeSeries = List.copyOf(timeSeries);
     unknownShards = List.copyOf(unknownShards);
     boolean negative =
@@ -44,6 +49,20 @@ public record LoadPoll(
     if (negative || millis < 0 || slice < 0) {
       throw new BadInputException("a poll has a negative figure");
     }
+  }
+
+  public LoadPoll(
+      long slice,
+      long millis,
+      Map<String, Map<String, Work>> work,
+      List<String> timeSeries,
+      List<String> unknownShards,
+      int unmeasured) {
+    this(slice, millis, work, timeSeries, unknownShards, unmeasured, List.of());
+  }
+
+  public LoadPoll with(List<InProgress> seen) {
+    return new LoadPoll(slice, millis, work, timeSeries, unknownShards, unmeasured, seen);
   }
 
   /** Says only that the poller is alive. */
@@ -61,7 +80,7 @@ public record LoadPoll(
   }
 
   public LoadPoll inSlice(long other) {
-    return new LoadPoll(other, millis, work, timeSeries, unknownShards, unmeasured);
+    return new LoadPoll(other, millis, work, timeSeries, unknownShards, unmeasured, inProgress);
   }
 
   public List<String> busiestFirst() {

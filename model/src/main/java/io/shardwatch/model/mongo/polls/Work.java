@@ -51,7 +51,7 @@ public record Work(long reads, long readMicros, long writes, long writeMicros) {
     return reads + writes;
   }
 
-  long micros() {
+  public long micros() {
     return readMicros + writeMicros;
   }
 
