@@ -154,7 +154,7 @@ export class Chart {
         draw: [
           (plot) => paintExcess(plot, this.#lane),
           (plot) => paintForecast(plot, this.#lane.forecast, large),
-          (plot) => paintMarks(plot, this.#view.marks, large),
+          (plot) => paintMarks(plot, this.#marks(), large),
         ],
         setCursor: [
           (plot) =>
@@ -165,6 +165,11 @@ export class Chart {
         ],
       },
     };
+  }
+
+  #marks() {
+    const { due } = this.#lane;
+    return due ? [...this.#view.marks, [due, `Heat due ${format.clock(due)}`]] : this.#view.marks;
   }
 
   /** A value between two holes has no line to show it. */

@@ -55,6 +55,7 @@ function laneOf(series, shard, now) {
     rates: [...(series.shards[shard]?.rates ?? holes)],
     hotLines: [...(series.shards[shard]?.hotLines ?? holes)],
     forecast: now.forecast,
+    due: now.due,
   };
   // The history gains a point each minute, and the present is newer.
   if (now.at > (times.at(-1) ?? 0)) {
@@ -73,6 +74,7 @@ function viewOf(series, lanes, { metric, marks, silentUntil }) {
     now,
     Number(silentUntil),
     ...forecasts.map((forecast) => forecast.latest),
+    ...lanes.flatMap((lane) => lane.due ?? []),
   );
   return {
     metric,

@@ -25,6 +25,9 @@
                   <span class="latest"><b>${tile.rate()}</b> <span class="muted">${tile.detail()}</span></span>
                 </span>
               </figcaption>
+              @if(large && !tile.note().isEmpty())
+                <p class="note muted">${tile.note()}</p>
+              @endif
               <div class="plot" data-own></div>
             </figure>
           @endif

@@ -7,6 +7,7 @@ import io.shardwatch.model.alert.Outcome;
 import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Lapse;
+import io.shardwatch.model.rules.Origin;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.Verdict;
@@ -48,6 +49,9 @@ public final class AlertJson {
     if (finding.cause() != null) {
       json.put("cause", Labels.of(finding.cause().kind()));
     }
+    if (finding.origin() != null) {
+      putOrigin(json, finding.origin(), values);
+    }
     Expectation expected = symptom.expectation();
     if (expected != null) {
       json.put("expectedAt", time(expected.at()));
@@ -83,6 +87,23 @@ public final class AlertJson {
         .put("state", change == Alert.Change.RESOLVED ? "resolved" : "firing")
         .put("change", Labels.of(change))
         .put("severity", Labels.of(severity));
+  }
+
+  private static void putOrigin(ObjectNode json, Origin origin, KeyValues values) {
+    Origin.Tenant tenant = origin.tenant();
+    if (tenant != null) {
+      json.putObject("tenant")
+          .put("field", tenant.field())
+          .<ObjectNode>set("value", values.json(tenant.field(), tenant.value()))
+          .put("share", Json.rounded(tenant.share()));
+    }
+    for (Origin.Client client : origin.clients()) {
+      json.withArrayProperty("clients")
+          .addObject()
+          .put("application", client.application())
+          .put("operation", client.operation())
+          .put("share", Json.rounded(client.share()));
+    }
   }
 
   static void putAdvice(ObjectNode json, PlanText text, KeyValues values) {

@@ -7,14 +7,19 @@ import io.shardwatch.model.Limits;
 import io.shardwatch.model.facts.evidence.ValueSize;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.trend.Edge;
+import io.shardwatch.model.mongo.key.ShellSyntax;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Lapse;
+import io.shardwatch.model.rules.Origin;
 import io.shardwatch.model.rules.Severity;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.forecast.Expectation;
+import io.shardwatch.model.rules.forecast.Forecast;
 import io.shardwatch.model.rules.recurrence.Recurrence;
+import java.util.List;
 import java.util.stream.Collectors;
+import org.bson.BsonString;
 import org.jspecify.annotations.Nullable;
 
 /** Says what is wrong, and why. */
@@ -43,7 +48,8 @@ public record FindingText(KeyValues values) {
           + (finding.cause() == null
               ? ""
               : ", because " + because(finding.cause(), finding.metric()))
-          + '.';
+          + '.'
+          + (finding.origin() == null ? "" : clients(finding.origin().clients()));
     }
     if (symptom instanceof Symptom.Stalled stalled) {
       return "The plan for %s has stalled, with %d of %s done.%s"
@@ -88,6 +94,22 @@ public record FindingText(KeyValues values) {
               Figures.count(few.limit()));
     }
     return jumbo((Symptom.OfKey) symptom);
+  }
+
+  private static String clients(List<Origin.Client> clients) {
+    return clients.isEmpty()
+        ? ""
+        : clients.stream()
+            .map(
+                client ->
+                    "%s %s by %s"
+                        .formatted(
+                            Figures.percent(client.share()),
+                            client.operation(),
+                            client.application().isEmpty()
+                                ? "a client without an appName"
+                                : ShellSyntax.of(new BsonString(client.application()))))
+            .collect(Collectors.joining(", ", " Its operations in progress there were ", "."));
   }
 
   String jumbo(Symptom.OfKey symptom) {
@@ -180,6 +202,13 @@ public record FindingText(KeyValues values) {
               metric == Metric.READS ? "reads of" : "writes to",
               heavy.namespace());
     }
+    if (cause instanceof Cause.HotTenant tenant) {
+      return "the tenant %s takes %s of the writes to %s"
+          .formatted(
+              values.text(tenant.key(), tenant.value()),
+              Figures.percent(tenant.share()),
+              tenant.namespace());
+    }
     if (cause instanceof Cause.KeyEdge moving) {
       return "%s of the inserts into %s %s of its key %s"
           .formatted(
@@ -261,20 +290,23 @@ public record FindingText(KeyValues values) {
     return text.toString();
   }
 
-  private static String trend(Symptom.Heating heating, boolean sure) {
+  private String trend(Symptom.Heating heating, boolean sure) {
     Expectation expected = heating.expectation();
     String line =
         heating.toCapacity()
             ? "its capacity"
             : "the hot line of " + new MetricText(heating.metric()).rate(heating.reading().limit());
-    return ". %s for %s and %s"
+    String whose = heating.source() == null ? null : values.text(heating.source());
+    String rising =
+        heating.course() == Forecast.Course.DAILY_PEAK
+            ? whose == null ? "Its daily peak" : "The daily peak of " + whose
+            : whose == null ? "It" : "The load of " + whose;
+    return ". %s has been rising%s for %s%s %s"
         .formatted(
-            switch (heating.course()) {
-              case STEADY -> "It has been rising";
-              case ACCELERATING -> "It has been rising faster and faster";
-              case DAILY_PEAK -> "Its daily peak has been rising";
-            },
+            rising,
+            heating.course() == Forecast.Course.ACCELERATING ? " faster and faster" : "",
             Durations.describe(heating.trendSeconds()),
+            whose == null ? " and" : ", and " + heating.shard(),
             expected.isReached()
                 ? "is over " + line
                 : "%s reach %s in about %s (%s to %s)"

@@ -2,6 +2,7 @@ package io.shardwatch.explain;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.shardwatch.model.facts.load.Source;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.key.RelaxedJson;
@@ -39,6 +40,19 @@ public final class KeyValues {
     String text = key.describe(value);
     shown.add(text);
     return text;
+  }
+
+  /** A tenant in the same syntax, or a collection's name. */
+  public String text(Source source) {
+    KeyValue value = source.value();
+    return value == null ? source.name() : text(new KeyPattern(List.of(source.name()), -1), value);
+  }
+
+  /** A tenant's value as relaxed Extended JSON. */
+  JsonNode json(String field, KeyValue value) {
+    var key = new KeyPattern(List.of(field), -1);
+    text(key, value);
+    return visible ? json(key, value).path(field) : TextNode.valueOf(HIDDEN);
   }
 
   /** The end of a range, with every field of the key, as MongoDB wants it. */

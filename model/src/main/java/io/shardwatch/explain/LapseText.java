@@ -141,8 +141,14 @@ record LapseText(KeyValues values) {
     if (cause instanceof Cause.HeavyValue heavy) {
       return ", because of " + values.text(heavy.key(), heavy.value()) + " in " + cause.namespace();
     }
+    if (cause instanceof Cause.HotTenant tenant) {
+      return ", because of "
+          + values.text(tenant.key(), tenant.value())
+          + " in "
+          + cause.namespace();
+    }
     return switch (cause.kind()) {
-          case HOT_RANGE -> ", because of busy key ranges of ";
+          case HOT_RANGE, HOT_TENANT -> ", because of busy key ranges of ";
           case MONOTONIC_KEY -> ", because of a monotonic key of ";
           case UNSHARDED_COLLECTION -> ", because of the unsharded collection ";
           case LARGE_DOCUMENTS -> ", because of large writes to ";

@@ -22,12 +22,7 @@ public final class SeriesJson {
     if (namespace != null) {
       json.put("namespace", namespace);
     }
-    ArrayNode times = json.putArray("times");
-    ArrayNode seconds = json.putArray("seconds");
-    for (LoadSeries.Bucket bucket : series.buckets()) {
-      times.add(AlertJson.time(bucket.end()));
-      seconds.add(bucket.seconds());
-    }
+    putTimes(json, series.buckets());
     ObjectNode shards = json.putObject("shards");
     for (Map.Entry<String, LoadSeries.Lane> lane : series.shards().entrySet()) {
       ObjectNode shard = shards.putObject(lane.getKey());
@@ -39,7 +34,16 @@ public final class SeriesJson {
     return json;
   }
 
-  private static void fill(ArrayNode array, List<Double> values) {
+  static void putTimes(ObjectNode json, List<LoadSeries.Bucket> buckets) {
+    ArrayNode times = json.putArray("times");
+    ArrayNode seconds = json.putArray("seconds");
+    for (LoadSeries.Bucket bucket : buckets) {
+      times.add(AlertJson.time(bucket.end()));
+      seconds.add(bucket.seconds());
+    }
+  }
+
+  static void fill(ArrayNode array, List<Double> values) {
     for (double value : values) {
       array.add(Double.isFinite(value) ? Double.valueOf(Math.round(value * 1e3) / 1e3) : null);
     }

@@ -66,7 +66,8 @@ final class AlertUpgrade {
                 Forecast.Course.STEADY,
                 0,
                 (long) figure("trendSeconds"),
-                requireNonNull(expectation()));
+                requireNonNull(expectation()),
+                null);
         case HOT_KEY ->
             new Symptom.HotKey(
                 namespace,

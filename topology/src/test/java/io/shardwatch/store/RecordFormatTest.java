@@ -194,7 +194,8 @@ class RecordFormatTest {
             Forecast.Course.STEADY,
             3,
             600,
-            Expectation.in(20, 300, 2));
+            Expectation.in(20, 300, 2),
+            null);
     ObjectNode finding =
         StoredFormats.MAPPER.valueToTree(new Finding(Severity.WARNING, heating, null));
     finding.retain("severity", "symptom", "cause").withObject("symptom").remove("course");

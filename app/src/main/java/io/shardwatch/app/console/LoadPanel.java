@@ -15,6 +15,7 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.forecast.LoadHistory;
+import io.shardwatch.model.rules.forecast.NoTrend;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -122,7 +123,11 @@ public record LoadPanel(
             : "";
     return new LoadPanel(
         Labels.of(metric),
-        "Figures are as of " + Times.of(health).second(status.time()) + '.' + unknown,
+        "Figures are as of "
+            + Times.of(health).second(status.time())
+            + '.'
+            + unknown
+            + (namespace.isEmpty() ? readiness(status) : ""),
         versioned(seriesOf(metric, range).with("ns", namespace), status),
         silentUntil(health),
         "{}",
@@ -142,6 +147,15 @@ public record LoadPanel(
             .toList(),
         rangesOf(page, range),
         arranged(tiles, tile -> !tile.link().isEmpty(), MAX_LARGE));
+  }
+
+  private static String readiness(Status status) {
+    long history =
+        status.shards().stream().mapToLong(Status.ShardRate::historySeconds).min().orElse(0);
+    return status.shards().stream()
+            .allMatch(shard -> shard.forecasting().why() == NoTrend.TOO_LITTLE_HISTORY)
+        ? " Forecasts are not ready yet."
+        : " Forecasts are ready, with " + Durations.describe(history) + " of history.";
   }
 
   private static Address seriesOf(Metric metric, String range) {

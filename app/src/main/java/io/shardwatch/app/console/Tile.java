@@ -3,6 +3,7 @@ package io.shardwatch.app.console;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.Lookup;
+import io.shardwatch.explain.ForecastText;
 import io.shardwatch.explain.Json;
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.model.alert.Alert;
@@ -12,6 +13,7 @@ import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.forecast.Expectation;
 import io.shardwatch.model.rules.forecast.Forecast;
+import io.shardwatch.model.rules.recurrence.Recurrence;
 import io.shardwatch.streams.Links;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +26,9 @@ import org.jspecify.annotations.Nullable;
  * @param badge null for a shard with nothing to tell
  * @param link to its incident; empty without one
  * @param rate its latest, in words; empty on a chart of the past
- * @param now what the chart adds to the history, as JSON: the latest point and a forecast
+ * @param note why it has no forecast, or when its heat is next due; mostly empty
+ * @param now what the chart adds to the history, as JSON: the latest point, a forecast and a due
+ *     time
  */
 public record Tile(
     String shard,
@@ -33,11 +37,12 @@ public record Tile(
     String link,
     String rate,
     String detail,
+    String note,
     String now) {
 
   /** With only its history. */
   static Tile ofThePast(String shard) {
-    return new Tile(shard, true, null, "", "", "", "{}");
+    return new Tile(shard, true, null, "", "", "", "", "{}");
   }
 
   static Tile ofCollection(String shard, Metric metric, @Nullable Double rate, long at) {
@@ -51,6 +56,7 @@ public record Tile(
         null,
         "",
         rate == null ? "Not known" : new MetricText(metric).rate(rate),
+        "",
         "",
         now.toString());
   }
@@ -107,6 +113,7 @@ public record Tile(
         alert.map(one -> Links.incidentPage(one.incident())).orElse(""),
         reading == null ? "Not known" : unit.rate(reading.rate()),
         detail,
+        noteOn(shard, metric, health, now, alert.isPresent()),
         now.toString());
   }
 
@@ -115,7 +122,21 @@ public record Tile(
   }
 
   Tile small() {
-    return new Tile(shard, false, badge, link, rate, detail, now);
+    return new Tile(shard, false, badge, link, rate, detail, note, now);
+  }
+
+  /** Adds a due time to the chart too. */
+  private static String noteOn(
+      Status.ShardRate shard, Metric metric, Health health, ObjectNode now, boolean alerting) {
+    Recurrence pattern = shard.pattern();
+    Long due = pattern == null || pattern.metric() != metric ? null : pattern.nextDue();
+    if (due != null && due > Lookup.statusIn(health).time()) {
+      now.put("due", due);
+      return "Its recurring heat is next due at " + Times.of(health).minute(due) + '.';
+    }
+    return alerting || shard.forecasting().metric() != metric
+        ? ""
+        : ForecastText.whyNone(shard.forecasting().why());
   }
 
   private static void addForecast(Finding finding, ObjectNode now) {

@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.explain.ActivityText;
 import io.shardwatch.explain.AlertJson;
+import io.shardwatch.explain.ForecastText;
 import io.shardwatch.explain.Json;
 import io.shardwatch.explain.LoadJson;
+import io.shardwatch.explain.TenantJson;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
@@ -70,10 +72,13 @@ public final class StatusJson {
                     .put("capacity", shard.capacity())
                     .put(
                         "hotLine",
-                        Double.isFinite(shard.hotLine()) ? Json.rounded(shard.hotLine()) : null));
+                        Double.isFinite(shard.hotLine()) ? Json.rounded(shard.hotLine()) : null)
+                    .set("forecast", ForecastText.json(shard)));
     LoadJson.addTo(json, status.load());
     ObjectNode collections = json.putObject("collections");
     status.keys().forEach(key -> collections.set(key.namespace(), collection(key)));
+    ArrayNode tenants = json.putArray("tenants");
+    status.tenants().listed().forEach(tenant -> tenants.add(TenantJson.of(tenant)));
     json.set("activity", ActivityText.json(status.activity(), status.time()));
     json.set("firing", alerts(status.firing(), cluster));
     return json;

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToDoubleBiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -161,9 +162,17 @@ public final class RuleOptions {
   private Duration jumboHorizon;
 
   @Option(
+      names = "--tenant-field",
+      paramLabel = "FIELD=FIELD",
+      split = ",",
+      description = "Key fields of different names that hold the same tenants.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<String> tenantFields = new ArrayList<>();
+
+  @Option(
       names = "--look-ahead",
       paramLabel = "N",
-      defaultValue = "2",
+      defaultValue = "4",
       description = "A forecast looks this many times as far as its trend has lasted.")
   private double lookAhead;
 
@@ -178,7 +187,8 @@ public final class RuleOptions {
       names = "--significance",
       paramLabel = "N",
       defaultValue = "4.2",
-      description = "A trend must be this many times the shard's usual wander.")
+      description =
+          "How strong a rise must be for a warning. Higher is later, and less often false.")
   private double significance;
 
   @Option(
@@ -234,7 +244,28 @@ public final class RuleOptions {
             Ranges.above("values-per-shard", valuesPerShard, 0),
             Ranges.above("warning-load", warningLoad, 0),
             new JumboLimits(Ranges.share("jumbo-share", jumboShare), jumboHorizon.toSeconds())),
-        overrides);
+        overrides,
+        joinedFields());
+  }
+
+  private Map<String, String> joinedFields() {
+    Map<String, String> joined = new TreeMap<>();
+    for (String group : tenantFields) {
+      List<String> fields = Stream.of(group.split("=", -1)).map(String::strip).toList();
+      if (fields.size() < 2 || fields.contains("")) {
+        throw new BadInputException(
+            "tenant-field joins two or more fields, as in tenantId=customerId; '"
+                + group
+                + "' does not");
+      }
+      for (String field : fields) {
+        if (joined.put(field, fields.get(0)) != null) {
+          throw new BadInputException(
+              "tenant-field names " + field + " twice; join all its fields at once, as in a=b=c");
+        }
+      }
+    }
+    return joined;
   }
 
   private Map<Metric, ShardLimits.Lines> lines() {

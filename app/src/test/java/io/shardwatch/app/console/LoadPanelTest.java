@@ -33,7 +33,8 @@ class LoadPanelTest {
             Forecast.Course.STEADY,
             30,
             600,
-            Expectation.in(CALM.time(), (double) toGo, 2));
+            Expectation.in(CALM.time(), (double) toGo, 2),
+            null);
     var alert =
         new Alert(
             Alert.Change.FIRED,
@@ -76,6 +77,7 @@ class LoadPanelTest {
             CALM.load(),
             CALM.shards(),
             CALM.keys(),
+            CALM.tenants(),
             List.of(alerts),
             List.of());
     return new Health(status, true, true, false, false, 0, List.of());

@@ -43,7 +43,8 @@ class ApiTest {
             Forecast.Course.STEADY,
             30,
             600,
-            Expectation.in(now, 300, 2));
+            Expectation.in(now, 300, 2),
+            null);
     var alert =
         new Alert(
             Alert.Change.FIRED,

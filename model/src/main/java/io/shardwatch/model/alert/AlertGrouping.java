@@ -33,7 +33,7 @@ final class AlertGrouping {
     }
     Finding key = joinsAsKey ? joining : firing;
     Finding shard = joinsAsKey ? firing : joining;
-    if (!(shard.cause() instanceof Cause.HotRange)) {
+    if (!(shard.cause() instanceof Cause.HotRange || shard.cause() instanceof Cause.HotTenant)) {
       return true;
     }
     // Heat is first put down to ranges, until the key's fault shows. Stored bytes heat nothing.

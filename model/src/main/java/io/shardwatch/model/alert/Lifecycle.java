@@ -170,7 +170,12 @@ public final class Lifecycle {
         new Firing.Dated(
             facts.now(),
             new Finding(
-                severityOf(found, firing, spell), found.symptom(), found.cause(), null, pattern));
+                severityOf(found, firing, spell),
+                found.symptom(),
+                found.cause(),
+                found.origin(),
+                null,
+                pattern));
     Firing.Baseline baseline = baselineOf(found, before.state().isGoingOn() ? firing : null);
     if (firing == null) {
       return published(Firing.first(shown, baseline).noting(seen, baseline));
@@ -190,14 +195,18 @@ public final class Lifecycle {
 
   /**
    * A critical shard and a sure forecast stay so. A forecast of heat that comes to a pattern is no
-   * warning, but a capacity in sight is always news.
+   * warning, but a capacity in sight is always news, and so is a source that outgrows its own past.
    */
   private Severity severityOf(Finding found, @Nullable Firing firing, @Nullable Spell spell) {
     Severity told = firing == null ? Severity.INFO : firing.finding().severity();
     SpellHistory history = spellsOf(found.subject());
     long lately = facts.now() - SpellHistory.RETURN_SECONDS;
     if (found.symptom() instanceof Symptom.Heating heating) {
-      boolean known = history.pattern() != null && history.reaches(lately) && !heating.toCapacity();
+      boolean known =
+          history.pattern() != null
+              && history.reaches(lately)
+              && !heating.toCapacity()
+              && heating.source() == null;
       return told != Severity.INFO || known ? told : found.severity();
     }
     boolean staysCritical =
@@ -241,7 +250,13 @@ public final class Lifecycle {
             && symptom.metric() == old.metric()
         ? new Firing.Dated(
             latest.at(),
-            new Finding(old.severity(), symptom, old.cause(), null, latest.finding().pattern()))
+            new Finding(
+                old.severity(),
+                symptom,
+                old.cause(),
+                old.origin(),
+                null,
+                latest.finding().pattern()))
         : new Firing.Dated(before.at(), old.with(null));
   }
 
@@ -269,6 +284,11 @@ public final class Lifecycle {
     if (alert.key().kind() == AlertKind.HOT_SHARD
         && (reason == Outcome.Reason.FIXED || reason == Outcome.Reason.GONE)) {
       spells.remove(alert.key().subject());
+    }
+    if (reason == Outcome.Reason.ARRIVED
+        && firing.finding().symptom() instanceof Symptom.Heating rise
+        && rise.trendSeconds() >= settings.debounce().lingerSeconds()) {
+      spells.put(rise.shard(), spellsOf(rise.shard()).creptUpAt(facts.now()));
     }
     changes.add(
         firing.resolved(facts.now(), plans.adviceOn(firing.finding()), ending.outcome(reason)));
@@ -309,10 +329,10 @@ public final class Lifecycle {
         .entrySet()
         .removeIf(
             shard ->
-                shard.getValue().spells().isEmpty()
-                    || (isQuiet.test(shard.getKey())
-                        && !facts.shape().shards().isEmpty()
-                        && facts.shape().shard(shard.getKey()).isEmpty()));
+                isQuiet.test(shard.getKey())
+                    && (shard.getValue().spells().isEmpty()
+                        || (!facts.shape().shards().isEmpty()
+                            && facts.shape().shard(shard.getKey()).isEmpty())));
   }
 
   private SpellHistory spellsOf(String shard) {

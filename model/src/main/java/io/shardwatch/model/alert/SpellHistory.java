@@ -18,10 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param spells those that have ended, oldest first
  * @param keys the shard key that each of their collections had
  * @param pattern as of the latest
+ * @param creptAt when a rise of hours last ended in heat; 0 if none has
  */
 public record SpellHistory(
-    List<Spell> spells, Map<String, String> keys, @Nullable Recurrence pattern) {
-  static final SpellHistory NONE = new SpellHistory(List.of(), Map.of(), null);
+    List<Spell> spells, Map<String, String> keys, @Nullable Recurrence pattern, long creptAt) {
+  static final SpellHistory NONE = new SpellHistory(List.of(), Map.of(), null, 0);
 
   /** A spell is a return if the one before ended within this time, which allows for a daily one. */
   static final long RETURN_SECONDS = Duration.ofHours(26).toSeconds();
@@ -61,8 +62,14 @@ public record SpellHistory(
   boolean keepsComingBack(@Nullable Spell open) {
     List<Spell> all = Stream.concat(spells.stream(), Stream.ofNullable(open)).toList();
     int last = all.size() - 1;
+    // A shard that has crept up to its line is still near it after the spell.
     return pattern != null
+        || (last >= 0 && all.get(last).from() <= creptAt)
         || (last > 0 && all.get(last).from() - all.get(last - 1).until() <= RETURN_SECONDS);
+  }
+
+  SpellHistory creptUpAt(long second) {
+    return new SpellHistory(spells, keys, pattern, second);
   }
 
   /** Whether one of them lasted until that second, or later. */
@@ -70,7 +77,7 @@ public record SpellHistory(
     return !spells.isEmpty() && spells.get(spells.size() - 1).until() >= second;
   }
 
-  private static SpellHistory of(List<Spell> spells, Map<String, String> keys) {
+  private SpellHistory of(List<Spell> spells, Map<String, String> keys) {
     Map<String, String> used = new TreeMap<>(keys);
     used.keySet().retainAll(spells.stream().map(Spell::namespace).collect(Collectors.toSet()));
     return spells.isEmpty()
@@ -78,7 +85,8 @@ public record SpellHistory(
         : new SpellHistory(
             List.copyOf(spells),
             used,
-            Recurrence.of(alike(spells.get(spells.size() - 1), spells), null));
+            Recurrence.of(alike(spells.get(spells.size() - 1), spells), null),
+            creptAt);
   }
 
   private static List<Spell> alike(Spell one, List<Spell> spells) {

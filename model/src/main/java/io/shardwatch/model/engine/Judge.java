@@ -64,7 +64,7 @@ public final class Judge {
     store = view.store;
     windows = view.windows;
     keys = new KeyObserver(settings, windows, shelves);
-    shards = new ShardObserver(settings, view.histories);
+    shards = new ShardObserver(settings, view);
   }
 
   public void accept(Summary summary) {
@@ -209,6 +209,7 @@ public final class Judge {
   public List<String> forgetDroppedBefore(ClusterTime cutoff) {
     List<String> forgotten = windows.totals().forgetGoneBefore(cutoff);
     forgotten.forEach(keys::forget);
+    forgotten.forEach(view.sources::forget);
     return forgotten;
   }
 

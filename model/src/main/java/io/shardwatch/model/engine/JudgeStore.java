@@ -10,6 +10,7 @@ import io.shardwatch.model.alert.SpellHistory;
 import io.shardwatch.model.alert.TrackedAlert;
 import io.shardwatch.model.plan.PlanSet;
 import io.shardwatch.model.plan.TrackedPlan;
+import io.shardwatch.model.rules.recurrence.Recurrence;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.util.Comparator;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the judge's clock, its state and the past incidents on shelves. */
 public final class JudgeStore {
@@ -77,6 +79,11 @@ public final class JudgeStore {
     plans.setTo(state.plans().byNamespace());
     spells.setTo(state.alerts().spells());
     alerts.setTo(state.alerts().tracked());
+  }
+
+  @Nullable Recurrence patternOf(String shard) {
+    SpellHistory history = spells.get(shard);
+    return history == null ? null : history.pattern();
   }
 
   /** The last to end first. */

@@ -25,6 +25,8 @@ import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.model.rules.ShardObservations;
 import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.forecast.FollowedSource;
+import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.util.EnumMap;
 import java.util.List;
@@ -48,6 +50,8 @@ public final class JudgeView {
   final Windows windows;
   final Gaps gaps;
   final Histories histories;
+  final Sources sources;
+  final Shelf<Status.Forecasting> forecasting;
 
   public JudgeView(RuleSettings settings, Catalog catalog, Scope scope, Shelves shelves) {
     this.settings = settings;
@@ -61,9 +65,12 @@ public final class JudgeView {
             scope,
             settings.shards().windowSeconds(),
             settings.keys().windowSeconds(),
-            settings.keys().stepSeconds());
+            settings.keys().stepSeconds(),
+            settings.joinedFields());
     gaps = new Gaps(shelves);
     histories = new Histories(shelves);
+    sources = new Sources(shelves);
+    forecasting = shelves.openMirrored("forecasting", Status.Forecasting.class);
   }
 
   public ClusterFacts facts() {
@@ -87,6 +94,7 @@ public final class JudgeView {
         new ShardObservations(facts, settings, Map.of())
             .shards().stream().map(this::statusOf).toList(),
         windows.profiles().values(""),
+        sources.tenantLoads(),
         store.state().firing(),
         activityBetween(facts.now() - Episode.RUNS_FOR_SECONDS, facts.now()));
   }
@@ -115,6 +123,11 @@ public final class JudgeView {
   private List<Episode> activityBetween(long from, long until) {
     List<Episode> episodes = Episode.in(catalog.activity().between(from, until));
     return episodes.subList(Math.max(0, episodes.size() - MAX_EPISODES), episodes.size());
+  }
+
+  /** With or without writes in the last minute, busiest first. */
+  public List<FollowedSource> tenants() {
+    return sources.tenants();
   }
 
   /** Null without a published plan. */
@@ -183,6 +196,9 @@ public final class JudgeView {
         limits.hotLine(heat.writes()),
         histories.peakOf(heat.shard()),
         limits.capacityOf(heat.shard()),
-        readings);
+        readings,
+        requireNonNullElse(forecasting.get(heat.shard()), Status.Forecasting.NOT_YET),
+        histories.of(heat.shard(), Metric.WRITES).seconds(),
+        store.patternOf(heat.shard()));
   }
 }

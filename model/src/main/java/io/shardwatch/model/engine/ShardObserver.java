@@ -9,43 +9,41 @@ import io.shardwatch.model.rules.Observation;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardObservations;
 import io.shardwatch.model.rules.forecast.LoadHistory;
-import io.shardwatch.model.rules.forecast.LongViews;
+import io.shardwatch.model.rules.forecast.NoTrend;
+import io.shardwatch.model.rules.forecast.Outlook;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Keeps the shards' histories, and applies the rule on their level once a slice, and that on their
+ * Keeps the histories, and applies the rule on the shards' level once a slice, and that on their
  * trend once a minute.
  */
 final class ShardObserver {
   private final RuleSettings settings;
-  private final Histories histories;
-  private final Map<Metric, LongViews> views = new EnumMap<>(Metric.class);
+  private final JudgeView view;
+  private final Map<Metric, ForecastRule> forecasts = new EnumMap<>(Metric.class);
 
-  ShardObserver(RuleSettings settings, Histories histories) {
+  ShardObserver(RuleSettings settings, JudgeView view) {
     this.settings = settings;
-    this.histories = histories;
+    this.view = view;
+  }
+
+  /** Only adds to the histories. */
+  void learn(ClusterFacts facts) {
+    remember(facts, new ShardObservations(facts, settings, Map.of()));
   }
 
   List<Observation> observe(ClusterFacts facts, AlertSet before) {
     var rules = new ShardObservations(facts, settings, before.asPriors(settings.debounce()));
-    rules.shards().forEach(heat -> histories.notePeak(heat.writes(), facts.now()));
+    rules.shards().forEach(heat -> view.histories.notePeak(heat.writes(), facts.now()));
     List<Observation> observed = new ArrayList<>(rules.ofHeat());
     if (facts.now() % LoadHistory.SAMPLE_SECONDS == 0) {
-      Map<Metric, ForecastRule> forecasts = new EnumMap<>(Metric.class);
-      for (Metric metric : Metric.values()) {
-        Map<String, LoadHistory> all =
-            histories.add(facts.now(), metric, rules.isBlindTo(metric), rules.shards());
-        LongViews its = views.computeIfAbsent(metric, any -> new LongViews());
-        its.keepOnly(all.keySet());
-        forecasts.put(
-            metric,
-            new ForecastRule(settings.with(settings.shards().in(metric)), all, its, facts.now()));
-      }
-      histories.keepOnly(rules.shards());
+      remember(facts, rules);
       observed.addAll(rules.ofTrends(forecasts));
+      view.forecasting.setTo(forecasting());
     }
     return observed;
   }
@@ -54,6 +52,41 @@ final class ShardObserver {
    * Leaves a hole in the histories for a gap, and for the time that the window takes to fill again.
    */
   void bridge(long from, long until) {
-    histories.bridge(from, until + settings.shards().windowSeconds() - Slices.SECONDS);
+    long end = until + settings.shards().windowSeconds() - Slices.SECONDS;
+    view.histories.bridge(from, end);
+    view.sources.bridge(from, end);
+  }
+
+  private void remember(ClusterFacts facts, ShardObservations rules) {
+    for (Metric metric : facts.rates().byMetric().keySet()) {
+      forecasts.put(
+          metric,
+          new ForecastRule(
+              settings.with(settings.shards().in(metric)),
+              facts.shape(),
+              view.histories.add(facts.now(), metric, rules.isBlindTo(metric), rules.shards()),
+              view.sources.add(facts, metric),
+              forecasts.get(metric)));
+    }
+    view.histories.keepOnly(facts.shape());
+  }
+
+  private Map<String, Status.Forecasting> forecasting() {
+    Map<String, Outlook> gravest = new HashMap<>();
+    Map<String, Status.Forecasting> all = new HashMap<>();
+    forecasts.forEach(
+        (metric, rule) ->
+            rule.outlooks()
+                .forEach(
+                    (shard, outlook) -> {
+                      Outlook before = gravest.get(shard);
+                      if (!gravest.merge(shard, outlook, Outlook::graver).equals(before)) {
+                        all.put(
+                            shard,
+                            new Status.Forecasting(
+                                metric, outlook instanceof NoTrend why ? why : null));
+                      }
+                    }));
+    return all;
   }
 }

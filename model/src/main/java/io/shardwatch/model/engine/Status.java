@@ -5,10 +5,13 @@ import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.facts.load.ClusterLoad;
 import io.shardwatch.model.facts.load.Load;
 import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.facts.load.SourceLoads;
 import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.facts.window.KeyStatus;
 import io.shardwatch.model.mongo.routing.Episode;
 import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.forecast.NoTrend;
+import io.shardwatch.model.rules.recurrence.Recurrence;
 import io.shardwatch.model.summary.fold.ShardCounts;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +41,7 @@ public record Status(
     Load load,
     List<ShardRate> shards,
     List<KeyStatus> keys,
+    SourceLoads tenants,
     List<Alert> firing,
     List<Episode> activity) {
 
@@ -58,6 +62,8 @@ public record Status(
    * days.
    *
    * @param readings as the rules see them, in each metric that is known
+   * @param historySeconds how far back its history of writes goes
+   * @param pattern of its hot spells, if they show one
    */
   public record ShardRate(
       String shard,
@@ -65,7 +71,19 @@ public record Status(
       double hotLine,
       double peak,
       @Nullable Double capacity,
-      Map<Metric, Symptom.Reading> readings) {}
+      Map<Metric, Symptom.Reading> readings,
+      Forecasting forecasting,
+      long historySeconds,
+      @Nullable Recurrence pattern) {}
+
+  /**
+   * Why a shard has no forecast, in the metric that comes nearest to one.
+   *
+   * @param why null where it has one, or will once that has held
+   */
+  public record Forecasting(Metric metric, @Nullable NoTrend why) {
+    static final Forecasting NOT_YET = new Forecasting(Metric.WRITES, NoTrend.TOO_LITTLE_HISTORY);
+  }
 
   /** How often the feed has lost events, and from when until when it last did. */
   public record Gaps(long count, long lastFrom, long lastUntil) {}

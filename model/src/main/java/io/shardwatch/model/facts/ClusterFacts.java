@@ -7,6 +7,8 @@ import io.shardwatch.model.facts.load.Load;
 import io.shardwatch.model.facts.load.LoadTable;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
+import io.shardwatch.model.facts.load.SourceLoad;
+import io.shardwatch.model.facts.load.SourceLoads;
 import io.shardwatch.model.facts.load.ZoneShares;
 import io.shardwatch.model.facts.window.KeyStatus;
 import io.shardwatch.model.facts.window.KeyWindows;
@@ -18,7 +20,9 @@ import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.Shard;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,7 @@ public final class ClusterFacts {
   private final Load load;
   private final LoadTable rates;
   private final Map<String, CollectionRouting> routings = new HashMap<>();
+  private @Nullable SourceLoads tenants;
 
   /**
    * @param watchedFrom the first slice, or the first after the last gap in the feed
@@ -63,7 +68,9 @@ public final class ClusterFacts {
             });
   }
 
-  private ClusterFacts(ClusterFacts idle, long now, ClusterShape shape, Rates writes) {
+  private ClusterFacts(
+      ClusterFacts idle, long now, ClusterShape shape, Rates writes, SourceLoads parts) {
+    tenants = parts;
     catalog = idle.catalog;
     scope = idle.scope;
     windows = idle.windows;
@@ -75,8 +82,9 @@ public final class ClusterFacts {
   }
 
   /** For recorded rates, which tell nothing of collections or of other metrics. */
-  public ClusterFacts withWriteRates(long time, ClusterShape shards, Map<String, Double> writes) {
-    return new ClusterFacts(this, time, shards, Rates.free(writes));
+  public ClusterFacts withWriteRates(
+      long time, ClusterShape shards, Map<String, Double> writes, SourceLoads parts) {
+    return new ClusterFacts(this, time, shards, Rates.free(writes), parts);
   }
 
   /** False for {@link #withWriteRates}. */
@@ -126,6 +134,29 @@ public final class ClusterFacts {
             metric == Metric.WRITES
                 ? load.written().ratesOf(namespace)
                 : load.byShard(metric, namespace));
+  }
+
+  /** The busiest tenants of the shard window. This decodes sketches, and so is costly. */
+  public SourceLoads tenants() {
+    if (tenants == null) {
+      tenants = TenantCount.of(this, windows.joinedFields());
+    }
+    return tenants;
+  }
+
+  /** The busiest collections of the shard window. */
+  public SourceLoads collections(Metric metric) {
+    if (load.isBlindTo(metric) || load.byShard(metric).size() < load.shards().size()) {
+      return SourceLoads.UNKNOWN;
+    }
+    List<SourceLoad> all = new ArrayList<>();
+    for (String namespace : load.namespaces()) {
+      SourceLoad its = SourceLoad.exact(namespace, ratesOf(metric, namespace));
+      if (its.rate() > 0) {
+        all.add(its);
+      }
+    }
+    return SourceLoads.busiestOf(all, 0);
   }
 
   public ZoneShares zonesOf(String namespace) {

@@ -19,7 +19,8 @@ public sealed interface Cause {
     SLOW_OPERATIONS,
     SLOW_SHARD,
     TIME_SERIES,
-    SWEEP
+    SWEEP,
+    HOT_TENANT
   }
 
   /** The collection behind most of the excess. */
@@ -35,6 +36,19 @@ public sealed interface Cause {
     @Override
     public Kind kind() {
       return Kind.HOT_KEY;
+    }
+  }
+
+  /**
+   * A value of the key's first field, which its other fields can divide.
+   *
+   * @param share of the collection's writes
+   */
+  record HotTenant(String namespace, KeyPattern key, KeyValue value, double share)
+      implements Cause {
+    @Override
+    public Kind kind() {
+      return Kind.HOT_TENANT;
     }
   }
 

@@ -1,5 +1,7 @@
 package io.shardwatch.model.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.evidence.KeyProfile;
@@ -7,8 +9,11 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.PolledLoad;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.facts.load.ShardHeat;
+import io.shardwatch.model.facts.load.SourceLoad;
 import io.shardwatch.model.facts.reads.ReadSample;
 import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.polls.InProgress;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.rules.Cause.UnplacedReads.Why;
@@ -18,8 +23,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds why a shard takes more than its share, in any metric. */
@@ -30,18 +37,59 @@ record Diagnosis(ClusterFacts facts, RuleSettings settings) {
   /** Of a shard's reads, the share at each end that a named range leaves out. */
   private static final double TAIL = 0.1;
 
+  /** As long as heat has lasted when its alert fires, by default. */
+  private static final long CLIENT_SECONDS = 120;
+
+  /** Fewer operations than this could be anybody's, by chance. */
+  private static final int MIN_SIGHTINGS = 5;
+
+  private static final int MAX_CLIENTS = 3;
+
+  Origin originOf(Excess excess, Symptom.Reading reading) {
+    SourceLoad tenant = excess.tenant();
+    return new Origin(
+        tenant == null
+            ? null
+            : new Origin.Tenant(
+                tenant.source().name(),
+                requireNonNull(tenant.source().value()),
+                Math.min(1, tenant.byShard().on(excess.shard()) / reading.rate())),
+        clientsOf(excess, reading.metric()));
+  }
+
+  /** Those with operations of the metric's kind, on the blamed collection and that shard. */
+  private List<Origin.Client> clientsOf(Excess excess, Metric metric) {
+    Map<List<String>, Long> seen =
+        facts.catalog().polls().between(facts.now() - CLIENT_SECONDS, facts.now()).stream()
+            .flatMap(poll -> poll.inProgress().stream())
+            .filter(
+                one ->
+                    one.shard().equals(excess.shard())
+                        && one.namespace().equals(excess.namespace()))
+            .filter(one -> metric == Metric.BUSY_TIME || one.writes() == (metric != Metric.READS))
+            .collect(
+                Collectors.groupingBy(
+                    one -> List.of(one.application(), one.operation()),
+                    Collectors.summingLong(InProgress::seen)));
+    double all = seen.values().stream().mapToLong(Long::longValue).sum();
+    return seen.entrySet().stream()
+        .filter(any -> all >= MIN_SIGHTINGS)
+        .map(
+            one ->
+                new Origin.Client(one.getKey().get(0), one.getKey().get(1), one.getValue() / all))
+        .sorted(
+            Comparator.<Origin.Client>comparingDouble(client -> -client.share())
+                .thenComparing(Origin.Client::application)
+                .thenComparing(Origin.Client::operation))
+        .limit(MAX_CLIENTS)
+        .toList();
+  }
+
   /**
-   * Null if the shard window has no load to blame.
-   *
    * @param earlier the cause that the alert has named so far
    */
-  @Nullable Cause causeOf(Symptom.OfShard symptom, ShardHeat heat, @Nullable Cause earlier) {
-    Excess excess = Excess.behind(symptom, facts);
-    if (excess == null) {
-      return null;
-    }
+  Cause causeOf(Excess excess, Metric metric, ShardHeat heat, @Nullable Cause earlier) {
     String namespace = excess.namespace();
-    Metric metric = symptom.metric();
     if (metric == Metric.WRITE_BYTES && !heat.follows(metric, NEARLY)) {
       return largeWrites(excess);
     }
@@ -110,7 +158,27 @@ record Diagnosis(ClusterFacts facts, RuleSettings settings) {
                         key.rules(),
                         longer == null ? key.rules() : key.rules().on(longer))
                     .causeOf(excess, earlier))
-        .orElseGet(() -> new Cause.HotRange(namespace));
+        .filter(cause -> !(cause instanceof Cause.HotRange))
+        .orElseGet(() -> inTheRanges(excess, layout.pattern()));
+  }
+
+  /** Busy ranges are one tenant's if it takes enough of that collection. */
+  private Cause inTheRanges(Excess excess, KeyPattern key) {
+    String namespace = excess.namespace();
+    SourceLoad tenant = excess.tenant();
+    double rate = tenant == null ? 0 : tenant.byCollection().getOrDefault(namespace, 0.0);
+    if (tenant == null || !(excess.tenantRises() || (rate > 0 && excess.isExplainedBy(rate)))) {
+      return new Cause.HotRange(namespace);
+    }
+    KeyValue value = requireNonNull(tenant.source().value());
+    double share = rate / facts.ratesOf(Metric.WRITES, namespace).sum();
+    if (key.size() > 1) {
+      return new Cause.HotTenant(namespace, key, value, share);
+    }
+    // Only a rising value is blamed before it has the share that the key rules allow.
+    return excess.tenantRises()
+        ? new Cause.HeavyValue(namespace, key, value, share)
+        : new Cause.HotRange(namespace);
   }
 
   private Cause inTheReads(Excess excess, KeyPattern key) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cause for the symptom of a shard; that of a key is its own cause, and rates alone show
  *     none
+ * @param origin for the symptom of a shard, where it is known
  * @param lapse null while the rule holds. Otherwise the symptom is of the past.
  * @param pattern for a hot shard whose spells show one
  */
@@ -18,18 +19,19 @@ public record Finding(
     Severity severity,
     Symptom symptom,
     @Nullable Cause cause,
+    @Nullable Origin origin,
     @Nullable Lapse lapse,
     @Nullable Recurrence pattern) {
   public Finding(Severity severity, Symptom symptom, @Nullable Cause cause) {
-    this(severity, symptom, cause, null, null);
+    this(severity, symptom, cause, null, null, null);
   }
 
   public Finding with(@Nullable Lapse latest) {
-    return new Finding(severity, symptom, cause, latest, pattern);
+    return new Finding(severity, symptom, cause, origin, latest, pattern);
   }
 
   public Finding withPattern(@Nullable Recurrence latest) {
-    return new Finding(severity, symptom, cause, lapse, latest);
+    return new Finding(severity, symptom, cause, origin, lapse, latest);
   }
 
   /**

@@ -38,6 +38,7 @@ record KeyDiagnosis(KeyEvidence evidence, KeyRules recent, KeyRules longer) {
     KeyProfile.TopValue top =
         profile.wholeKey().top().stream()
             .filter(value -> excess.shard().equals(value.shard()) && value.share() >= minShare)
+            .filter(value -> excess.mayBlame(value.key()))
             .findFirst()
             .orElse(null);
     Edge edge =

@@ -8,31 +8,34 @@ import java.util.Map;
  * Every number that decides an alert.
  *
  * @param overrides applied in order, so that a later one wins
+ * @param joinedFields for key fields that hold the same tenants, the one name that they go by
  */
 public record RuleSettings(
     Debounce debounce,
     ShardLimits shards,
     ForecastLimits forecast,
     KeyLimits keys,
-    List<CollectionOverride> overrides) {
+    List<CollectionOverride> overrides,
+    Map<String, String> joinedFields) {
   public static final RuleSettings DEFAULT =
       new RuleSettings(
           Debounce.DEFAULT,
           ShardLimits.DEFAULT,
           ForecastLimits.DEFAULT,
           KeyLimits.DEFAULT,
-          List.of());
+          List.of(),
+          Map.of());
 
   public RuleSettings withCapacities(Map<String, Double> capacities) {
     return with(shards.withCapacities(capacities));
   }
 
   public RuleSettings with(ShardLimits other) {
-    return new RuleSettings(debounce, other, forecast, keys, overrides);
+    return new RuleSettings(debounce, other, forecast, keys, overrides, joinedFields);
   }
 
   public RuleSettings with(Debounce other) {
-    return new RuleSettings(other, shards, forecast, keys, overrides);
+    return new RuleSettings(other, shards, forecast, keys, overrides, joinedFields);
   }
 
   /** With the shard window and the key window both that long. */
@@ -50,7 +53,8 @@ public record RuleSettings(
             keys.valuesPerShard(),
             keys.warningLoad(),
             keys.jumbo()),
-        overrides);
+        overrides,
+        joinedFields);
   }
 
   public KeyLimits keysOf(String namespace) {

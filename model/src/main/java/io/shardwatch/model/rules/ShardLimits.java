@@ -84,6 +84,15 @@ public record ShardLimits(
         skewLine(load), requireNonNullElse(capacityOf(load.shard()), Double.POSITIVE_INFINITY));
   }
 
+  /** No shard is hot below this, if none takes less than that rate. */
+  public double lowestLineBeside(double lowestRate) {
+    double line = Math.max(minRate(), hotRatio * lowestRate);
+    for (double capacity : capacities().values()) {
+      line = Math.min(line, capacity);
+    }
+    return line;
+  }
+
   double skewLine(ShardLoad load) {
     return load.peers().isEmpty()
         ? Double.POSITIVE_INFINITY

@@ -71,10 +71,7 @@ public final class ShardObservations {
         (metric, load, strictness) ->
             requireNonNull(rules.get(metric))
                 .judge(
-                    load,
-                    facts.shape().newcomers().contains(load.shard()),
-                    priorOf(AlertKey.hotShard(load.shard())).firing() != null,
-                    strictness));
+                    load, priorOf(AlertKey.hotShard(load.shard())).firing() != null, strictness));
   }
 
   /** Whether so many writes are missing that calm in the metric cannot be believed. */
@@ -187,12 +184,26 @@ public final class ShardObservations {
             && before.symptom() instanceof Symptom.HotShard was
             && symptom.reading().rate() < FADING * was.reading().rate();
     // As heat fades, any other collection may come to have the most excess.
-    Cause cause = fading ? earlier : new Diagnosis(facts, settings).causeOf(symptom, heat, earlier);
-    return cause == null && facts.knowsCollections()
-        ? Optional.empty()
-        : Optional.of(
-            new Observation.Holds(
-                new Finding(holds.severity(), symptom, cause), fading, heldSince));
+    if (fading || !facts.knowsCollections()) {
+      Origin origin = before == null ? null : before.origin();
+      return Optional.of(
+          new Observation.Holds(
+              new Finding(holds.severity(), symptom, earlier, origin, null, null),
+              fading,
+              heldSince));
+    }
+    var diagnosis = new Diagnosis(facts, settings);
+    return Optional.ofNullable(Excess.behind(symptom, facts))
+        .map(
+            excess ->
+                new Finding(
+                    holds.severity(),
+                    symptom,
+                    diagnosis.causeOf(excess, symptom.metric(), heat, earlier),
+                    diagnosis.originOf(excess, symptom.reading()),
+                    null,
+                    null))
+        .map(finding -> new Observation.Holds(finding, false, heldSince));
   }
 
   private PriorAlert priorOf(AlertKey key) {

@@ -2,6 +2,7 @@ package io.shardwatch.model.rules;
 
 import io.shardwatch.model.facts.evidence.ValueSize;
 import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.facts.load.Source;
 import io.shardwatch.model.facts.trend.Edge;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
@@ -97,7 +98,8 @@ public sealed interface Symptom {
 
   /**
    * @param toCapacity whether the line that it will reach is its capacity
-   * @param rise how much its rate has grown during the trend
+   * @param rise how much the trend has lately added to its rate
+   * @param source whose rise it is; null where only the shard's total shows it
    */
   record Heating(
       Reading reading,
@@ -105,7 +107,8 @@ public sealed interface Symptom {
       Forecast.Course course,
       double rise,
       long trendSeconds,
-      Expectation expectation)
+      Expectation expectation,
+      @Nullable Source source)
       implements OfShard {
     @Override
     public AlertKind kind() {

@@ -21,6 +21,7 @@ import io.shardwatch.model.testing.ModelCluster;
 import io.shardwatch.model.testing.ModelCollection;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -169,7 +170,8 @@ class FollowThroughTest {
             ShardLimits.DEFAULT,
             ForecastLimits.DEFAULT,
             KeyLimits.DEFAULT,
-            List.of()));
+            List.of(),
+            Map.of()));
     ModelCollection notes = cluster.sharded("db.notes", "{k: 1}").writes(10, 1500, 1501);
     Plan plan = cluster.play(260).planOf(notes);
     cluster.carryOut(plan, plan.steps().subList(0, 2));
@@ -194,7 +196,8 @@ class FollowThroughTest {
                     NamespaceGlob.parse("db.log"),
                     limits -> limits,
                     Set.of(AlertKind.HOT_SHARD),
-                    Instant.MAX))));
+                    Instant.MAX)),
+            Map.of()));
     ModelCollection log = cluster.unsharded("db.log");
     orders.writes(100, 200, 700);
     cluster.play(215);

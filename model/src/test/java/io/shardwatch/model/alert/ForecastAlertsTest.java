@@ -95,7 +95,8 @@ class ForecastAlertsTest {
             Forecast.Course.STEADY,
             50,
             trendSeconds,
-            Expectation.in(START, 86_400, 2)),
+            Expectation.in(START, 86_400, 2),
+            null),
         null);
   }
 }

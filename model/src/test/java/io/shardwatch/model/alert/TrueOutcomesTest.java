@@ -105,7 +105,8 @@ class TrueOutcomesTest {
             Forecast.Course.STEADY,
             60,
             600,
-            Expectation.in(900, 0, 1));
+            Expectation.in(900, 0, 1),
+            null);
 
     assertThat(new FindingText(KeyValues.shown()).of(new Finding(Severity.WARNING, heating, null)))
         .endsWith("and is over the hot line of 112 writes/s.");

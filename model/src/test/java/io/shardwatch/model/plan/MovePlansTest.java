@@ -153,7 +153,12 @@ class MovePlansTest extends Planning {
             Instant.MAX);
     cluster.settings(
         new RuleSettings(
-            usual.debounce(), usual.shards(), usual.forecast(), usual.keys(), List.of(muted)));
+            usual.debounce(),
+            usual.shards(),
+            usual.forecast(),
+            usual.keys(),
+            List.of(muted),
+            Map.of()));
     ModelCollection orders =
         cluster
             .sharded("db.orders", "{k: 1}")

@@ -11,9 +11,9 @@ import io.shardwatch.model.facts.trend.Direction;
 import io.shardwatch.model.facts.trend.Edge;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Balancing;
+import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.Storage;
 import io.shardwatch.model.rules.forecast.LoadHistory;
-import io.shardwatch.model.rules.forecast.LongViews;
 import io.shardwatch.model.testing.Fixtures;
 import java.util.List;
 import java.util.Map;
@@ -173,8 +173,13 @@ class RulesTest {
     RuleSettings settings =
         RuleSettings.DEFAULT.withCapacities(capacity == null ? Map.of() : Map.of("*", capacity));
     Verdict verdict =
-        new ForecastRule(settings, Map.of("a", history), new LongViews(), 90 * 60)
-            .judge(new ShardLoad("a", 160, List.of("b"), 100), false, hot, Strictness.TO_FIRE);
+        new ForecastRule(
+                settings,
+                ClusterShape.ofShards(List.of("a", "b"), shard -> Long.MIN_VALUE, 0),
+                Map.of("a", history),
+                List.of(),
+                null)
+            .judge(new ShardLoad("a", 160, List.of("b"), 100), hot, Strictness.TO_FIRE);
 
     assertThat(
             verdict instanceof Verdict.Holds holds

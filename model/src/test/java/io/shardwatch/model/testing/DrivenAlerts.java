@@ -8,6 +8,7 @@ import io.shardwatch.model.engine.JudgeState;
 import io.shardwatch.model.engine.JudgeStore;
 import io.shardwatch.model.engine.JudgeView;
 import io.shardwatch.model.facts.ClusterFacts;
+import io.shardwatch.model.facts.load.SourceLoads;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.ClusterShape;
@@ -51,7 +52,10 @@ public final class DrivenAlerts {
     var store = new JudgeStore(shelves);
     ClusterFacts facts =
         idle.withWriteRates(
-            now, ClusterShape.ofShards(Set.of("a"), shard -> 0, now), Map.of("a", 1.0));
+            now,
+            ClusterShape.ofShards(Set.of("a"), shard -> 0, now),
+            Map.of("a", 1.0),
+            SourceLoads.NONE);
     AlertChanges after =
         Lifecycle.step(
             store.state().alerts(), List.of(observed), PlanSet.NONE, facts, RuleSettings.DEFAULT);

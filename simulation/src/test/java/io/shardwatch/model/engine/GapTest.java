@@ -21,6 +21,7 @@ import io.shardwatch.model.summary.fold.Fold;
 import io.shardwatch.simulation.Simulation;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,7 +58,8 @@ class GapTest {
             ShardLimits.DEFAULT,
             ForecastLimits.DEFAULT,
             KeyLimits.DEFAULT,
-            List.of());
+            List.of(),
+            Map.of());
     var eager = new Replay(simulation.catalog(), Scope.ALL, settings);
     long from = START + 304;
     var gap = new FeedRecord.Gap(ClusterTime.of(from, 0), ClusterTime.of(from + seconds, 0));

@@ -75,7 +75,7 @@ class ClearingTest {
         new Finding(
             Severity.WARNING,
             new Symptom.Heating(
-                reading, false, Forecast.Course.STEADY, 30, 600, Expectation.in(120, 300, 2)),
+                reading, false, Forecast.Course.STEADY, 30, 600, Expectation.in(120, 300, 2), null),
             null);
     alerts.holds(forecast, 0);
     alerts.holds(forecast, 120);

@@ -97,7 +97,7 @@ public record ClusterLoad(
   }
 
   private long allLate() {
-    return late.values().stream().mapToLong(Long::longValue).sum();
+    return late.isEmpty() ? 0 : late.values().stream().mapToLong(Long::longValue).sum();
   }
 
   static boolean isNotable(long missing, long seen) {

@@ -28,6 +28,10 @@ public record RatePeaks(double peak, long peakAt, double usualDailyPeak, double 
       byDay.merge((now - 1) / DAY, rate, Math::max);
     }
 
+    public boolean isEmpty() {
+      return byDay.isEmpty();
+    }
+
     /** Needs at least one rate. */
     public RatePeaks build() {
       List<Double> daily = byDay.values().stream().sorted().toList();

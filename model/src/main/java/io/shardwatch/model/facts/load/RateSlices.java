@@ -3,9 +3,8 @@ package io.shardwatch.model.facts.load;
 import io.shardwatch.model.Slices;
 import java.time.Duration;
 import java.util.IntSummaryStatistics;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Walks through a series a slice at a time, and says which shards exist and what they take. */
 public final class RateSlices {
@@ -53,33 +52,36 @@ public final class RateSlices {
   }
 
   /**
-   * The mean rate of each shard that exists. Slices must be asked for in order. Empty in a hole:
-   * without one shard's rate, the others' peers are not known either.
+   * The mean rate of each column, or NaN for a shard that does not exist then. Slices must be asked
+   * for in order. Null in a hole: without one shard's rate, the others' peers are not known either.
    */
-  public Map<String, Double> ratesIn(long slice) {
+  public double @Nullable [] ratesIn(long slice) {
     long end = slice + Slices.SECONDS;
     while (row < ends.length && ends[row] <= slice) {
       row++;
     }
-    var sums = new double[joined.length];
+    var rates = new double[joined.length + series.parts().size()];
     long covered = 0;
     for (int i = row; i < ends.length && series.rows().get(i).second() < end; i++) {
       RateSeries.Row part = series.rows().get(i);
       long seconds = Math.min(end, ends[i]) - Math.max(slice, part.second());
       covered += seconds;
-      for (int shard = 0; shard < sums.length; shard++) {
-        sums[shard] += seconds * part.rates()[shard];
+      for (int column = 0; column < rates.length; column++) {
+        rates[column] += seconds * part.rates()[column];
       }
     }
-    Map<String, Double> rates = new LinkedHashMap<>();
-    for (int shard = 0; shard < sums.length; shard++) {
-      if (joined[shard] <= slice && end <= left[shard]) {
-        if (covered == 0 || Double.isNaN(sums[shard])) {
-          return Map.of();
-        }
-        rates.put(series.shards().get(shard), sums[shard] / covered);
-      }
+    for (int column = 0; column < rates.length; column++) {
+      rates[column] /= covered;
     }
-    return rates;
+    boolean any = false;
+    for (int shard = 0; shard < joined.length; shard++) {
+      boolean exists = joined[shard] <= slice && end <= left[shard];
+      if (exists && Double.isNaN(rates[shard])) {
+        return null;
+      }
+      rates[shard] = exists ? rates[shard] : Double.NaN;
+      any |= exists;
+    }
+    return any ? rates : null;
   }
 }

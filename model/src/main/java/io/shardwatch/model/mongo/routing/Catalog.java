@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,6 +112,14 @@ public final class Catalog {
   public @Nullable Layout layoutAt(String namespace, ClusterTime time) {
     Layout layout = layoutsByName.at(namespace, time);
     return layout == null || isGone(layout, time) ? null : layout;
+  }
+
+  public List<Layout> shardedAt(ClusterTime time) {
+    return layoutsByName.keys().stream()
+        .sorted()
+        .flatMap(namespace -> Stream.ofNullable(layoutAt(namespace, time)))
+        .filter(Layout::sharded)
+        .toList();
   }
 
   @Nullable Layout layoutAt(UUID uuid, ClusterTime time) {

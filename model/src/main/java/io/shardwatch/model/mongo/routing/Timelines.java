@@ -4,6 +4,7 @@ import io.shardwatch.model.ClusterTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -31,6 +32,10 @@ final class Timelines<K, E extends CatalogEntry> {
   void remove(E entry) {
     List<E> rest = others(entry).toList();
     bySubject.compute(subject.apply(entry), (key, old) -> rest.isEmpty() ? null : rest);
+  }
+
+  Set<K> keys() {
+    return bySubject.keySet();
   }
 
   List<E> of(K key) {

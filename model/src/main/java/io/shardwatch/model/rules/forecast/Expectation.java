@@ -12,15 +12,6 @@ public record Expectation(long madeAt, long at, long earliest, long latest) {
         now + Math.round(seconds * factor));
   }
 
-  /** With the time to go, and both ends of its range, multiplied. */
-  Expectation stretched(double factor) {
-    return new Expectation(
-        madeAt,
-        madeAt + Math.round(factor * (at - madeAt)),
-        madeAt + Math.round(factor * (earliest - madeAt)),
-        madeAt + Math.round(factor * (latest - madeAt)));
-  }
-
   /** Whether the line had been crossed when this was made. */
   public boolean isReached() {
     return at == madeAt;

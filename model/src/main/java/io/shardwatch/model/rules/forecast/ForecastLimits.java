@@ -6,9 +6,9 @@ import java.time.Duration;
  * When a trend is worth a warning.
  *
  * @param lookAhead how many times as far as the trend has lasted
- * @param significance how many times its usual wander a shard must have risen
+ * @param significance the strength that a climb must have
  */
 public record ForecastLimits(double lookAhead, long horizonSeconds, double significance) {
   public static final ForecastLimits DEFAULT =
-      new ForecastLimits(2, Duration.ofDays(30).toSeconds(), 4.2);
+      new ForecastLimits(4, Duration.ofDays(30).toSeconds(), 4.2);
 }

@@ -1,182 +1,162 @@
 package io.shardwatch.model.rules.forecast;
 
 import io.shardwatch.model.Strictness;
+import io.shardwatch.model.facts.load.Source;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Says whether a shard is on its way to a line.
+ * Says whether a shard is on its way to one line. It looks for a {@link Climb} in the shard's
+ * pressure, and in the load of each tenant or collection on it. A climb counts if it is steady, has
+ * outgrown its {@link Precedent}, and has its {@link Arrival} in sight.
  *
- * <p>A {@link Rise} on top of its {@link Habit} counts if it is steady, stands out from the shard's
- * usual {@link Wander}, reaches the line within the look-ahead, and is no step or burst. It is sure
- * once it has also outgrown the shard's earlier {@link PastRises}.
- *
- * @param others the other shards beside the same line
+ * @param pressure the trends of that history beside that line
  * @param filling whether the shard is new, and so is expected to rise to its peers' level
  * @param strictness relaxes the tests while the forecast is firing
  */
 public record Forecaster(
     ForecastLimits limits,
-    Pressure pressure,
-    Supplier<List<Pressure>> others,
+    LoadHistory history,
+    Line line,
+    Trends pressure,
     boolean filling,
     Strictness strictness) {
-  private static final double MIN_STEADINESS = 0.2;
-  private static final double MIN_KEPT = 0.6;
-  private static final double KEPT_FOR_SURE = 0.86;
+  /** A climb with this share of the significance is told as one that may reach the line. */
+  private static final double UNSURE = 0.8;
 
-  /** A rise of days that has levelled off still fits a line for days more. */
-  private static final double PACE_FOR_SURE = 0.4;
-
-  /** The five working days alone can look like a trend, and so can two bursts. */
-  private static final int PEAKS_FOR_SURE = 6;
-
-  /** To be sure of a rise that is half way takes this many times the significance that shows it. */
-  private static final double SURE_HALF_WAY = 1.07;
-
-  /** A distant crossing needs more evidence: needed = base × (timeToGo / riseDuration)^0.2. */
-  private static final double SURE_POWER = 0.2;
-
-  private static final double NEAREST = 0.25;
+  /** A shard that has gained less than this share of its line is not said to be rising. */
+  private static final double NOTICEABLE = 0.1;
 
   /**
-   * The highest past rises are taken to be this many times the wander, where that makes it larger.
+   * A tenant or a collection, and where its load is now.
+   *
+   * @param own the share of that load which is on the shard
+   * @param net the same, less the room that its load on the peers makes
    */
-  private static final double WANDERS_IN_A_SWELL = 5;
+  public record Part(Source source, Trends trends, double own, double net) {}
 
-  /** A shorter rise is taken for a burst, and one under twice as long is not sure to be none. */
-  private static final long BURST_SECONDS = 900;
+  private record Strong(Candidate candidate, boolean sure) {}
 
-  /** Unless it is this many times as high as any before. */
-  private static final double BURSTS_OUTGROWN = 2.2;
-
-  private static final double CHANCE_TO_SAY_ACCELERATING = 0.9;
-
-  /** The best forecast, or else why the nearest miss is none. */
-  public Outlook outlook(long now) {
-    if (pressure.minutes().size() <= Rise.MIN_BUCKETS
-        || Double.isNaN(pressure.history().minutes().recentRate(1))) {
-      return NoTrend.TOO_LITTLE_HISTORY;
-    }
-    List<Forecast> found = new ArrayList<>();
-    NoTrend nearest = NoTrend.NO_STEADY_RISE;
-    for (Rise rise : pressure.rises()) {
-      Outlook outlook = outlook(now, new Appraisal(pressure, rise));
-      if (outlook instanceof Forecast forecast) {
-        found.add(forecast);
-      } else if (outlook instanceof NoTrend reason && reason.compareTo(nearest) > 0) {
-        nearest = reason;
+  /** The best forecast, or else why the shard's own nearest miss is none. */
+  public Outlook outlook(List<Part> parts) {
+    List<Strong> strong = new ArrayList<>();
+    Outlook miss = NoTrend.TOO_LITTLE_HISTORY;
+    double usualLine = parts.isEmpty() ? 0 : usualLine();
+    for (int i = 0; i < pressure.climbs().size(); i++) {
+      Climb own = pressure.climbs().get(i);
+      // A level or a daily peak that is at the line already is heat, and no news of the future.
+      if (own.top() >= 1) {
+        miss = Outlook.graver(miss, NoTrend.NO_LINE_AHEAD);
+      } else if (!Double.isNaN(own.height())) {
+        NoTrend why = weigh(new Candidate(own, null, 1, own.top()), strong);
+        miss = Outlook.graver(miss, own.height() < NOTICEABLE ? NoTrend.NOT_RISING : why);
+        for (Part part : parts) {
+          weigh(
+              new Candidate(part.trends.climbs().get(i), part, part.net / usualLine, own.top()),
+              strong);
+        }
       }
     }
-    return found.isEmpty() ? nearest : Collections.min(found, Forecast.FIRST).agreedWith(found);
+    // The tallest climb shows most of the rise, and so dates it best.
+    strong.sort(
+        Comparator.comparing((Strong one) -> !one.sure)
+            .thenComparingDouble(one -> -one.candidate.height()));
+    for (Strong one : strong) {
+      Forecast forecast = dated(one.candidate, one.sure);
+      if (forecast != null) {
+        return forecast;
+      }
+    }
+    return miss;
   }
 
-  private Outlook outlook(long now, Appraisal facts) {
-    Rise rise = facts.rise();
-    double ease = strictness.alreadyFiring() ? 0.5 : 1;
-    double start = facts.start(filling);
-    if (rise.steadiness() < ease * MIN_STEADINESS
-        || rise.level() - start < Rise.MIN_HEIGHT
-        || facts.shareKept() < ease * MIN_KEPT) {
-      return NoTrend.NO_STEADY_RISE;
+  /** Adds the climb to the strong ones if it is one, and says what may keep it from a forecast. */
+  private NoTrend weigh(Candidate candidate, List<Strong> strong) {
+    Climb climb = candidate.climb();
+    double steady = climb.fading() ? 0 : climb.leastStep();
+    // A forecast that is firing forgives one flat step, so that noise does not make it flap.
+    double step = strictness.alreadyFiring() ? climb.middleStep() : steady;
+    if (!(step > 0)) {
+      return NoTrend.NOT_STEADY;
     }
-    double gain = Wander.scaled(rise.level()) - Wander.scaled(start);
-    double enough = limits.significance() * strictness.scale() * strictness.scale();
-    double least = Math.min(enough, neededForSure(0));
-    // The scatter is known already, and turns most rises down.
-    double significance =
-        gain < least * rise.scatter() ? 0 : gain / facts.usualWander(others.get());
-    if (significance < least) {
-      return NoTrend.WITHIN_USUAL_WANDER;
+    double needed = UNSURE * limits.significance() * strictness.scale();
+    // A precedent takes long to find, and can only lower the strength.
+    if (candidate.strength(step, new Precedent(climb.foot(), climb.foot(), 0)) < needed) {
+      return NoTrend.WITHIN_NOISE;
     }
-    double reach =
-        Math.min(limits.lookAhead() * rise.seconds(), (double) limits.horizonSeconds())
-            / strictness.scale();
-    var crossing =
-        new Crossing(rise, pressure.view().habit(), 1 / facts.minutePeaks() - facts.lift(), now);
-    double toGo = crossing.straight(reach);
-    if (toGo >= reach || significance < Math.min(enough, neededForSure(toGo / rise.seconds()))) {
-      return NoTrend.TOO_FAR_OFF;
-    }
-    return unlessExplained(facts, crossing, toGo, significance);
-  }
-
-  private Outlook unlessExplained(
-      Appraisal facts, Crossing crossing, double toGo, double significance) {
-    Rise rise = facts.rise();
-    if (facts.peersKeepUp(toGo)) {
+    boolean ofAPart = candidate.part() != null;
+    double foot = ofAPart ? climb.foot() : Math.max(climb.foot(), peersLevel(climb));
+    if (ofAPart ? peersKeepUp(climb) : climb.top() <= foot) {
       return NoTrend.PEERS_KEEP_UP;
     }
-    if (facts.happenedOnEarlierDays()) {
-      return NoTrend.DAILY_PATTERN;
+    Precedent precedent = Precedent.outgrownBy(climb, foot, trendsOf(candidate).calmPast());
+    if (precedent == null) {
+      return NoTrend.USUAL_FOR_THE_HOUR;
     }
-    if (facts.isAStep()) {
-      return NoTrend.A_STEP;
+    if (candidate.strength(step, precedent) < needed) {
+      return NoTrend.WITHIN_NOISE;
     }
-    PastRises swells = facts.swells();
-    if (!strictness.alreadyFiring() && mayBeABurst(rise, swells, BURST_SECONDS)) {
-      return NoTrend.A_BURST;
+    strong.add(
+        new Strong(
+            candidate,
+            steady > 0 && candidate.strength(steady, precedent) >= limits.significance()));
+    return NoTrend.TOO_FAR_OFF;
+  }
+
+  private @Nullable Forecast dated(Candidate candidate, boolean sure) {
+    Arrival arrival =
+        Arrival.of(
+            candidate.climb(),
+            trendsOf(candidate).series(),
+            candidate.weight(),
+            pressure,
+            limits.lookAhead() / strictness.scale(),
+            limits.horizonSeconds());
+    if (arrival == null) {
+      return null;
     }
-    if (swells.isKnown() && rise.level() - swells.lately() < rise.height() / 2) {
-      return NoTrend.BACK_TO_USUAL;
-    }
-    if (swells.isKnown() && facts.pressureAt(crossing.now() + (long) toGo, swells.usual()) >= 1) {
-      return NoTrend.USUALLY_HOT;
-    }
-    List<Bend.Guess> guesses = Bend.guessesFor(rise);
+    Part part = candidate.part();
+    double unit = part == null ? line.rateBeside(history.minutes().recentPeerRate(1)) : part.own;
     return new Forecast(
-        pressure.line(),
-        crossing.expectation(guesses, toGo, 1.4 + 3 / significance),
-        courseOf(rise, guesses),
-        isSure(facts, swells, toGo, significance),
-        rise.seconds(),
-        rise.height());
+        line,
+        arrival.expectation(),
+        arrival.course(),
+        sure,
+        arrival.trendSeconds(),
+        candidate.climb().height() * unit,
+        part == null ? null : part.source);
   }
 
-  private boolean isSure(Appraisal facts, PastRises swells, double toGo, double significance) {
-    Rise rise = facts.rise();
-    if (rise.bucketSeconds() >= Habit.DAY / 4 && rise.latestPace() < PACE_FOR_SURE) {
-      return false;
-    }
-    if (rise.ofPeaks() && rise.fit().buckets() < PEAKS_FOR_SURE) {
-      return false;
-    }
-    double ahead = toGo / rise.seconds();
-    if (!swells.isKnown()) {
-      // The wander that is assumed for a short history is doubt enough.
-      return significance >= neededForSure(Math.min(1, ahead));
-    }
-    double needed = neededForSure(ahead);
-    return significance >= needed
-        && WANDERS_IN_A_SWELL * (rise.level() - swells.usual()) >= needed * swells.high()
-        && facts.shareKept() >= KEPT_FOR_SURE
-        && !mayBeABurst(rise, swells, 2 * BURST_SECONDS);
+  private Trends trendsOf(Candidate candidate) {
+    Part part = candidate.part();
+    return part == null ? pressure : part.trends;
   }
 
-  /** The nearer the line, the less it takes. */
-  private double neededForSure(double ahead) {
-    return SURE_HALF_WAY * limits.significance() * Math.pow(Math.max(NEAREST, ahead), SURE_POWER);
+  /** Over the last day, since a skew line is low at night and leaps with each peer's burst. */
+  private double usualLine() {
+    Tier day = history.tenMinutes();
+    double peers =
+        day.size() == 0 ? Double.NaN : day.recentPeerRate((int) (Series.DAY / day.bucketSeconds()));
+    return line.rateBeside(Double.isNaN(peers) ? history.minutes().recentPeerRate(1) : peers);
   }
 
-  private static boolean mayBeABurst(Rise rise, PastRises swells, long seconds) {
-    return swells.isKnown()
-        && rise.seconds() < seconds
-        && rise.level() - swells.usual() < BURSTS_OUTGROWN * swells.highest();
+  /** Catching up with the peers is no trend toward heat. */
+  private double peersLevel(Climb climb) {
+    // Beside a skew line, every rate of the peers gives the same pressure.
+    double peers = filling ? ofThePeers(climb).top() : 0;
+    return line.pressure(peers, peers);
   }
 
-  private static Forecast.Course courseOf(Rise rise, List<Bend.Guess> guesses) {
-    if (rise.ofPeaks()) {
-      return Forecast.Course.DAILY_PEAK;
-    }
-    double curved =
-        guesses.stream()
-            .filter(guess -> guess.bend().isCurved())
-            .mapToDouble(Bend.Guess::chance)
-            .sum();
-    return curved > CHANCE_TO_SAY_ACCELERATING
-        ? Forecast.Course.ACCELERATING
-        : Forecast.Course.STEADY;
+  /** Whether half of a source's rise is growth that the peers share, and so the skew line too. */
+  private boolean peersKeepUp(Climb climb) {
+    Climb peers = ofThePeers(climb);
+    return line instanceof Line.Skew
+        && climb.top() * peers.foot() / peers.top() < (climb.foot() + climb.top()) / 2;
+  }
+
+  private Climb ofThePeers(Climb climb) {
+    return Climb.of(history.toSeries((rate, peerRate) -> peerRate), climb.scale(), climb.end());
   }
 }

@@ -3,7 +3,7 @@ package io.shardwatch.model.rules.forecast;
 import io.shardwatch.model.facts.load.LoadSeries;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
+import java.util.function.DoubleBinaryOperator;
 
 /** One shard's load by the minute for 3 hours, by 10 minutes for 8 days and by 2 hours for 120. */
 public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
@@ -24,24 +24,17 @@ public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
     return minutes.size() == 0 ? this : plus(now, Double.NaN, Double.NaN);
   }
 
-  /**
-   * From the coarsest tier that has several buckets in each one asked for, so that it lags little.
-   */
-  Tier inBucketsOf(long seconds, int limit) {
-    Tier source =
-        seconds < tenMinutes.bucketSeconds()
-            ? minutes
-            : seconds <= twoHours.bucketSeconds() ? tenMinutes : twoHours;
-    return source.coarsened(seconds, limit);
+  /** How far back it reaches. */
+  public long seconds() {
+    return tiers().stream()
+        .mapToLong(tier -> tier.size() * tier.bucketSeconds())
+        .max()
+        .orElseThrow();
   }
 
   /** Finest first. */
   public List<Tier> tiers() {
     return List.of(minutes, tenMinutes, twoHours);
-  }
-
-  LongStream bucketLengths() {
-    return tiers().stream().mapToLong(Tier::bucketSeconds);
   }
 
   /** The buckets between two times, of the finest tier that still reaches back to the first. */
@@ -64,6 +57,15 @@ public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
       }
     }
     return buckets;
+  }
+
+  /** Between two times. NaN unless half of that time is known. */
+  public double meanRate(long from, long until) {
+    return toSeries((rate, peerRate) -> rate).mean(from, until);
+  }
+
+  Series toSeries(DoubleBinaryOperator value) {
+    return new Series(minutes.toTrack(value), tenMinutes.toTrack(value), twoHours.toTrack(value));
   }
 
   /** NaN for a hole. */

@@ -1,15 +1,14 @@
 package io.shardwatch.model.rules.forecast;
 
-/** Why there is no forecast. A later constant means that a fit passed more of the tests. */
+/** Why there is no forecast. A later constant means that a rise came nearer to one. */
 public enum NoTrend implements Outlook {
   TOO_LITTLE_HISTORY,
-  NO_STEADY_RISE,
-  WITHIN_USUAL_WANDER,
-  TOO_FAR_OFF,
+  /** The shard has neither peers nor a capacity, or is over its lines already. */
+  NO_LINE_AHEAD,
+  NOT_RISING,
+  NOT_STEADY,
+  WITHIN_NOISE,
   PEERS_KEEP_UP,
-  DAILY_PATTERN,
-  A_STEP,
-  A_BURST,
-  BACK_TO_USUAL,
-  USUALLY_HOT
+  USUAL_FOR_THE_HOUR,
+  TOO_FAR_OFF
 }

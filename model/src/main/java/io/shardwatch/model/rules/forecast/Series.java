@@ -2,69 +2,68 @@ package io.shardwatch.model.rules.forecast;
 
 import java.util.Arrays;
 
-/** Statistics of evenly spaced values, among which NaN is a hole. */
-final class Series {
-  private Series() {}
+/** One load over time, read as finely as it is still known. NaN stands for what is not known. */
+record Series(Track minutes, Track tenMinutes, Track twoHours) {
+  static final long DAY = 86_400;
 
-  /** Of the known values from one index up to another, clipped to the series; NaN without any. */
-  static double mean(double[] values, int from, int to) {
-    double sum = 0;
+  /** A week of earlier days has each weekday, so that Monday's rise is no news. */
+  static final int DAYS = 7;
+
+  double mean(long from, long until) {
+    return trackAt(from).mean(from, until);
+  }
+
+  /** The highest mean over a stretch of that length. */
+  double highest(long from, long until, long seconds) {
+    double highest = Double.NaN;
+    for (long end = until; end - seconds >= Math.max(from, start()); ) {
+      Track track = trackAt(end - seconds);
+      highest = higher(highest, track.mean(end - seconds, end));
+      end -= Math.max(seconds / 2, track.bucketSeconds());
+    }
+    return highest;
+  }
+
+  /** The median at that time of day, over the last days that had ended it before a time. */
+  double usual(long from, long until, long before) {
+    var days = new double[DAYS];
     int known = 0;
-    for (int i = Math.max(0, from); i < Math.min(values.length, to); i++) {
-      if (!Double.isNaN(values[i])) {
-        sum += values[i];
-        known++;
-      }
+    long back = daysBack(until, before);
+    for (int day = 0; day < DAYS; day++, back += DAY) {
+      days[known] = mean(from - back, until - back);
+      known += Double.isNaN(days[known]) ? 0 : 1;
     }
-    return sum / known;
+    return median(days, known);
   }
 
-  static double median(double[] values, int from, int to) {
-    return quantile(values, from, to, 0.5);
+  /** The whole days, in seconds, that take one time back to another or beyond. */
+  static long daysBack(long time, long before) {
+    return Math.max(1, Math.floorDiv(time - before + DAY - 1, DAY)) * DAY;
   }
 
-  static double max(double[] values, int from, int to) {
-    double max = Double.NaN;
-    for (int i = Math.max(0, from); i < Math.min(values.length, to); i++) {
-      max = values[i] > max || Double.isNaN(max) ? values[i] : max;
-    }
-    return max;
+  /** Of the first values, which it sorts. */
+  static double median(double[] values, int count) {
+    Arrays.sort(values, 0, count);
+    return count == 0 ? Double.NaN : (values[count / 2] + values[(count - 1) / 2]) / 2;
   }
 
-  static double quantile(double[] values, int from, int to, double share) {
-    int start = Math.max(0, Math.min(values.length, from));
-    double[] sorted =
-        Arrays.copyOfRange(values, start, Math.max(start, Math.min(values.length, to)));
-    int known = sort(sorted);
-    if (known == 0) {
-      return Double.NaN;
-    }
-    double rank = share * (known - 1);
-    int below = (int) rank;
-    return sorted[below]
-        + (rank - below) * (sorted[Math.min(known - 1, below + 1)] - sorted[below]);
+  /** Of two values, the one that is known, or else the higher. */
+  static double higher(double one, double other) {
+    return other > one || Double.isNaN(one) ? other : one;
   }
 
-  /** Sorts in place, with the holes last, and says how many values are known. */
-  static int sort(double[] values) {
-    Arrays.sort(values);
-    int known = values.length;
-    while (known > 0 && Double.isNaN(values[known - 1])) {
-      known--;
-    }
-    return known;
+  Series with(Track latest) {
+    return new Series(latest, tenMinutes, twoHours);
   }
 
-  /** Each hole takes the value before it. Holes at the start are left out. */
-  static double[] filled(double[] values) {
-    int first = 0;
-    while (first < values.length && Double.isNaN(values[first])) {
-      first++;
+  private long start() {
+    return Math.min(minutes.start(), Math.min(tenMinutes.start(), twoHours.start()));
+  }
+
+  private Track trackAt(long second) {
+    if (second >= minutes.start()) {
+      return minutes;
     }
-    double[] whole = Arrays.copyOfRange(values, first, values.length);
-    for (int i = 1; i < whole.length; i++) {
-      whole[i] = Double.isNaN(whole[i]) ? whole[i - 1] : whole[i];
-    }
-    return whole;
+    return second >= tenMinutes.start() ? tenMinutes : twoHours;
   }
 }

@@ -1,10 +1,11 @@
 package io.shardwatch.model.rules.forecast;
 
 import java.util.Arrays;
+import java.util.function.DoubleBinaryOperator;
 
 /**
- * One shard's mean write rate, and its peers' usual rate, in the latest buckets of one length. NaN
- * stands for a bucket in which too little was seen.
+ * A mean rate in the latest buckets of one length, with a second beside it: for a shard its peers'
+ * usual rate, and for a tenant its margin. NaN stands for a bucket in which too little was seen.
  *
  * @param end when the last bucket ends
  */
@@ -15,11 +16,15 @@ public record Tier(long bucketSeconds, int capacity, long end, float[] rates, fl
     return new Tier(bucketSeconds, capacity, 0, new float[0], new float[0]);
   }
 
-  /** Each bucket's rate as a share of a line, so that 1 is hot. */
-  Track pressureOn(Line line) {
-    var pressure = new double[size()];
-    Arrays.setAll(pressure, i -> rates[i] / line.rateBeside(peerRates[i]));
-    return new Track(bucketSeconds, end, pressure);
+  /**
+   * @param value of a bucket's two rates
+   */
+  Track toTrack(DoubleBinaryOperator value) {
+    var values = new double[size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = value.applyAsDouble(rates[i], peerRates[i]);
+    }
+    return new Track(bucketSeconds, end, values);
   }
 
   /** NaN outside its buckets. */
@@ -57,14 +62,6 @@ public record Tier(long bucketSeconds, int capacity, long end, float[] rates, fl
         extended(peerRates, added, peerRate));
   }
 
-  /** At most {@code limit} longer buckets, counted back from the end. */
-  Tier coarsened(long seconds, int limit) {
-    int width = (int) (seconds / bucketSeconds);
-    int count = Math.min(limit, size() / width);
-    return new Tier(
-        seconds, limit, end, means(rates, width, count), means(peerRates, width, count));
-  }
-
   double recentRate(int buckets) {
     return mean(rates, Math.max(0, size() - buckets), size());
   }
@@ -79,15 +76,6 @@ public record Tier(long bucketSeconds, int capacity, long end, float[] rates, fl
             values, Math.max(0, values.length + added - capacity), values.length + added);
     longer[longer.length - 1] = (float) last;
     return longer;
-  }
-
-  private static float[] means(float[] values, int width, int count) {
-    var means = new float[count];
-    for (int i = 0; i < count; i++) {
-      int from = values.length - (count - i) * width;
-      means[i] = (float) mean(values, from, from + width);
-    }
-    return means;
   }
 
   /** NaN unless at least half of the values are known. */

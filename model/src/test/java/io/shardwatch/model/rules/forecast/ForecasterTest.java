@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.shardwatch.model.Strictness;
-import java.util.List;
+import io.shardwatch.model.facts.load.Source;
+import io.shardwatch.model.mongo.key.KeyValue;
+import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
+import org.bson.BsonInt32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -20,6 +23,7 @@ class ForecasterTest {
   private static final Line SKEW = new Line.Skew(2, 50);
   private static final Line CAPACITY = new Line.Capacity(200);
   private static final IntToDoubleFunction LEVEL = minute -> 100;
+  private static final Source TENANT = new Source("tenant", KeyValue.of(new BsonInt32(7)));
 
   @Test
   void aSteadyRiseIsDatedWhereItMeetsTheLine() {
@@ -65,18 +69,29 @@ class ForecasterTest {
   }
 
   @Test
-  void aRiseIsUnsureUntilItOutgrowsThoseThatCameToNothing() {
-    IntToDoubleFunction rate =
-        minute -> 100 + swell(minute, DAY + 200, 300, 70) + after(3 * DAY + 700, minute) / 2;
+  void growthOfMonthsUnderADailyShapeIsDatedForThePeakThatCrosses() {
+    // The mornings reach 200 on day 75.
+    Forecast forecast =
+        forecast(60 * DAY, CAPACITY, minute -> morning(minute) + 0.4 * minute / DAY);
 
-    assertThat(forecast(3 * DAY + 700 + 90, SKEW, rate).sure()).isFalse();
-    assertThat(forecast(3 * DAY + 700 + 140, SKEW, rate).sure()).isTrue();
+    assertThat(forecast.sure()).isTrue();
+    assertThat(forecast.expectation().at() / 60.0 / DAY).isCloseTo(75, within(3.0));
+  }
+
+  @Test
+  void aRiseMustOutgrowThoseThatCameToNothingAtThatHour() {
+    IntToDoubleFunction rate =
+        minute -> 100 + swell(minute, DAY + 640, 300, 70) + after(3 * DAY + 700, minute) / 2;
+
+    assertThat(outlook(3 * DAY + 700 + 90, SKEW, rate, LEVEL))
+        .isEqualTo(NoTrend.USUAL_FOR_THE_HOUR);
+    assertThat(outlook(3 * DAY + 700 + 180, SKEW, rate, LEVEL)).isInstanceOf(Forecast.class);
   }
 
   @Test
   void aRiseThatEndedHotIsNoReasonToDoubtTheNext() {
     IntToDoubleFunction rate =
-        minute -> 100 + swell(minute, DAY + 200, 300, 130) + after(3 * DAY + 700, minute) / 2;
+        minute -> 100 + swell(minute, DAY + 640, 300, 130) + after(3 * DAY + 700, minute) / 2;
 
     assertThat(forecast(3 * DAY + 700 + 90, SKEW, rate).sure()).isTrue();
   }
@@ -90,6 +105,15 @@ class ForecasterTest {
   }
 
   @Test
+  void aHoleInARiseDoesNotHideIt() {
+    Forecast forecast =
+        forecast(
+            600, SKEW, minute -> minute / 5 == 110 ? Double.NaN : 100 + after(360, minute) / 4);
+
+    assertThat(forecast.expectation().at()).isCloseTo(760 * 60, within(1200L));
+  }
+
+  @Test
   void aBusyDayThatComesEveryWeekIsNoTrend() {
     IntToDoubleFunction saturdays =
         minute -> 100 + swell(minute % (7 * DAY), 5 * DAY + 480, 720, 80);
@@ -99,33 +123,55 @@ class ForecasterTest {
     assertThat(outlook(26 * DAY + 780, CAPACITY, saturdays, LEVEL)).isInstanceOf(NoTrend.class);
   }
 
+  @Test
+  void aTenantsRiseShowsLongBeforeItStandsOutOfItsShardsNoise() {
+    IntToDoubleFunction tenant = minute -> 5 + after(DAY, minute) / 3;
+    IntToDoubleFunction shard =
+        minute -> tenant.applyAsDouble(minute) + 95 + 30 * Math.sin(minute / 9.0);
+
+    assertThat(outlook(DAY + 90, SKEW, shard, LEVEL)).isInstanceOf(NoTrend.class);
+    assertThat(outlook(DAY + 90, SKEW, shard, LEVEL, tenant))
+        .isInstanceOfSatisfying(
+            Forecast.class,
+            forecast -> {
+              assertThat(forecast.source()).isEqualTo(TENANT);
+              assertThat(forecast.sure()).isTrue();
+            });
+  }
+
+  @Test
+  void aTenantThatGrowsAlongWithTheWholeClusterNearsOnlyACapacity() {
+    IntToDoubleFunction all = minute -> 100 + after(60, minute);
+    IntToDoubleFunction tenant = minute -> all.applyAsDouble(minute) * 0.8;
+
+    assertThat(outlook(120, SKEW, all, all, tenant)).isEqualTo(NoTrend.NOT_RISING);
+    assertThat(outlook(120, CAPACITY, all, all, tenant)).isInstanceOf(Forecast.class);
+  }
+
   static Stream<Arguments> withoutATrend() {
     return Stream.of(
-        row(NoTrend.TOO_LITTLE_HISTORY, 4, SKEW, minute -> 100 + 20 * minute),
-        row(NoTrend.NO_STEADY_RISE, 90, SKEW, LEVEL),
-        row(NoTrend.NO_STEADY_RISE, 90, SKEW, minute -> 190 - minute),
-        row(NoTrend.NO_STEADY_RISE, 3 * DAY + 660, CAPACITY, ForecasterTest::morning),
-        row(
-            NoTrend.WITHIN_USUAL_WANDER,
-            165,
-            SKEW,
-            minute -> 100 + 20 * Math.sin(minute * Math.PI / 40)),
-        row(NoTrend.TOO_FAR_OFF, 180, SKEW, minute -> 100 + after(160, minute) / 2),
+        row(NoTrend.TOO_LITTLE_HISTORY, 7, SKEW, minute -> 100 + 10 * minute),
+        row(NoTrend.NOT_RISING, 90, SKEW, LEVEL),
+        row(NoTrend.NOT_RISING, 90, SKEW, minute -> 190 - minute),
+        row(NoTrend.NOT_RISING, 3 * DAY + 660, CAPACITY, ForecasterTest::morning),
+        row(NoTrend.NOT_RISING, DAY + 660, CAPACITY, ForecasterTest::morning),
         arguments(
-            NoTrend.PEERS_KEEP_UP,
+            NoTrend.NOT_RISING,
             74,
             SKEW,
-            (IntToDoubleFunction) minute -> 10 + 1.5 * after(60, minute),
+            (IntToDoubleFunction) minute -> 10 + after(60, minute),
             (IntToDoubleFunction) minute -> 10 + after(60, minute)),
-        row(NoTrend.DAILY_PATTERN, DAY + 660, CAPACITY, ForecasterTest::morning),
-        row(NoTrend.A_STEP, 150, SKEW, minute -> minute < 100 ? 100 : 150 + after(100, minute) / 3),
+        row(NoTrend.NOT_STEADY, 110, SKEW, minute -> minute < 100 ? 100 : 150),
+        row(NoTrend.NOT_STEADY, 94, SKEW, minute -> 100 + 10 * after(90, minute)),
+        row(NoTrend.PEERS_KEEP_UP, 90, SKEW, minute -> 30 + 2 * after(60, minute)),
+        row(NoTrend.WITHIN_NOISE, 8, SKEW, minute -> 100 + 4 * minute + (minute % 2 == 0 ? 20 : 0)),
         row(
-            NoTrend.A_BURST,
-            2 * DAY + 909,
-            SKEW,
-            minute -> 100 + swell(minute, DAY, 20, 70) + swell(minute, 2 * DAY + 900, 20, 70)),
+            NoTrend.TOO_FAR_OFF,
+            180,
+            new Line.Capacity(1000),
+            minute -> 100 + 4 * after(150, minute)),
         row(
-            NoTrend.BACK_TO_USUAL,
+            NoTrend.USUAL_FOR_THE_HOUR,
             2 * DAY + 960,
             CAPACITY,
             minute ->
@@ -137,6 +183,19 @@ class ForecasterTest {
   void withoutATrend(
       NoTrend reason, int minutes, Line line, IntToDoubleFunction rate, IntToDoubleFunction peers) {
     assertThat(outlook(minutes, line, rate, peers)).isEqualTo(reason);
+  }
+
+  @Test
+  void whatIsKeptFromTheMinuteBeforeChangesNoClimb() {
+    var random = new SplittableRandom(1);
+    LoadHistory history = LoadHistory.EMPTY;
+    Trends kept = null;
+    for (int minute = 1; minute <= 3 * DAY; minute++) {
+      history = history.plus(60L * minute, morning(minute) + random.nextDouble(20), 100);
+      kept = Trends.of(history, SKEW, kept);
+
+      assertThat(kept.climbs()).isEqualTo(Trends.of(history, SKEW, null).climbs());
+    }
   }
 
   private static Arguments row(NoTrend reason, int minutes, Line line, IntToDoubleFunction rate) {
@@ -164,18 +223,38 @@ class ForecasterTest {
     return (Forecast) outlook;
   }
 
+  /**
+   * @param tenants each is on this shard alone
+   */
   private static Outlook outlook(
-      int minutes, Line line, IntToDoubleFunction rate, IntToDoubleFunction peers) {
+      int minutes,
+      Line line,
+      IntToDoubleFunction rate,
+      IntToDoubleFunction peers,
+      IntToDoubleFunction... tenants) {
+    LoadHistory history = historyOf(minutes, rate, peers);
+    return new Forecaster(
+            ForecastLimits.DEFAULT,
+            history,
+            line,
+            Trends.of(history, line, null),
+            false,
+            Strictness.TO_FIRE)
+        .outlook(
+            Stream.of(tenants)
+                .map(
+                    its ->
+                        new Forecaster.Part(
+                            TENANT, Trends.of(historyOf(minutes, its, minute -> 0), null), 1, 1))
+                .toList());
+  }
+
+  private static LoadHistory historyOf(
+      int minutes, IntToDoubleFunction rate, IntToDoubleFunction peers) {
     LoadHistory history = LoadHistory.EMPTY;
     for (int minute = 1; minute <= minutes; minute++) {
       history = history.plus(60L * minute, rate.applyAsDouble(minute), peers.applyAsDouble(minute));
     }
-    return new Forecaster(
-            ForecastLimits.DEFAULT,
-            new LongViews().of("a", history, line),
-            List::of,
-            false,
-            Strictness.TO_FIRE)
-        .outlook(60L * minutes);
+    return history;
   }
 }
