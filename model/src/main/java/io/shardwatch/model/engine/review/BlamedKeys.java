@@ -33,6 +33,21 @@ final class BlamedKeys {
     return values.stream().filter(value -> value.size() == key.size()).toList();
   }
 
+  /** Values of the first field, before hashing, where the key has more. */
+  static List<KeyValue> tenantsIn(List<Finding> findings, KeyPattern key) {
+    List<KeyValue> tenants = new ArrayList<>();
+    for (Finding finding : key.size() > 1 ? findings : List.<Finding>of()) {
+      if (finding.cause() instanceof Cause.HotTenant tenant && tenant.key().equals(key)) {
+        tenants.add(tenant.value());
+      } else if (finding.cause() instanceof Cause.HeavyValue heavy
+          && heavy.key().size() == 1
+          && heavy.key().sharedFields(key) == 1) {
+        tenants.add(heavy.value());
+      }
+    }
+    return tenants;
+  }
+
   /** The stored bytes of the values that are too large. */
   static Map<KeyValue, Double> sizesIn(List<Finding> findings, KeyPattern key) {
     Map<KeyValue, Double> sizes = new HashMap<>();

@@ -14,17 +14,21 @@ import io.shardwatch.model.summary.sketch.KeySketch;
 import io.shardwatch.model.summary.sketch.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes by key range and time, beside what each range stores. The ranges divide the values seen on
- * a shard evenly, and a heavy value has a band to itself.
+ * a shard evenly, and a heavy value or tenant has a band to itself.
  *
  * @param key the shard key; for an unsharded collection, {@code _id}
  * @param columns oldest first. No write was seen between one and the next
@@ -57,7 +61,8 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
 
   /**
    * @param from the position of the lowest value seen in it
-   * @param value before hashing, where it is the only one seen; otherwise null
+   * @param value before hashing, where it is the only one seen, or the first field of all;
+   *     otherwise null
    * @param rates writes per second in each column
    * @param share of all writes
    * @param storedBytes null where sizes are not known
@@ -79,10 +84,17 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
     private int samples;
     private double storedBytes;
     private Mark mark = Mark.NONE;
+    private boolean ofATenant;
 
     Tally(KeyValue position, int columns) {
       this.position = position;
       writes = new double[columns];
+    }
+
+    void absorb(Tally other) {
+      Arrays.setAll(writes, column -> writes[column] + other.writes[column]);
+      storedBytes += other.storedBytes;
+      value = other.value == null ? value : other.value.prefix(1);
     }
 
     double total() {
@@ -128,11 +140,13 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
 
     List<Column> columns = eras.stream().map(era -> new Column(era.from(), era.until())).toList();
     Map<String, List<Tally>> byShard = new TreeMap<>();
+    Map<KeyValue, Mark> tenants = tenantsAmong(tallies.values(), total, key, findings);
     for (Tally tally : tallies.values()) {
-      byShard
-          .computeIfAbsent(
-              collection.placement().shardAt(tally.position), shard -> new ArrayList<>())
-          .add(tally);
+      addTo(
+          byShard.computeIfAbsent(
+              collection.placement().shardAt(tally.position), shard -> new ArrayList<>()),
+          tally,
+          tenants);
     }
     List<Band> bands = new ArrayList<>();
     byShard.forEach(
@@ -145,6 +159,45 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
         .flatMap(edge -> frontOf(edge, key, eras))
         .ifPresent(front -> markTheEdge(bands, front, collection.placement().shardAt(front)));
     return new Heatmap(key, columns, List.copyOf(bands));
+  }
+
+  /** The heavy values of a compound key's first field, by their positions. */
+  private static Map<KeyValue, Mark> tenantsAmong(
+      Collection<Tally> tallies, double total, KeyPattern key, List<Finding> findings) {
+    Map<KeyValue, Mark> tenants = new HashMap<>();
+    Map<KeyValue, List<Tally>> byTenant =
+        tallies.stream()
+            .filter(any -> key.size() > 1)
+            .collect(
+                Collectors.groupingBy(
+                    tally -> tally.position.prefix(1), TreeMap::new, Collectors.toList()));
+    ToDoubleFunction<List<Tally>> writes = own -> own.stream().mapToDouble(Tally::total).sum();
+    byTenant.values().stream()
+        .filter(own -> own.stream().mapToInt(tally -> tally.samples).sum() >= HEAVY_FROM_SAMPLES)
+        .filter(own -> writes.applyAsDouble(own) >= HEAVY_SHARE * total)
+        .sorted(Comparator.comparingDouble(writes).reversed())
+        .limit(MAX_HEAVY_VALUES)
+        .forEach(own -> tenants.put(own.get(0).position.prefix(1), Mark.HEAVY));
+    BlamedKeys.tenantsIn(findings, key)
+        .forEach(value -> tenants.put(key.positionOfKept(value).prefix(1), Mark.BLAMED));
+    return tenants;
+  }
+
+  /** Adds a value to a shard's. Those of one heavy tenant that follow each other become one. */
+  private static void addTo(List<Tally> values, Tally tally, Map<KeyValue, Mark> tenants) {
+    KeyValue tenant = tally.position.prefix(1);
+    if (tally.mark != Mark.NONE || !tenants.containsKey(tenant)) {
+      values.add(tally);
+      return;
+    }
+    Tally whole = values.isEmpty() ? null : values.get(values.size() - 1);
+    if (whole == null || !whole.ofATenant || !whole.position.prefix(1).equals(tenant)) {
+      whole = new Tally(tally.position, tally.writes.length);
+      whole.ofATenant = true;
+      whole.mark = tenants.get(tenant);
+      values.add(whole);
+    }
+    whole.absorb(tally);
   }
 
   private static void addWrites(

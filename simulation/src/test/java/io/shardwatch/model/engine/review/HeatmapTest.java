@@ -41,6 +41,26 @@ class HeatmapTest {
   }
 
   @Test
+  void aTenantHasABandToItselfUnderAKeyThatDividesIt() {
+    Heatmap map =
+        of(
+            "{t: 1, k: 1}",
+            "5m",
+            "{rate: 100, fields: {t: between 0 99999, k: between 0 99999}},"
+                + " {rate: 100, fields: {t: one-of 60000, k: between 0 99999}}");
+
+    assertThat(map.bands())
+        .filteredOn(band -> band.mark() != Heatmap.Mark.NONE)
+        .singleElement()
+        .satisfies(
+            band -> {
+              assertThat(band.mark()).isEqualTo(Heatmap.Mark.BLAMED);
+              assertThat(map.key().describe(band.value())).isEqualTo("{t: 60000}");
+              assertThat(band.share()).isCloseTo(0.5, within(0.04));
+            });
+  }
+
+  @Test
   void tenMinutesANightFillOnlyThoseMinutes() {
     Heatmap map =
         of(
