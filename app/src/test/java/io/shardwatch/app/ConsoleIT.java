@@ -297,6 +297,21 @@ class ConsoleIT {
 
   @Test
   @Order(9)
+  void theTenantsPageHasTheBusiestFirstWithItsShardsAndWhatItStores() throws Exception {
+    browser.open(monitor.url()).follow("nav a", "Tenants");
+
+    assertThat(browser.texts("#tenants tbody tr").get(0))
+        .startsWith("{merchantId: 12345}")
+        .containsPattern("MB ± .* shard\\d \\d+%, shard\\d \\d+%")
+        .endsWith("shop.orders");
+    assertThat(json("/api/tenants?from=2h").at("/0/history/rates").size())
+        .as("its history goes on through the refine")
+        .isGreaterThan(45);
+    lookAt("tenants");
+  }
+
+  @Test
+  @Order(10)
   void aMistypedAddressHasAWayBack() {
     browser.open(monitor.url() + "/collection?ns=shop.ordres");
     assertThat(browser.text("h1")).isEqualTo("Not found");

@@ -80,7 +80,8 @@ class ShippedFilesTest {
             .map(rule -> rule.at("/annotations/runbook_url").asText().replaceAll(".*#", ""))
             .toList();
     assertThat(anchors).containsAll(Stream.of(AlertKind.values()).map(Labels::of).toList());
-    List<String> entries = List.of(new Console(new FixedView(), null).runbook().split("<h2 id=\""));
+    List<String> entries =
+        List.of(new Console(new FixedView(), null, null).runbook().split("<h2 id=\""));
     assertThat(anchors)
         .allSatisfy(
             anchor ->

@@ -2,12 +2,13 @@ package io.shardwatch.app.console;
 
 import io.shardwatch.app.query.Lookup;
 import io.shardwatch.app.query.ReviewDesk;
+import io.shardwatch.app.query.TenantDesk;
 import io.shardwatch.app.query.View;
 import io.shardwatch.app.report.Html;
 import java.util.Map;
 
 /** The pages, as HTML. */
-public record Console(View view, ReviewDesk desk) {
+public record Console(View view, ReviewDesk desk, TenantDesk tenantDesk) {
 
   public String overview(Map<String, String> parameters) {
     return Html.of("console/overview", OverviewPage.of(view, new Address("./", parameters)));
@@ -35,6 +36,10 @@ public record Console(View view, ReviewDesk desk) {
     String namespace = new Lookup(view).collection(page.get("ns"));
     return Address.ofSavedReview(namespace, desk.save(namespace, CollectionPage.keysIn(page)))
         .href();
+  }
+
+  public String tenants() {
+    return Html.of("console/tenants", TenantsPage.of(view, tenantDesk));
   }
 
   public String runbook() {

@@ -26,6 +26,7 @@ public record Frame(
   public enum Section {
     OVERVIEW,
     INCIDENTS,
+    TENANTS,
     RUNBOOK,
     OTHER
   }

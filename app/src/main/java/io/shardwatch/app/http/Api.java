@@ -6,15 +6,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.output.StatusJson;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.SeriesQuery;
+import io.shardwatch.app.query.TenantDesk;
 import io.shardwatch.app.query.View;
 import io.shardwatch.explain.ActivityText;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.IncidentJson;
 import io.shardwatch.explain.SeriesJson;
+import io.shardwatch.explain.TenantJson;
 import io.shardwatch.model.engine.JudgeView;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.facts.evidence.TenantSize;
+import io.shardwatch.model.facts.load.Source;
+import io.shardwatch.model.rules.forecast.FollowedSource;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** The JSON endpoints. */
@@ -75,6 +81,20 @@ record Api(View view) {
     Health health = view.verdicts();
     return fromJudge(
         health, status -> SeriesJson.of(query.answer(view), view.cluster(), query.namespace()));
+  }
+
+  Reply tenants(TenantDesk desk, SeriesQuery query) {
+    return fromJudge(
+        view.verdicts(),
+        status -> {
+          long seconds = query.secondsUntil(status.time());
+          List<FollowedSource> tenants = desk.tenants();
+          Map<Source, TenantSize> sizes = desk.sizesOf(tenants);
+          return array(
+              tenants.stream()
+                  .map(one -> TenantJson.of(one, sizes.get(one.load().source()), seconds))
+                  .toList());
+        });
   }
 
   Reply alertHistory() {

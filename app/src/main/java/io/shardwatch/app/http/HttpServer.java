@@ -15,6 +15,7 @@ import io.shardwatch.app.query.NotFound;
 import io.shardwatch.app.query.PlanDesk;
 import io.shardwatch.app.query.ReviewDesk;
 import io.shardwatch.app.query.SeriesQuery;
+import io.shardwatch.app.query.TenantDesk;
 import io.shardwatch.app.query.View;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.BadInputException;
@@ -52,7 +53,8 @@ public final class HttpServer implements AutoCloseable {
   public HttpServer(Address address, View view, Metrics metrics) {
     var api = new Api(view);
     var desk = new ReviewDesk(view, Ticker.systemTicker());
-    pages = new PageRoutes(new Console(view, desk), listings);
+    var tenants = new TenantDesk(view);
+    pages = new PageRoutes(new Console(view, desk, tenants), listings);
     this.address = address;
     server =
         Javalin.create(
@@ -78,6 +80,12 @@ public final class HttpServer implements AutoCloseable {
               config.routes.get("/health/ready", context -> send(context, api.ready()));
               config.routes.get("/api/status", context -> sendListing(context, api::status));
               config.routes.get("/api/alerts", context -> sendListing(context, api::alerts));
+              config.routes.get(
+                  "/api/tenants",
+                  context ->
+                      sendListing(
+                          context,
+                          () -> api.tenants(tenants, new SeriesQuery(context::queryParam))));
               config.routes.get("/api/incidents", context -> sendListing(context, api::incidents));
               config.routes.get(
                   "/api/alerts/history", context -> sendListing(context, api::alertHistory));

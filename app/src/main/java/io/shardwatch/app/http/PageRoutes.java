@@ -40,6 +40,7 @@ record PageRoutes(Console console, Bulkhead bulkhead) {
                 }));
     config.routes.get("/", page(console::overview));
     config.routes.get("/incidents", page(parameters -> console.incidents()));
+    config.routes.get("/tenants", page(parameters -> console.tenants()));
     config.routes.get("/runbook", page(parameters -> console.runbook()));
     // These wait for a review, which has a queue of its own.
     var reviewed = new Bulkhead(ReviewDesk.MAX_WAITING + 1, 0);

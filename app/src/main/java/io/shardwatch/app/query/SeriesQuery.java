@@ -63,6 +63,11 @@ public record SeriesQuery(Function<String, @Nullable String> parameter) {
     return view.ask(judge -> judge.charts().ofCollection(namespace, metric, from, to));
   }
 
+  /** Since its start, for a history that goes on to the present. */
+  public long secondsUntil(long now) {
+    return now - time("from", now, now - DEFAULT_SECONDS);
+  }
+
   private long time(String name, long now, long otherwise) {
     String text = parameter.apply(name);
     if (text == null) {

@@ -70,6 +70,7 @@ class ConsoleRoutesTest {
         List.of(
             "/",
             "/incidents",
+            "/tenants",
             incident,
             "/collection?ns=" + ODD_IN_A_URL,
             "/?q=%22%3E%3Cb%3E%3Cimg%3E")) {
@@ -90,6 +91,8 @@ class ConsoleRoutesTest {
   @CsvSource({
     "/,401",
     "/incidents,401",
+    "/tenants,401",
+    "/api/tenants,401",
     "/incident?id=x,401",
     "/collection?ns=a.b,401",
     "/api/series?metric=writes,401",
