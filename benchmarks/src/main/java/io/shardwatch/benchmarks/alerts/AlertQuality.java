@@ -9,12 +9,15 @@ import io.shardwatch.simulation.Scenario;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -25,7 +28,9 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "alerts",
-    description = "Alert quality on real rates and simulated workloads, beside two plain rules.")
+    description =
+        "Alert quality on real rates and simulated workloads, beside rules that PromQL can"
+            + " express.")
 public final class AlertQuality implements Callable<Integer> {
   private enum Part {
     REAL,
@@ -35,6 +40,8 @@ public final class AlertQuality implements Callable<Integer> {
 
   /** A run of this many simulated writes, or slices for each shard, costs about a second. */
   private static final double WRITES_PER_UNIT = 400_000;
+
+  private static final int TENANT_CLUSTERS = 12;
 
   private static final double SHARD_SLICES_PER_UNIT = 150_000;
 
@@ -59,14 +66,14 @@ public final class AlertQuality implements Callable<Integer> {
 
   @Option(
       names = "--ramps",
-      defaultValue = "8",
-      description = "Ramps of each length on each calm cluster of real rates.")
+      defaultValue = "1",
+      description = "Dozens of ramps on each cluster of real rates.")
   private int ramps;
 
   @Option(
       names = "--only",
       defaultValue = ".*",
-      description = "The scenarios and clusters to run, as a regular expression.")
+      description = "The scenarios and columns of real rates to run, as a regular expression.")
   private Pattern only;
 
   @Option(
@@ -124,17 +131,28 @@ public final class AlertQuality implements Callable<Integer> {
   }
 
   private void onRealRates() {
-    List<RateCluster> clusters =
-        RateClusters.readAll(rates).stream()
-            .filter(cluster -> only.matcher(cluster.name()).matches())
-            .toList();
-    var report =
-        new RateReport(
-            RateScores.of(clusters, firstSeed, ramps), new Table(command.commandLine().getOut()));
+    Map<String, Supplier<RateScores>> all = new LinkedHashMap<>();
+    for (List<String> files :
+        List.of(List.of("huawei-1", "huawei-3"), List.of("huawei-1"), List.of("huawei-3"))) {
+      String title = files.size() == 1 ? files.get(0) : "both";
+      Supplier<List<RateCluster>> clusters =
+          () -> RateClusters.ofTenants(rates, files, TENANT_CLUSTERS, firstSeed);
+      all.put(title + " by tenant", () -> RateScores.of(clusters.get(), true, firstSeed, ramps));
+      all.put(title + " by shard", () -> RateScores.of(clusters.get(), false, firstSeed, ramps));
+    }
+    all.put(
+        "applications, early tweets",
+        () -> RateScores.of(RateClusters.totalsTunedOn(rates), false, firstSeed, ramps));
+    all.put(
+        "shop, late tweets",
+        () -> RateScores.of(RateClusters.totalsHeldOut(rates), false, firstSeed, ramps));
+    Map<String, RateScores> columns = new LinkedHashMap<>();
+    all.keySet().removeIf(only.asMatchPredicate().negate());
+    all.forEach((title, scores) -> columns.put(title, scores.get()));
+    var report = new RateReport(columns, new Table(command.commandLine().getOut()));
     if (listFalse) {
       report.printFalseWarnings();
     }
-    report.printClusters();
     report.printSummary();
   }
 

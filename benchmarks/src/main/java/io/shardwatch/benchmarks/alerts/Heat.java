@@ -1,80 +1,104 @@
 package io.shardwatch.benchmarks.alerts;
 
-import io.shardwatch.model.Slices;
-import io.shardwatch.model.facts.load.RateSeries;
-import io.shardwatch.model.facts.load.Rates;
-import io.shardwatch.model.facts.load.ShardLoad;
-import io.shardwatch.model.mongo.routing.ClusterShape;
-import io.shardwatch.model.rules.ShardLimits;
-import java.util.ArrayList;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
-/**
- * When the shards of a {@link RateCluster} really were at their lines, worked out without the
- * judge.
- */
+/** When one shard of a {@link RateCluster} really was at its line, worked out without the judge. */
 final class Heat {
-  private static final long LONG_SPELL_SECONDS = 600;
+  /** A spell is this many hot minutes in a row. */
+  static final int SPELL = 10;
 
-  /** A time at or above the line, without a break. */
-  record Spell(String shard, long from, long until) {}
+  /** A warning is right if a spell starts within this many minutes. */
+  static final int HORIZON = 2 * RateCluster.DAY;
 
-  /** By the start of each row, and then by shard, the rate as a share of the line. */
-  private final TreeMap<Long, Map<String, Double>> pressures = new TreeMap<>();
+  private final double[] rates;
+  private final double[] skewLine;
+  private final double capacity;
 
-  private final List<Spell> spells = new ArrayList<>();
+  /** The minutes at which a spell's worth of hot minutes starts. */
+  private final BitSet spells = new BitSet();
 
-  Heat(RateCluster cluster) {
-    RateSeries series = cluster.series();
-    ShardLimits limits = cluster.settings().shards();
-    ClusterShape shape =
-        ClusterShape.ofShards(Set.copyOf(series.shards()), shard -> 0, cluster.end());
-    Map<String, Long> hotSince = new HashMap<>();
-    for (RateSeries.Row row : series.rows()) {
-      Map<String, Double> rates = new HashMap<>();
-      for (int i = 0; i < row.rates().length; i++) {
-        rates.put(series.shards().get(i), row.rates()[i]);
+  private final BitSet hot = new BitSet();
+
+  Heat(RateCluster cluster, int shard) {
+    rates = cluster.load()[shard];
+    capacity = requireNonNullElse(cluster.capacity(), Double.POSITIVE_INFINITY);
+    skewLine = new double[rates.length];
+    var peers = new double[cluster.shards() - 1];
+    int run = 0;
+    for (int minute = rates.length - 1; minute >= 0; minute--) {
+      double mean = 0;
+      for (int peer = 0; peer < peers.length; peer++) {
+        peers[peer] = cluster.load()[peer < shard ? peer : peer + 1][minute];
+        mean += peers[peer] / peers.length;
       }
-      for (ShardLoad load : ShardLoad.of(shape, Rates.free(rates))) {
-        double pressure = load.rate() / limits.hotLine(load);
-        pressures
-            .computeIfAbsent(row.second(), second -> new TreeMap<>())
-            .put(load.shard(), pressure);
-        if (pressure >= 1) {
-          hotSince.putIfAbsent(load.shard(), row.second());
-        } else if (hotSince.containsKey(load.shard())) {
-          spells.add(new Spell(load.shard(), hotSince.remove(load.shard()), row.second()));
-        }
-      }
+      Arrays.sort(peers);
+      skewLine[minute] = Math.max(50, 2 * Math.min(mean, peers[(peers.length - 1) / 2]));
+      run = roomAt(minute) <= 0 ? run + 1 : 0;
+      hot.set(minute, run > 0);
+      spells.set(minute, run >= SPELL);
     }
-    hotSince.forEach((shard, from) -> spells.add(new Spell(shard, from, cluster.end())));
   }
 
-  /** Those of ten minutes and more. */
-  List<Spell> longSpells() {
-    return spells.stream().filter(spell -> spell.until - spell.from >= LONG_SPELL_SECONDS).toList();
+  double roomAt(int minute) {
+    return Math.min(capacity, skewLine[minute]) - rates[minute];
   }
 
-  boolean touches(String shard, long from, long until) {
-    return spells.stream()
-        .anyMatch(spell -> spell.shard.equals(shard) && spell.until > from && spell.from <= until);
+  /** The rate as a share of each line that the shard has. */
+  List<double[]> pressures() {
+    double[] skew =
+        IntStream.range(0, rates.length).mapToDouble(i -> rates[i] / skewLine[i]).toArray();
+    return Double.isInfinite(capacity)
+        ? List.of(skew)
+        : List.of(skew, DoubleStream.of(rates).map(rate -> rate / capacity).toArray());
   }
 
-  List<Outcome.Warning> plainWarnings(long from) {
-    var rules = new PlainRules();
-    long start =
-        Math.max(pressures.firstKey(), from - (long) PlainRules.FITTED_SLICES * Slices.SECONDS);
-    for (long slice = start; slice < pressures.lastKey(); slice += Slices.SECONDS) {
-      long now = slice + Slices.SECONDS;
-      pressures
-          .floorEntry(slice)
-          .getValue()
-          .forEach((shard, pressure) -> rules.add(now, shard, pressure));
-    }
-    return rules.warnings().stream().filter(warning -> warning.at() >= from).toList();
+  /** From that minute on; -1 without one. */
+  int nextSpell(int from) {
+    return spells.nextSetBit(Math.max(0, from));
+  }
+
+  /** Whether a spell starts in those minutes, both included. */
+  boolean hasSpell(int from, int to) {
+    return nextSpell(from) >= 0 && nextSpell(from) <= to;
+  }
+
+  boolean touchesTheLine(int from, int to) {
+    return hot.nextSetBit(from) >= 0 && hot.nextSetBit(from) <= to;
+  }
+
+  /** The first minutes of the spells that come after the first two days. */
+  IntStream spellStarts() {
+    return spells.stream().filter(minute -> minute >= HORIZON && !hot.get(minute - 1));
+  }
+
+  int endOf(int spell) {
+    return hot.nextClearBit(spell);
+  }
+
+  /** All but the first two days, and the day after a spell. */
+  BitSet judged() {
+    var judged = new BitSet();
+    judged.set(HORIZON, rates.length);
+    spells.stream().forEach(minute -> judged.clear(minute, minute + RateCluster.DAY + SPELL + 1));
+    return judged;
+  }
+
+  /** The minutes from which the whole horizon is in the data. */
+  int scoredUntil() {
+    return rates.length - HORIZON;
+  }
+
+  /** Those after a calm horizon, and so to be foreseen. */
+  IntStream freshSpells() {
+    return spellStarts()
+        .filter(
+            minute ->
+                minute >= 3 * RateCluster.DAY && !hasSpell(minute - HORIZON - SPELL, minute - 1));
   }
 }

@@ -1,59 +1,73 @@
 package io.shardwatch.benchmarks.alerts;
 
-import static io.shardwatch.benchmarks.alerts.Table.each;
 import static io.shardwatch.benchmarks.alerts.Table.percent;
 
 import io.shardwatch.explain.FindingText;
 import io.shardwatch.explain.KeyValues;
-import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** The figures on real rates. */
-record RateReport(RateScores all, Table table) {
+/**
+ * The figures on real rates.
+ *
+ * @param columns by their titles
+ */
+record RateReport(Map<String, RateScores> columns, Table table) {
   void printSummary() {
-    table.header("On real rates", "Series", "shardwatch", "Threshold", "predict_linear");
-    byPart(
-        "False warnings a cluster-week", part -> each(detector -> falseWarnings(part, detector)));
-    byPart(
-        "Ramps: median lead; warned with a tenth to go",
-        part -> each(detector -> leads(part, detector)));
-    byPart(
-        "The same, without a capacity",
-        part ->
-            each(detector -> leads(part.where(cluster -> cluster.capacity() == null), detector)));
-    byPart(
-        "Most firings for one shard in 24 hours",
-        part -> each(detector -> Long.toString(part.mostFirings(detector))));
-    byPart("Spells of ten hot minutes covered", part -> List.of(covered(part)));
-    byPart(
-        "Forecasts that stay `info`, a cluster-week",
-        part -> List.of(decimal((double) part.sum(RateRun::infoForecasts) / part.weeks())));
-  }
-
-  void printClusters() {
     table.header(
-        "Cluster", "Series", "False warnings a week", "Ramps", "Most firings", "Spells covered");
-    for (RateRun run : all.runs()) {
-      RateScores one = all.where(cluster -> cluster.name().equals(run.cluster().name()));
-      table.row(
-          Stream.of(
-              run.cluster().name(),
-              nameOf(run.cluster().part()),
-              falseWarnings(one, Detector.SHARDWATCH),
-              leads(one, Detector.SHARDWATCH),
-              Long.toString(one.mostFirings(Detector.SHARDWATCH)),
-              covered(one)));
-    }
+        Stream.concat(Stream.of("On real rates"), columns.keySet().stream())
+            .toArray(String[]::new));
+    row(
+        "False warnings a cluster-week",
+        its -> decimal(its.falseWarnings() / its.weeks()) + " (" + its.falseWarnings() + ')');
+    row(
+        "Mean lead; the rule's",
+        its ->
+            percent(its.mean(RateScores.RampRun::lead))
+                + "; "
+                + percent(its.mean(RateScores.RampRun::ruleLead)));
+    row("Median lead; ramps", its -> percent(its.medianLead()) + "; " + its.ramps().size());
+    row(
+        "Ramps warned with a tenth to go",
+        its -> percent(its.mean(ramp -> ramp.lead() >= 0.1 ? 1 : 0)));
+    row(
+        "Real spells foreseen; by the rule; of",
+        its ->
+            its.foreseen()
+                + "; "
+                + its.ruleForeseen()
+                + "; "
+                + its.sum(run -> run.heat().freshSpells().count()));
+    row(
+        "First `expectedAt` within a factor of 2: linear; exponential",
+        its ->
+            DoubleStream.of(its.datedWithinAFactorOfTwo(false), its.datedWithinAFactorOfTwo(true))
+                .filter(Double::isFinite)
+                .mapToObj(Table::percent)
+                .collect(Collectors.joining("; ")));
+    row("Forecasts fired in a ramp", its -> decimal(its.mean(RateScores.RampRun::firings)));
+    row("Unfulfilled warnings a cluster-week", its -> decimal(its.unfulfilledAWeek()));
+    row(
+        "Forecasts that stay `info`, a cluster-week",
+        its -> decimal(its.sum(RateRun::infoForecasts) / its.weeks()));
+    row("Most firings for one shard in 24 hours", its -> Long.toString(its.mostFirings()));
+    row(
+        "Spells covered by `hot_shard`",
+        its ->
+            its.sum(RateRun::coveredSpells)
+                + " of "
+                + its.sum(run -> run.heat().spellStarts().count()));
   }
 
   void printFalseWarnings() {
-    for (RateRun run : all.runs()) {
-      for (Alert alert : run.falseForecasts()) {
+    for (RateRun run : columns.values().stream().flatMap(its -> its.runs().stream()).toList()) {
+      for (Alert alert : run.unfulfilledForecasts()) {
         table
             .out()
             .println(
@@ -66,44 +80,8 @@ record RateReport(RateScores all, Table table) {
     }
   }
 
-  private void byPart(String title, Function<RateScores, List<String>> cells) {
-    for (RateCluster.Part part : RateCluster.Part.values()) {
-      RateScores scores = all.where(cluster -> cluster.part() == part);
-      if (!scores.runs().isEmpty()) {
-        table.row(
-            Stream.concat(
-                Stream.of(part == RateCluster.Part.TUNED_ON ? title : "", nameOf(part)),
-                cells.apply(scores).stream()));
-      }
-    }
-  }
-
-  private static String nameOf(RateCluster.Part part) {
-    return Labels.of(part).replace('_', ' ');
-  }
-
-  private static String falseWarnings(RateScores scores, Detector detector) {
-    return decimal(scores.falseWarningsAWeek(detector))
-        + (detector == Detector.SHARDWATCH
-            ? String.format(
-                Locale.ROOT,
-                " (%d in %.1f weeks)",
-                scores.sum(run -> run.falseWarnings(detector)),
-                scores.weeks())
-            : "");
-  }
-
-  private static String leads(RateScores scores, Detector detector) {
-    return scores.ramps().isEmpty()
-        ? ""
-        : percent(scores.medianLead(detector))
-            + "; "
-            + percent(scores.warnedWithATenthToGo(detector))
-            + (detector == Detector.SHARDWATCH ? " of " + scores.ramps().size() : "");
-  }
-
-  private static String covered(RateScores scores) {
-    return scores.sum(RateRun::coveredSpells) + " of " + scores.sum(run -> run.spells().size());
+  private void row(String title, Function<RateScores, String> cell) {
+    table.row(Stream.concat(Stream.of(title), columns.values().stream().map(cell)));
   }
 
   private static String decimal(double value) {

@@ -2,127 +2,160 @@ package io.shardwatch.benchmarks.alerts;
 
 import static java.util.Objects.requireNonNull;
 
-import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Alert;
-import io.shardwatch.model.engine.RateReplay;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Severity;
-import java.time.Duration;
-import java.util.ArrayList;
+import io.shardwatch.simulation.Scenario;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** What the shard rules and the plain rules make of one {@link RateCluster} as it was recorded. */
-record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, List<Outcome.Warning> plain) {
-  private static final long DAY = Duration.ofDays(1).toSeconds();
+/**
+ * One shard of a {@link RateCluster}: what really happened, and what shardwatch said.
+ *
+ * @param alerts the shard's changes, in order
+ * @param judged the minutes in which warnings count
+ */
+record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, BitSet judged) {
+  /** A spell is foreseen by a warning at least this many minutes before it. */
+  private static final int IN_TIME = 15;
 
-  /** An alert covers a spell if it fires within this time of its start, and lasts to its end. */
-  private static final long MAX_DELAY = Duration.ofMinutes(10).toSeconds();
-
-  static RateRun of(RateCluster cluster) {
-    var heat = new Heat(cluster);
-    return new RateRun(
-        cluster,
-        heat,
-        RateReplay.of(cluster.series(), cluster.settings()).alerts(),
-        heat.plainWarnings(cluster.countsFrom()));
-  }
-
-  double weeks() {
-    return (double) (cluster.end() - cluster.countsFrom()) / (7 * DAY);
-  }
-
-  /** Each alert as it first reached {@code warning}. */
-  List<Alert> warnings() {
-    Set<List<Object>> seen = new HashSet<>();
-    List<Alert> first = new ArrayList<>();
-    for (Alert alert : alerts) {
-      if (alert.finding().severity() != Severity.INFO
-          && seen.add(List.of(alert.kind(), alert.subject(), alert.since()))
-          && alert.at() >= cluster.countsFrom()) {
-        first.add(alert);
-      }
-    }
-    return first;
-  }
-
-  /** The shard did not touch its line within twice the time to the end of the forecast's range. */
-  List<Alert> falseForecasts() {
-    return warnings().stream()
-        .filter(alert -> alert.kind() == AlertKind.HOT_SHARD_FORECAST)
-        .filter(
-            alert -> {
-              long latest = requireNonNull(alert.finding().symptom().expectation()).latest();
-              return !heat.touches(alert.subject(), alert.at(), 2 * latest - alert.at());
+  static List<RateRun> of(RateCluster cluster, boolean withTenants, int fromMinute) {
+    List<Alert> alerts = cluster.replay(withTenants, fromMinute);
+    return IntStream.range(0, cluster.shards())
+        .mapToObj(
+            shard -> {
+              var heat = new Heat(cluster, shard);
+              String name = Scenario.shardName(shard);
+              return new RateRun(
+                  cluster,
+                  heat,
+                  alerts.stream().filter(alert -> alert.subject().equals(name)).toList(),
+                  heat.judged());
             })
         .toList();
   }
 
-  /** The plain rules give no range, so they get twice the time that predict_linear looks ahead. */
-  long falseWarnings(Detector detector) {
-    long allowed = 2L * PlainRules.PREDICTED_SLICES * Slices.SECONDS;
-    return detector == Detector.SHARDWATCH
-        ? falseForecasts().size()
-        : plain.stream()
-            .filter(warning -> warning.detector() == detector)
-            .filter(warning -> !heat.touches(warning.shard(), warning.at(), warning.at() + allowed))
-            .count();
+  /** The minutes in which a forecast stood at {@code warning}. */
+  BitSet warned() {
+    var warned = new BitSet();
+    changesOf(AlertKind.HOT_SHARD_FORECAST)
+        .forEach(alert -> warned.set(minuteOf(alert.at()), cluster.minutes(), isAWarning(alert)));
+    return warned;
   }
 
-  long infoForecasts() {
-    return alerts.stream()
-        .filter(
-            alert ->
-                alert.kind() == AlertKind.HOT_SHARD_FORECAST && alert.at() >= cluster.countsFrom())
-        .filter(
-            alert ->
-                alert.change() == Alert.Change.RESOLVED
-                    && alert.finding().severity() == Severity.INFO)
+  /** Its share of the cluster-weeks that are scored. */
+  double weeks() {
+    return judged.get(0, heat.scoredUntil()).cardinality()
+        / (7.0 * RateCluster.DAY * cluster.shards());
+  }
+
+  /** Those that no spell follows. A shard's warnings count once in each horizon. */
+  long falseWarnings(BitSet warned) {
+    var counted = (BitSet) warned.clone();
+    counted.and(judged);
+    return IntStream.iterate(
+            counted.nextSetBit(0), at -> at >= 0, at -> counted.nextSetBit(at + Heat.HORIZON))
+        .filter(at -> at < heat.scoredUntil() && !heat.hasSpell(at + 1, at + Heat.HORIZON))
         .count();
   }
 
-  /** For one shard, in any 24 hours. */
-  long mostFirings(Detector detector) {
-    List<Outcome.Warning> all =
-        detector == Detector.SHARDWATCH
-            ? warnings().stream()
-                .map(alert -> new Outcome.Warning(detector, alert.subject(), alert.at()))
-                .toList()
-            : plain.stream().filter(warning -> warning.detector() == detector).toList();
+  long foreseenSpells(BitSet warned) {
+    var counted = (BitSet) warned.clone();
+    counted.and(judged);
+    return heat.freshSpells()
+        .filter(at -> !counted.get(at - Heat.HORIZON, at - IN_TIME).isEmpty())
+        .count();
+  }
+
+  /**
+   * Warnings after which the shard did not touch its line within twice the time to the end of their
+   * range.
+   */
+  List<Alert> unfulfilledForecasts() {
+    return firstWarnings().stream()
+        .filter(alert -> alert.kind() == AlertKind.HOT_SHARD_FORECAST)
+        .filter(
+            alert -> {
+              long latest = requireNonNull(alert.finding().symptom().expectation()).latest();
+              return !heat.touchesTheLine(minuteOf(alert.at()), minuteOf(2 * latest - alert.at()));
+            })
+        .toList();
+  }
+
+  long infoForecasts() {
+    return changesOf(AlertKind.HOT_SHARD_FORECAST)
+        .filter(
+            alert -> alert.change() == Alert.Change.RESOLVED && judged.get(minuteOf(alert.at())))
+        .filter(alert -> alert.finding().severity() == Severity.INFO)
+        .count();
+  }
+
+  /** In any 24 hours. */
+  long mostFirings() {
+    List<Alert> all = firstWarnings();
     return all.stream()
         .mapToLong(
             first ->
                 all.stream()
-                    .filter(other -> other.shard().equals(first.shard()))
-                    .filter(other -> other.at() >= first.at() && other.at() < first.at() + DAY)
+                    .filter(other -> other.at() >= first.at() && other.at() < first.at() + 86_400)
                     .count())
         .max()
         .orElse(0);
   }
 
-  List<Heat.Spell> spells() {
-    return heat.longSpells().stream()
-        .filter(spell -> spell.from() >= cluster.countsFrom())
+  /**
+   * Those for which {@code hot_shard} fires within a spell's length of their start, and until their
+   * end.
+   */
+  long coveredSpells() {
+    return heat.spellStarts()
+        .filter(
+            spell ->
+                changesOf(AlertKind.HOT_SHARD)
+                    .filter(alert -> minuteOf(alert.at()) < heat.endOf(spell))
+                    .reduce((earlier, later) -> later)
+                    .filter(last -> isAWarning(last) && minuteOf(last.since()) < spell + Heat.SPELL)
+                    .isPresent())
+        .count();
+  }
+
+  /**
+   * The first forecast's time to go since a minute, as a multiple of the time to the data's end.
+   */
+  double firstForecastFactor(int from) {
+    return changesOf(AlertKind.HOT_SHARD_FORECAST)
+        .filter(alert -> alert.change() != Alert.Change.RESOLVED && minuteOf(alert.at()) >= from)
+        .findFirst()
+        .map(
+            alert ->
+                (requireNonNull(alert.finding().symptom().expectation()).at() - alert.at())
+                    / 60.0
+                    / (cluster.minutes() - minuteOf(alert.at())))
+        .orElse(Double.NaN);
+  }
+
+  /** Each alert as it first reached {@code warning}, after the first two days. */
+  private List<Alert> firstWarnings() {
+    Set<List<Object>> seen = new HashSet<>();
+    return alerts.stream()
+        .filter(alert -> isAWarning(alert) && seen.add(List.of(alert.kind(), alert.since())))
+        .filter(alert -> minuteOf(alert.at()) >= Heat.HORIZON)
         .toList();
   }
 
-  long coveredSpells() {
-    return spells().stream().filter(this::isCovered).count();
+  private Stream<Alert> changesOf(AlertKind kind) {
+    return alerts.stream().filter(alert -> alert.kind() == kind);
   }
 
-  private boolean isCovered(Heat.Spell spell) {
-    List<Alert> changes =
-        alerts.stream()
-            .filter(
-                alert ->
-                    alert.kind() == AlertKind.HOT_SHARD && alert.subject().equals(spell.shard()))
-            .filter(alert -> alert.at() <= spell.until())
-            .toList();
-    if (changes.isEmpty()) {
-      return false;
-    }
-    Alert last = changes.get(changes.size() - 1);
-    return last.change() != Alert.Change.RESOLVED && last.since() <= spell.from() + MAX_DELAY;
+  private static boolean isAWarning(Alert alert) {
+    return alert.change() != Alert.Change.RESOLVED && alert.finding().severity() != Severity.INFO;
+  }
+
+  private static int minuteOf(long second) {
+    return RateCluster.minuteOf(second);
   }
 }

@@ -7,35 +7,18 @@ import io.shardwatch.benchmarks.alerts.Case.Group;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The scenarios on four shards with a few seeds, held to the project's targets. */
+/** Every scenario on four shards with a few seeds, held to the project's targets. */
 @Tag("slow")
 class AlertQualityTest {
   private static Scores scores;
 
   @BeforeAll
   static void run() throws IOException {
-    // The benchmark plays the scenarios of weeks, and ForecasterTest has their shapes.
-    List<Case> cases =
-        Case.readAll(Path.of("scenarios")).stream()
-            .filter(test -> test.scenario().duration().toDays() <= 14)
-            .toList();
-    Map<Boolean, List<Case>> byQuiet =
-        cases.stream()
-            .collect(Collectors.partitioningBy(test -> test.expect().group() == Group.QUIET));
-    scores =
-        new Scores(
-            Stream.of(
-                    AlertQuality.run(byQuiet.get(true), List.of(4), 1000, 1),
-                    AlertQuality.run(byQuiet.get(false), List.of(4), 1000, 2))
-                .flatMap(part -> part.runs().stream())
-                .toList());
+    scores = AlertQuality.run(Case.readAll(Path.of("scenarios")), List.of(4), 1000, 2);
   }
 
   @Test
@@ -46,11 +29,9 @@ class AlertQualityTest {
     assertThat(ramps.forecastWithinAFactorOfTwo()).isGreaterThanOrEqualTo(0.8);
   }
 
-  /**
-   * Twenty runs pin the share only to a tenth. A straight line dates about a fifth of them well.
-   */
+  /** Two runs of each are too few to judge a share by. */
   @Test
-  void mostExponentialRampsAreDatedWellToo() throws IOException {
+  void exponentialRampsAreDatedWellToo() throws IOException {
     List<Case> ramps =
         Case.readAll(Path.of("scenarios")).stream()
             .filter(
@@ -59,13 +40,30 @@ class AlertQualityTest {
             .toList();
 
     assertThat(AlertQuality.run(ramps, List.of(4), 1000, 10).forecastWithinAFactorOfTwo())
-        .isGreaterThanOrEqualTo(0.6);
+        .isGreaterThanOrEqualTo(0.7);
   }
 
   @Test
   void otherRampsAreForeseenToo() {
     assertThat(scores.of(Group.EXPONENTIAL).lead(0.5, SHARDWATCH)).isGreaterThanOrEqualTo(0.2);
     assertThat(scores.of(Group.OTHER_RAMP).recall(SHARDWATCH)).isEqualTo(1);
+  }
+
+  @Test
+  @Tag("full")
+  void aTenantsSketchedWritesWarnEarlierThanItsShardsCounts() throws IOException {
+    Case events =
+        Case.readAll(Path.of("scenarios")).stream()
+            .filter(test -> test.name().equals("tenant-beside-a-noisy-neighbour"))
+            .findFirst()
+            .orElseThrow();
+    var counts = new Case(events.name(), events.scenario(), events.expect(), null, true);
+
+    double byTenant = AlertQuality.run(List.of(events), List.of(4), 1000, 12).lead(0.5, SHARDWATCH);
+    double byShard = AlertQuality.run(List.of(counts), List.of(4), 1000, 12).lead(0.5, SHARDWATCH);
+
+    System.out.printf("Median lead: %.2f by tenant, %.2f by shard%n", byTenant, byShard);
+    assertThat(byTenant).isGreaterThan(0.6).isGreaterThan(1.3 * byShard);
   }
 
   @Test
