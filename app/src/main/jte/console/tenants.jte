@@ -11,8 +11,8 @@
           <tr>
             <th scope="col">Tenant</th>
             <th scope="col">Writes/s</th>
-            <th scope="col">Up to a day</th>
-            <th scope="col">In an hour</th>
+            <th scope="col">Last day</th>
+            <th scope="col">Growth in an hour</th>
             <th scope="col">In a day</th>
             <th scope="col">In a week</th>
             <th scope="col">Stored</th>
