@@ -64,7 +64,7 @@ public record SpellHistory(
     int last = all.size() - 1;
     // A shard that has crept up to its line is still near it after the spell.
     return pattern != null
-        || (last >= 0 && all.get(last).from() <= creptAt)
+        || (last >= 0 && all.get(last).from() < creptAt)
         || (last > 0 && all.get(last).from() - all.get(last - 1).until() <= RETURN_SECONDS);
   }
 
