@@ -87,13 +87,15 @@ class RepeatsTest {
                 """
                 {"kind": "daily", "from": "02:00", "until": "02:21", "days": 5, "spells": 5,
                  "since": "2027-01-04T02:00:20Z", "usualSeconds": 1240, "trend": "growing",
+                 "nextExpectedAt": "2027-01-09T02:00:20Z",
                  "growthPerDay": 50.0, "highestPeak": 600.0, "spellsPerDay": 1.0, "usualPeak": 500.0}
                 """));
     assertThat(last.path("summary").asText())
         .endsWith(
             "It has been hot 5 times in 4 days, between 02:00 and 02:21 UTC on 5 separate days. A"
                 + " spell usually lasts 21 min and reaches 500 writes/s, and the highest reached"
-                + " 600; the daily peak is growing by about 50 writes/s a day.");
+                + " 600; the daily peak is growing by about 50 writes/s a day. By that schedule,"
+                + " the next starts at 2027-01-09 02:00 UTC.");
   }
 
   @Test
