@@ -88,7 +88,9 @@ public record Forecaster(
     }
     boolean ofAPart = candidate.part() != null;
     double foot = ofAPart ? climb.foot() : Math.max(climb.foot(), peersLevel(climb));
-    if (ofAPart ? peersKeepUp(climb) : climb.top() <= foot) {
+    // A new shard fills so steadily that the least overshoot would make a strong climb.
+    double overshoot = filling ? climb.height() / 2 : 0;
+    if (ofAPart ? peersKeepUp(climb) : climb.top() <= foot + overshoot) {
       return NoTrend.PEERS_KEEP_UP;
     }
     Precedent precedent = Precedent.outgrownBy(climb, foot, trendsOf(candidate).calmPast());

@@ -8,6 +8,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.shardwatch.model.Strictness;
 import io.shardwatch.model.facts.load.Source;
 import io.shardwatch.model.mongo.key.KeyValue;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ import org.bson.BsonInt32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Rates are by the minute. Both lines are at 200 while the peers take 100. */
@@ -146,6 +148,24 @@ class ForecasterTest {
 
     assertThat(outlook(120, SKEW, all, all, tenant)).isEqualTo(NoTrend.NOT_RISING);
     assertThat(outlook(120, CAPACITY, all, all, tenant)).isInstanceOf(Forecast.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"103, false", "160, true"})
+  void aNewShardIsForecastOnlyOnceItIsWellPastItsPeers(int minutes, boolean forecast) {
+    LoadHistory history = historyOf(minutes, minute -> minute, LEVEL);
+
+    Outlook outlook =
+        new Forecaster(
+                ForecastLimits.DEFAULT,
+                history,
+                SKEW,
+                Trends.of(history, SKEW, null),
+                true,
+                Strictness.TO_FIRE)
+            .outlook(List.of());
+
+    assertThat(outlook instanceof Forecast).isEqualTo(forecast);
   }
 
   static Stream<Arguments> withoutATrend() {
