@@ -100,7 +100,7 @@ record Excess(
                 ? facts.load().written().rateOf(namespace, shard.id())
                 : facts.load().byShard(metric, namespace).getOrDefault(shard.id(), 0.0);
         // Comparing with the peers is costly, and can only lower it.
-        rate = rate > most ? of(facts.ratesOf(metric, namespace)) : rate;
+        rate = (overPeers && rate > most) ? of(facts.ratesOf(metric, namespace)) : rate;
         largest = rate > most ? Map.entry(namespace, rate) : largest;
       }
       return largest;

@@ -153,9 +153,11 @@ public record Forecaster(
 
   /** Whether half of a source's rise is growth that the peers share, and so the skew line too. */
   private boolean peersKeepUp(Climb climb) {
+    if (!(line instanceof Line.Skew)) {
+      return false;
+    }
     Climb peers = ofThePeers(climb);
-    return line instanceof Line.Skew
-        && climb.top() * peers.foot() / peers.top() < (climb.foot() + climb.top()) / 2;
+    return climb.top() * peers.foot() / peers.top() < (climb.foot() + climb.top()) / 2;
   }
 
   private Climb ofThePeers(Climb climb) {
