@@ -206,6 +206,14 @@ class ForecasterTest {
   }
 
   @Test
+  void neitherWanderNorASlowRiseFarFromTheLineHasAForecast() {
+    assertThat(outlook(165, SKEW, minute -> 100 + 20 * Math.sin(minute * Math.PI / 40), LEVEL))
+        .isInstanceOf(NoTrend.class);
+    assertThat(outlook(180, SKEW, minute -> 100 + after(160, minute) / 2, LEVEL))
+        .isInstanceOf(NoTrend.class);
+  }
+
+  @Test
   void whatIsKeptFromTheMinuteBeforeChangesNoClimb() {
     var random = new SplittableRandom(1);
     LoadHistory history = LoadHistory.EMPTY;
