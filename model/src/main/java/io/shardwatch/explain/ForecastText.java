@@ -19,10 +19,9 @@ public final class ForecastText {
           case TOO_LITTLE_HISTORY -> "No forecast yet: one needs 8 minutes of unbroken history.";
           case NOT_STEADY ->
               "It has risen, but not steadily for 8 minutes or more, so there is no forecast.";
-          case PEERS_KEEP_UP ->
-              "It has risen, but only to its peers' level, so there is no forecast.";
+          case PEERS_KEEP_UP -> "It has risen, but its peers keep up, so there is no forecast.";
           case USUAL_FOR_THE_HOUR ->
-              "It has risen, but no higher than at this hour in the last week, so there is no"
+              "It has risen, but no higher than such rises went in the last week, so there is no"
                   + " forecast.";
           case WITHIN_NOISE ->
               "It has risen, but too little beside its own ups and downs for a forecast.";

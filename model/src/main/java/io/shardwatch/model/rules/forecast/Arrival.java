@@ -25,6 +25,11 @@ record Arrival(Expectation expectation, Forecast.Course course, long trendSecond
   /** Below this, the summary does not claim that the rise is speeding up. */
   private static final double CHANCE_TO_SAY_ACCELERATING = 0.9;
 
+  /**
+   * As a multiple of the climb's last step, so that a jump on its way does not pass for its pace.
+   */
+  private static final double MAX_PACE = 1.5;
+
   /** The range allows for a pace that is off by this factor. */
   private static final double RANGE = 2;
 
@@ -47,6 +52,13 @@ record Arrival(Expectation expectation, Forecast.Course course, long trendSecond
     Curve bent = Curve.through(buckets, scale.seconds(), CURVATURE);
     if (straight == null || bent == null) {
       return null;
+    }
+    double lately =
+        buckets[count - 1] + buckets[count - 2] - buckets[count - 3] - buckets[count - 4];
+    double pace = Math.min(1, MAX_PACE * lately / 2 / climb.stairSeconds() / straight.slope());
+    if (pace > 0) {
+      straight = straight.times(pace);
+      bent = bent.times(pace);
     }
     double odds =
         Math.max(

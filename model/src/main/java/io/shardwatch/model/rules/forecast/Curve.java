@@ -62,6 +62,10 @@ record Curve(double slope, double growth, double seconds, double fit) {
     return slope * along(ahead, growth);
   }
 
+  Curve times(double pace) {
+    return new Curve(slope * pace, growth, seconds, fit);
+  }
+
   private Curve blend(Curve other) {
     double share = other.fit / (fit + other.fit);
     return new Curve(

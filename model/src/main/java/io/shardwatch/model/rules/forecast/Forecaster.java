@@ -90,20 +90,22 @@ public record Forecaster(
     double foot = ofAPart ? climb.foot() : Math.max(climb.foot(), peersLevel(climb));
     // A new shard fills so steadily that the least overshoot would make a strong climb.
     double overshoot = filling ? climb.height() / 2 : 0;
-    if (ofAPart ? peersKeepUp(climb) : climb.top() <= foot + overshoot) {
+    if (ofAPart ? peersKeepUp(climb) : climb.top() <= foot + overshoot || lineRunsAway(climb)) {
       return NoTrend.PEERS_KEEP_UP;
     }
     Precedent precedent = Precedent.outgrownBy(climb, foot, trendsOf(candidate).calmPast());
-    if (precedent == null) {
+    if (precedent == null || (!ofAPart && Precedent.isAKnownBurst(climb, pressure.calmPast()))) {
       return NoTrend.USUAL_FOR_THE_HOUR;
     }
     if (candidate.strength(step, precedent) < needed) {
       return NoTrend.WITHIN_NOISE;
     }
+    // A shard's total that has been as high before, and came to nothing, may do so again.
+    boolean isNew = ofAPart || climb.top() > precedent.anyHour();
     strong.add(
         new Strong(
             candidate,
-            steady > 0 && candidate.strength(steady, precedent) >= limits.significance()));
+            isNew && steady > 0 && candidate.strength(steady, precedent) >= limits.significance()));
     return NoTrend.TOO_FAR_OFF;
   }
 
@@ -158,6 +160,16 @@ public record Forecaster(
     }
     Climb peers = ofThePeers(climb);
     return climb.top() * peers.foot() / peers.top() < (climb.foot() + climb.top()) / 2;
+  }
+
+  /** Whether the peers' growth keeps raising the skew line by more than the shard itself gains. */
+  private boolean lineRunsAway(Climb climb) {
+    Climb room =
+        Climb.of(
+            history.toSeries((rate, peers) -> line.roomFrom(peers) - rate),
+            climb.scale(),
+            climb.end());
+    return room.top() > 0 && room.leastStep() > 0;
   }
 
   private Climb ofThePeers(Climb climb) {

@@ -40,4 +40,13 @@ record Precedent(double sameHour, double anyHour, double spread) {
     return new Precedent(
         Double.isNaN(sameHour) ? anyHour : sameHour, anyHour, Series.higher(0, spread));
   }
+
+  /** Whether a climb of minutes is no higher than a burst of the last week, at whatever hour. */
+  static boolean isAKnownBurst(Climb climb, Series past) {
+    // Earlier days are known only by ten minutes, which flatten a burst, so this is taken alike.
+    return climb.end() - climb.start() < 2 * Scale.TEN_MINUTES
+        && past.mean(climb.end() - Scale.TEN_MINUTES, climb.end())
+            <= past.highest(
+                climb.start() - Series.DAYS * Series.DAY, climb.start(), Scale.TEN_MINUTES);
+  }
 }

@@ -91,6 +91,15 @@ class ForecasterTest {
   }
 
   @Test
+  void aRiseIsUnsureUntilItOutgrowsThoseThatCameToNothing() {
+    IntToDoubleFunction rate =
+        minute -> 100 + swell(minute, DAY + 200, 300, 70) + after(3 * DAY + 700, minute) / 2;
+
+    assertThat(forecast(3 * DAY + 700 + 90, SKEW, rate).sure()).isFalse();
+    assertThat(forecast(3 * DAY + 700 + 140, SKEW, rate).sure()).isTrue();
+  }
+
+  @Test
   void aRiseThatEndedHotIsNoReasonToDoubtTheNext() {
     IntToDoubleFunction rate =
         minute -> 100 + swell(minute, DAY + 640, 300, 130) + after(3 * DAY + 700, minute) / 2;
@@ -181,6 +190,17 @@ class ForecasterTest {
             SKEW,
             (IntToDoubleFunction) minute -> 10 + after(60, minute),
             (IntToDoubleFunction) minute -> 10 + after(60, minute)),
+        arguments(
+            NoTrend.PEERS_KEEP_UP,
+            74,
+            SKEW,
+            (IntToDoubleFunction) minute -> 10 + 1.5 * after(60, minute),
+            (IntToDoubleFunction) minute -> 10 + after(60, minute)),
+        row(
+            NoTrend.USUAL_FOR_THE_HOUR,
+            2 * DAY + 909,
+            SKEW,
+            minute -> 100 + swell(minute, DAY, 20, 70) + swell(minute, 2 * DAY + 900, 20, 70)),
         row(NoTrend.NOT_STEADY, 110, SKEW, minute -> minute < 100 ? 100 : 150),
         row(NoTrend.NOT_STEADY, 94, SKEW, minute -> 100 + 10 * after(90, minute)),
         row(NoTrend.PEERS_KEEP_UP, 90, SKEW, minute -> 30 + 2 * after(60, minute)),
@@ -203,6 +223,15 @@ class ForecasterTest {
   void withoutATrend(
       NoTrend reason, int minutes, Line line, IntToDoubleFunction rate, IntToDoubleFunction peers) {
     assertThat(outlook(minutes, line, rate, peers)).isEqualTo(reason);
+  }
+
+  /** The slope alone takes it to the line at minute 250. */
+  @Test
+  void aStepIsNotTakenForThePaceOfTheSlopeAfterIt() {
+    Forecast forecast =
+        forecast(150, SKEW, minute -> minute < 100 ? 100 : 150 + after(100, minute) / 3);
+
+    assertThat(forecast.expectation().at() / 60 - 150).isBetween(50L, 200L);
   }
 
   @Test
