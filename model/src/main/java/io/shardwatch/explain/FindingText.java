@@ -278,7 +278,9 @@ public record FindingText(KeyValues values) {
       text.append(
           usual == 0
               ? " while its peers usually take none"
-              : ", %s× its peers' usual %s"
+              : (reading.bySize()
+                      ? ", %s× the %s that would make it as full as its peers"
+                      : ", %s× its peers' usual %s")
                   .formatted(Figures.amount(reading.rate() / usual), unit.amount(usual)));
     }
     Double capacity = reading.capacity();

@@ -18,9 +18,9 @@ import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.RateReplay;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.RateSeries;
 import io.shardwatch.model.rules.RuleSettings;
-import io.shardwatch.model.rules.ShardLimits;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -118,7 +118,7 @@ public final class ReplayCommand implements Callable<Integer> {
     RuleSettings settings = rules.settings(List.of());
     RateSeries series = RateFile.read(file, terminal::note);
     for (String shard : settings.shards().capacities().keySet()) {
-      if (!shard.equals(ShardLimits.EVERY_SHARD) && !series.shards().contains(shard)) {
+      if (!shard.equals(Capacities.EVERY_SHARD) && !series.shards().contains(shard)) {
         terminal.note(file + " has no column " + shard + ", so that capacity is not used.");
       }
     }

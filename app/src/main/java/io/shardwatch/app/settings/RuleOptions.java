@@ -2,6 +2,7 @@ package io.shardwatch.app.settings;
 
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Slices;
+import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.rules.CollectionOverride;
 import io.shardwatch.model.rules.Debounce;
@@ -293,7 +294,7 @@ public final class RuleOptions {
     Map<String, Double> byShard = new TreeMap<>();
     for (String capacity : capacities) {
       int equals = capacity.lastIndexOf('=');
-      String shard = equals < 0 ? ShardLimits.EVERY_SHARD : capacity.substring(0, equals).strip();
+      String shard = equals < 0 ? Capacities.EVERY_SHARD : capacity.substring(0, equals).strip();
       if (byShard.put(
               shard,
               Ranges.above(name, parser.applyAsDouble(name, capacity.substring(equals + 1)), 0))

@@ -28,7 +28,7 @@ class LoadPanelTest {
   void theRangeHasRoomForTheForecastUnlessOneIsChosen(long toGo, String chosen, String shown) {
     var heating =
         new Symptom.Heating(
-            new Symptom.Reading("shard1", Metric.READS, 300, 200.0, null, 400, null),
+            new Symptom.Reading("shard1", Metric.READS, 300, 200.0, null, 400, null, false),
             false,
             Forecast.Course.STEADY,
             30,

@@ -3,11 +3,11 @@ package io.shardwatch.benchmarks.alerts;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.RuleSettings;
-import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.simulation.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,6 +93,6 @@ record Case(
 
   RuleSettings settings() {
     return RuleSettings.DEFAULT.withCapacities(
-        capacity == null ? Map.of() : Map.of(ShardLimits.EVERY_SHARD, capacity));
+        capacity == null ? Map.of() : Map.of(Capacities.EVERY_SHARD, capacity));
   }
 }

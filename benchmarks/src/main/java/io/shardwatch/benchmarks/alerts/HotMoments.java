@@ -1,6 +1,7 @@
 package io.shardwatch.benchmarks.alerts;
 
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.facts.load.ShardLoad;
 import io.shardwatch.model.mongo.routing.Catalog;
@@ -53,7 +54,7 @@ final class HotMoments {
                     shard.id(),
                     shard.zones().isEmpty() ? null : shard.zones().get(0),
                     rates.getOrDefault(shard.id(), 0.0)));
-    for (ShardLoad load : ShardLoad.of(shape, zoned.build())) {
+    for (ShardLoad load : ShardLoad.of(shape, zoned.build(), Capacities.NONE)) {
       double pressure = load.rate() / limits.hotLine(load);
       if (pressure >= 1) {
         hotAt.putIfAbsent(load.shard(), now);

@@ -3,9 +3,9 @@ package io.shardwatch.benchmarks.alerts;
 import io.shardwatch.app.files.RateFile;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.RateReplay;
+import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.RateSeries;
 import io.shardwatch.model.rules.RuleSettings;
-import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.simulation.Scenario;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -107,7 +107,7 @@ record RateCluster(String name, double[][] load, List<Tenant> tenants, @Nullable
     return RateReplay.of(
             series,
             RuleSettings.DEFAULT.withCapacities(
-                capacity == null ? Map.of() : Map.of(ShardLimits.EVERY_SHARD, capacity)),
+                capacity == null ? Map.of() : Map.of(Capacities.EVERY_SHARD, capacity)),
             START + 60L * fromMinute)
         .alerts();
   }

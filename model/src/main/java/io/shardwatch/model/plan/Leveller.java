@@ -111,18 +111,23 @@ record Leveller(Balancer balancer, PlanContext context, Rates others, boolean ma
         || 2 * space.sum(stuck, Piece::bytes) < space.bytes().getOrDefault(shard, 0.0);
   }
 
-  /** One level for all, but lower for a shard whose capacity asks for it. */
+  /**
+   * Equally full where all have a capacity. Else one level, but lower where a capacity asks for it.
+   */
   private Map<String, Double> goals(Rates loads, String source, List<String> targets) {
     List<String> shards =
         Stream.concat(Stream.of(source), targets.stream())
             .sorted(Comparator.comparingDouble(this::capacityOf))
             .toList();
     double left = shards.stream().mapToDouble(loads::on).sum();
-    double usable =
-        Math.max(USABLE_CAPACITY, left / shards.stream().mapToDouble(this::capacityOf).sum());
+    double fullness = left / shards.stream().mapToDouble(this::capacityOf).sum();
+    double usable = fullness > 0 ? fullness : USABLE_CAPACITY;
     Map<String, Double> goals = new HashMap<>();
     for (String shard : shards) {
-      double goal = Math.min(left / (shards.size() - goals.size()), usable * capacityOf(shard));
+      double goal =
+          Math.min(
+              fullness > 0 ? left : left / (shards.size() - goals.size()),
+              usable * capacityOf(shard));
       goals.put(shard, goal);
       left -= goal;
     }

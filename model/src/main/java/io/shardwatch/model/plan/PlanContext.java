@@ -217,7 +217,7 @@ public record PlanContext(
   /** Each shard's rate as a share of its hot line. */
   private Map<String, Double> pressures(Rates rates) {
     Map<String, Double> pressures = new HashMap<>();
-    ShardLoad.of(shape, rates)
+    ShardLoad.of(shape, rates, limits.sizes())
         .forEach(load -> pressures.put(load.shard(), load.rate() / limits.hotLine(load)));
     return pressures;
   }

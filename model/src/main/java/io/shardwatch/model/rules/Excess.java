@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.facts.ClusterFacts;
+import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.Load;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
@@ -38,7 +39,7 @@ record Excess(
   private static final double SKEWED_FROM = 1.1;
 
   /** Null without any collection. */
-  static @Nullable Excess behind(Symptom.OfShard symptom, ClusterFacts facts) {
+  static @Nullable Excess behind(Symptom.OfShard symptom, ClusterFacts facts, Capacities sizes) {
     Metric metric = symptom.metric();
     Load load = facts.load();
     double whole = symptom.reading().rate();
@@ -47,7 +48,8 @@ record Excess(
     double rise = heating == null ? whole : heating.rise();
     Source rising = heating == null ? null : heating.source();
     boolean overPeers = heating == null ? whole > SKEWED_FROM * usual : whole - usual >= rise / 2;
-    var gauge = new Gauge(facts, facts.shape().shard(symptom.shard()).orElseThrow(), overPeers);
+    var gauge =
+        new Gauge(facts, facts.shape().shard(symptom.shard()).orElseThrow(), sizes, overPeers);
     SourceLoad tenant =
         metric == Metric.WRITES ? gauge.tenant(rising, overPeers ? whole - usual : whole) : null;
 
@@ -74,10 +76,10 @@ record Excess(
   }
 
   /** Measures what a part of the load adds to a shard: beyond its peers, or else as it is. */
-  private record Gauge(ClusterFacts facts, Shard shard, boolean overPeers) {
+  private record Gauge(ClusterFacts facts, Shard shard, Capacities sizes, boolean overPeers) {
     double of(Rates rates) {
       return rates.on(shard.id())
-          - (overPeers ? ShardLoad.of(facts.shape(), shard, rates).usualRate() : 0);
+          - (overPeers ? ShardLoad.of(facts.shape(), shard, rates, sizes).usualRate() : 0);
     }
 
     @Nullable SourceLoad tenant(@Nullable Source rising, double excess) {

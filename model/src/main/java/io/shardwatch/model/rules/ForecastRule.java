@@ -92,7 +92,7 @@ public final class ForecastRule {
     for (FollowedSource source : sources) {
       SourceLoad its = source.load();
       if (its.rate() >= least && its.byShard().on(load.shard()) >= least) {
-        ShardLoad here = ShardLoad.of(shape, shard, its.byShard());
+        ShardLoad here = ShardLoad.of(shape, shard, its.byShard(), settings.shards().sizes());
         if (here.rate() > line.roomFrom(here.usualRate())) {
           parts.add(
               new Forecaster.Part(

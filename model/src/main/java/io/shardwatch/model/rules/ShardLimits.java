@@ -3,6 +3,7 @@ package io.shardwatch.model.rules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.ShardLoad;
 import java.util.EnumMap;
@@ -21,7 +22,6 @@ public record ShardLimits(
     double criticalWrites,
     Map<Metric, Lines> lines,
     Metric metric) {
-  public static final String EVERY_SHARD = "*";
 
   public static final ShardLimits DEFAULT =
       new ShardLimits(
@@ -39,7 +39,7 @@ public record ShardLimits(
    * In one metric's unit.
    *
    * @param minRate below this, skew alone is not hot
-   * @param capacities by shard, or under {@link #EVERY_SHARD} for those not named
+   * @param capacities by shard, or under {@link Capacities#EVERY_SHARD} for those not named
    */
   public record Lines(double minRate, Map<String, Double> capacities) {}
 
@@ -75,7 +75,15 @@ public record ShardLimits(
   }
 
   public @Nullable Double capacityOf(String shard) {
-    return capacities().getOrDefault(shard, capacities().get(EVERY_SHARD));
+    return new Capacities(capacities()).of(shard);
+  }
+
+  /** What the shards are compared by. A metric without capacities goes by those for writes. */
+  public Capacities sizes() {
+    return new Capacities(
+        capacities().isEmpty()
+            ? requireNonNull(lines.get(Metric.WRITES)).capacities
+            : capacities());
   }
 
   /** The rate from which the shard is hot; infinite with neither peers nor a capacity. */
@@ -86,7 +94,7 @@ public record ShardLimits(
 
   /** No shard is hot below this, if none takes less than that rate. */
   public double lowestLineBeside(double lowestRate) {
-    double line = Math.max(minRate(), hotRatio * lowestRate);
+    double line = Math.max(minRate(), hotRatio * lowestRate / sizes().spread());
     for (double capacity : capacities().values()) {
       line = Math.min(line, capacity);
     }
@@ -113,6 +121,7 @@ public record ShardLimits(
         load.peers().isEmpty() ? null : load.usualRate(),
         capacityOf(load.shard()),
         line,
-        writes == null ? null : new Symptom.Writes(writes.rate(), writes.usualRate()));
+        writes == null ? null : new Symptom.Writes(writes.rate(), writes.usualRate()),
+        load.peers().stream().anyMatch(peer -> sizes().ratio(load.shard(), peer) != 1));
   }
 }

@@ -47,8 +47,9 @@ public final class ShardObservations {
                 facts.shape(),
                 facts.load(),
                 facts.rates()::in,
+                metric -> limits.in(metric).sizes(),
                 metric -> limits.in(metric).minRate() / limits.hotRatio())
-            : ShardLoad.of(facts.shape(), facts.rates().in(Metric.WRITES)).stream()
+            : ShardLoad.of(facts.shape(), facts.rates().in(Metric.WRITES), limits.sizes()).stream()
                 .map(ShardHeat::ofWrites)
                 .toList();
   }
@@ -193,7 +194,8 @@ public final class ShardObservations {
               heldSince));
     }
     var diagnosis = new Diagnosis(facts, settings);
-    return Optional.ofNullable(Excess.behind(symptom, facts))
+    return Optional.ofNullable(
+            Excess.behind(symptom, facts, settings.shards().in(symptom.metric()).sizes()))
         .map(
             excess ->
                 new Finding(

@@ -61,6 +61,7 @@ public sealed interface Symptom {
    *
    * @param usualRate null for a shard without peers
    * @param writes null where those are its metric
+   * @param bySize whether the usual rate is scaled, since its peers have other capacities
    */
   record Reading(
       String shard,
@@ -69,7 +70,8 @@ public sealed interface Symptom {
       @Nullable Double usualRate,
       @Nullable Double capacity,
       double limit,
-      @Nullable Writes writes) {
+      @Nullable Writes writes,
+      boolean bySize) {
     /** Of writes. */
     public Reading(
         String shard,
@@ -77,7 +79,7 @@ public sealed interface Symptom {
         @Nullable Double usualRate,
         @Nullable Double capacity,
         double limit) {
-      this(shard, Metric.WRITES, rate, usualRate, capacity, limit, null);
+      this(shard, Metric.WRITES, rate, usualRate, capacity, limit, null, false);
     }
 
     /** The rate as a share of the line. */

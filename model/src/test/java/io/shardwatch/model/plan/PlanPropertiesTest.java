@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.engine.review.Reviewer;
+import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.facts.load.ShardLoad;
@@ -175,7 +176,7 @@ class PlanPropertiesTest {
 
   private static double pressure(ModelCluster cluster, Shard shard, Rates rates) {
     return rates.on(shard.id())
-        / ShardLimits.DEFAULT.hotLine(ShardLoad.of(cluster.shape(), shard, rates));
+        / ShardLimits.DEFAULT.hotLine(ShardLoad.of(cluster.shape(), shard, rates, Capacities.NONE));
   }
 
   private static double sum(Map<String, Double> rates) {

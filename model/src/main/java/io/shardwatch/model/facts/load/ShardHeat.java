@@ -46,12 +46,14 @@ public record ShardHeat(
       ClusterShape shape,
       Load load,
       Function<Metric, Rates> rates,
+      Function<Metric, Capacities> sizes,
       ToDoubleFunction<Metric> floors) {
     Map<String, WriteCounts> counts = load.written().all().byShard();
     List<ShardHeat> all = new ArrayList<>();
     for (Shard shard : shape.shards()) {
       List<Shard> peers = shape.peersOf(shard);
-      ShardLoad writes = ShardLoad.among(peers, shard, rates.apply(Metric.WRITES));
+      ShardLoad writes =
+          ShardLoad.among(peers, shard, rates.apply(Metric.WRITES), sizes.apply(Metric.WRITES));
       Map<Metric, ShardLoad> loads = new EnumMap<>(Map.of(Metric.WRITES, writes));
       for (Metric metric : EnumSet.complementOf(EnumSet.of(Metric.WRITES))) {
         Rates known = rates.apply(metric);
@@ -61,7 +63,7 @@ public record ShardHeat(
         if (most != null
             && known.total().containsKey(shard.id())
             && 2 * seen.size() >= peers.size()) {
-          ShardLoad own = ShardLoad.among(seen, shard, known);
+          ShardLoad own = ShardLoad.among(seen, shard, known, sizes.apply(metric));
           loads.put(
               metric,
               new ShardLoad(

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One shard's rate in one metric, beside its peers'.
  *
- * @param usualRate what the shard would take if it were like its peers
+ * @param usualRate what the shard would take if it were as full as its peers
  * @param writes the shard's writes, where this is of another metric
  */
 public record ShardLoad(
@@ -20,12 +20,12 @@ public record ShardLoad(
     this(shard, rate, peers, usualRate, null);
   }
 
-  public static List<ShardLoad> of(ClusterShape shape, Rates rates) {
-    return shape.shards().stream().map(shard -> of(shape, shard, rates)).toList();
+  public static List<ShardLoad> of(ClusterShape shape, Rates rates, Capacities sizes) {
+    return shape.shards().stream().map(shard -> of(shape, shard, rates, sizes)).toList();
   }
 
-  public static ShardLoad of(ClusterShape shape, Shard shard, Rates rates) {
-    return among(shape.peersOf(shard), shard, rates);
+  public static ShardLoad of(ClusterShape shape, Shard shard, Rates rates, Capacities sizes) {
+    return among(shape.peersOf(shard), shard, rates, sizes);
   }
 
   /** For a rule that is to go by its capacity alone. */
@@ -33,7 +33,8 @@ public record ShardLoad(
     return new ShardLoad(shard, rate, List.of(), usualRate, writes);
   }
 
-  public static ShardLoad among(List<Shard> peers, Shard shard, Rates rates) {
+  static ShardLoad among(List<Shard> peers, Shard shard, Rates measured, Capacities sizes) {
+    Rates rates = sizes.atTheSizeOf(shard.id(), measured);
     double pinned = usualPinned(shard, peers, rates);
     return new ShardLoad(
         shard.id(),

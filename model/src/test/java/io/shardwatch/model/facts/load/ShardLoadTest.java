@@ -59,7 +59,11 @@ class ShardLoadTest {
       }
     }
 
-    assertThat(ShardLoad.of(new ClusterShape(shards, Set.of(), false, true, ""), rates.build()))
+    assertThat(
+            ShardLoad.of(
+                new ClusterShape(shards, Set.of(), false, true, ""),
+                rates.build(),
+                Capacities.NONE))
         .filteredOn(load -> load.rate() >= ShardLimits.DEFAULT.hotLine(load))
         .extracting(ShardLoad::shard)
         .containsExactly(hot == null ? new String[0] : hot.split(" "));
