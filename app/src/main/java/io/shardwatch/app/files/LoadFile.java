@@ -6,6 +6,7 @@ import io.shardwatch.model.state.RecordFormat;
 import java.nio.file.Path;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
+import org.bson.BsonNull;
 
 /** The lines of {@code load.jsonl}: one poll of reads and operation time on each. */
 final class LoadFile {
@@ -26,8 +27,9 @@ final class LoadFile {
         line -> {
           RecordLines.requireKnownVersion(line);
           BsonDocument fields = line.getDocument("poll");
-          // Recordings of release 0.3.0 name no clients.
+          // Recordings of release 0.3.0 name no clients and no routers.
           fields.putIfAbsent("inProgress", new BsonArray());
+          fields.putIfAbsent("routers", BsonNull.VALUE);
           LoadPoll poll = RecordLines.plain(fields, LoadPoll.class);
           // Encoded, a long recording takes a fraction of the heap.
           byte[] encoded = RecordFormat.FIRST.write(poll);

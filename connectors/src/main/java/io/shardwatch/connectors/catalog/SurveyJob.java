@@ -5,6 +5,7 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import io.shardwatch.connectors.stored.ActivityReader;
 import io.shardwatch.connectors.stored.LoadPoller;
+import io.shardwatch.connectors.stored.RouterReader;
 import io.shardwatch.connectors.stored.SampleChange;
 import io.shardwatch.connectors.stored.SurveyThread;
 import io.shardwatch.model.mongo.event.Scope;
@@ -40,6 +41,7 @@ final class SurveyJob implements Job {
   private final MongoClient client;
   private final SurveyThread survey;
   private final ActivityReader activity;
+  private final RouterReader routers;
   private final @Nullable LoadPoller poller;
   private final Set<String> sampled = new TreeSet<>();
 
@@ -52,6 +54,7 @@ final class SurveyJob implements Job {
     client = MongoClients.create(mongo);
     survey = new SurveyThread(client, scope, topics.samples.isBlank() ? null : sampled);
     activity = new ActivityReader(client, scope);
+    routers = new RouterReader(client, mongo);
     poller = topics.load.isBlank() ? null : survey.loadPoller(client, scope);
   }
 
@@ -64,6 +67,7 @@ final class SurveyJob implements Job {
       poller
           .next()
           .map(activity::withClients)
+          .map(routers::addTo)
           .ifPresent(poll -> records.add(recordOf(topics.load, poll.key(), poll)));
     }
     Stream.concat(survey.takeEntries().stream(), activity.take().stream())
@@ -107,6 +111,7 @@ final class SurveyJob implements Job {
   public void close() {
     survey.close();
     activity.close();
+    routers.close();
     client.close();
   }
 }

@@ -32,9 +32,10 @@ public record PolledLoad(
     Map<String, Map<String, Effort>> byCollection,
     Set<String> timeSeries,
     int unmeasured,
-    Map<String, Double> steadyBusyTime) {
+    Map<String, Double> steadyBusyTime,
+    Routers routers) {
   public static final PolledLoad UNKNOWN =
-      new PolledLoad(false, Map.of(), Map.of(), Set.of(), 0, Map.of());
+      new PolledLoad(false, Map.of(), Map.of(), Set.of(), 0, Map.of(), Routers.UNKNOWN);
 
   /** How far back {@code steadyBusyTime} looks, even where the window is shorter. */
   public static final long STEADY_SECONDS = 60;
@@ -86,7 +87,8 @@ public record PolledLoad(
             .filter(poll -> poll.millis() > 0)
             .mapToInt(LoadPoll::unmeasured)
             .reduce(0, (earlier, later) -> later),
-        steadyBusyTime(lastMinute, shards, scope));
+        steadyBusyTime(lastMinute, shards, scope),
+        Routers.of(polls, fresh));
   }
 
   private static Map<String, Double> steadyBusyTime(

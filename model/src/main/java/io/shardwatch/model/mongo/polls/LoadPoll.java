@@ -28,7 +28,8 @@ public record LoadPoll(
     List<String> timeSeries,
     List<String> unknownShards,
     int unmeasured,
-    List<InProgress> inProgress) {
+    List<InProgress> inProgress,
+    RouterPoll routers) {
   /** With {@link #MAX_CELLS} and the longest names, a record stays under 300 kB. */
   static final int MAX_COLLECTIONS = 200;
 
@@ -36,8 +37,9 @@ public record LoadPoll(
 
   /** A damaged record fails here, and not later in the judge. */
   public LoadPoll {
-    // Polls of release 0.3.0 have none.
+    // Polls of release 0.3.0 have neither.
     inProgress = List.copyOf(requireNonNullElse(inProgress, List.of()));
+    routers = requireNonNullElse(routers, RouterPoll.NONE);
     timeSeries = List.copyOf(timeSeries);
     unknownShards = List.copyOf(unknownShards);
     boolean negative =
@@ -58,11 +60,16 @@ public record LoadPoll(
       List<String> timeSeries,
       List<String> unknownShards,
       int unmeasured) {
-    this(slice, millis, work, timeSeries, unknownShards, unmeasured, List.of());
+    this(slice, millis, work, timeSeries, unknownShards, unmeasured, List.of(), RouterPoll.NONE);
   }
 
   public LoadPoll with(List<InProgress> seen) {
-    return new LoadPoll(slice, millis, work, timeSeries, unknownShards, unmeasured, seen);
+    return new LoadPoll(slice, millis, work, timeSeries, unknownShards, unmeasured, seen, routers);
+  }
+
+  public LoadPoll with(RouterPoll read) {
+    return new LoadPoll(
+        slice, millis, work, timeSeries, unknownShards, unmeasured, inProgress, read);
   }
 
   /** Says only that the poller is alive. */
@@ -80,7 +87,8 @@ public record LoadPoll(
   }
 
   public LoadPoll inSlice(long other) {
-    return new LoadPoll(other, millis, work, timeSeries, unknownShards, unmeasured, inProgress);
+    return new LoadPoll(
+        other, millis, work, timeSeries, unknownShards, unmeasured, inProgress, routers);
   }
 
   public List<String> busiestFirst() {
