@@ -13,6 +13,7 @@ import io.shardwatch.explain.Script;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.KeyRange;
+import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
@@ -44,6 +45,7 @@ class ShippedFilesIT {
           List.of(new Step.Reshard(KEY, List.of(), List.of()), new Step.Pin(KeyRange.ALL, "a")),
           List.of(new Step.MoveCollection("a", "b")),
           List.of(new Step.Split(KeyRange.ALL)),
+          List.of(new Step.Zone(new ZoneRange("z", KeyRange.ALL), List.of("a"))),
           List.of(
               MOVE,
               new Step.Trade(KeyRange.ALL, KeyRange.ALL.max(), "b", "a"),

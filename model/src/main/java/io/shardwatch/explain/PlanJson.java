@@ -114,6 +114,11 @@ final class PlanJson {
           .put("zone", ZoneRange.PIN_PREFIX + pin.shard())
           .put("toShard", pin.shard());
     }
+    if (step instanceof Step.Zone zone) {
+      return bounded(ofKind("zone_range"), zone.range().range())
+          .put("zone", zone.range().zone())
+          .set("shards", Json.texts(zone.shards()));
+    }
     var move = (Step.MoveCollection) step;
     return ofKind("move_collection")
         .put("fromShard", move.fromShard())

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -151,6 +152,13 @@ public record PlanText(Advice advice, @Nullable String shard) {
               + plan().key()
               + ", since neither moves nor a refine would last.";
       case SHARD -> "Shard " + namespace + " on " + plan().key() + ", and spread its ranges.";
+      case PRE_SPLIT ->
+          "Before the tenant arrives, place its empty range of %s: %s."
+              .formatted(namespace, moves());
+      case ISOLATE ->
+          "Keep the tenant's range of %s on %s with one zone, and the rest off it with another."
+              .formatted(
+                  namespace, String.join(", ", plan().stepsOf(Step.Zone.class).get(0).shards()));
       default -> PointerText.of(plan()).orElseGet(() -> obstacle(namespace));
     };
   }
@@ -162,7 +170,10 @@ public record PlanText(Advice advice, @Nullable String shard) {
             + " MongoDB keeps a range for 15 minutes after it has left a shard, and for an hour"
             + " from 8.2, so the script may wait that long.";
     return switch (plan().cure()) {
-      case MOVE_RANGES -> back;
+      case MOVE_RANGES, PRE_SPLIT -> back;
+      case ISOLATE ->
+          "Paste the script again with undo set to true, which removes the zones. The balancer then"
+              + " evens the data out again.";
       case MOVE_COLLECTION ->
           "Paste the script again with undo set to true, which copies the collection back.";
       case REFINE ->
@@ -302,7 +313,8 @@ public record PlanText(Advice advice, @Nullable String shard) {
 
   private Optional<String> bytes() {
     Long bytes = plan().effect().bytesMoved();
-    if (plan().steps().isEmpty() || plan().cure() == Cure.SPLIT) {
+    if (plan().steps().isEmpty()
+        || Set.of(Cure.SPLIT, Cure.PRE_SPLIT, Cure.ISOLATE).contains(plan().cure())) {
       return Optional.empty();
     }
     if (bytes == null) {

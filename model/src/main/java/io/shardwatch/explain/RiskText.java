@@ -95,6 +95,11 @@ record RiskText(Plan plan) {
               + ZoneRange.PIN_PREFIX
               + "SHARD pin the ranges. The balancer cannot move those until you remove the zone"
               + " ranges, and removeShard fails for a shard that has a pin.";
+      case MOVED_BY_THE_BALANCER ->
+          "The script only makes the zones. The balancer then moves the data, which loads the"
+              + " shards, and needs the disk space for it. Add each later shard to one of the two"
+              + " zones, or it gets nothing of this collection. removeShard fails for a zone's last"
+              + " shard.";
       case BALANCER_OFF ->
           "Balancing is off for this collection or the whole cluster, and the plan leaves it off.";
       case MIGRATIONS_FORBIDDEN -> forbiddenMigrations();

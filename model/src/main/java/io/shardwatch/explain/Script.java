@@ -54,7 +54,7 @@ public final class Script {
     lines.add("function main() {");
     call("checkCluster(" + actions() + ")");
     callIf(parts.contains(ScriptPart.COPY), "awaitCopy()");
-    callIf(has(Step.Pin.class), "checkZonePrivilege()");
+    callIf(has(Step.Pin.class) || has(Step.Zone.class), "checkZonePrivilege()");
     callIf(parts.contains(ScriptPart.MOVE), "checkMigrations()");
     if (canBeUndone()) {
       undo();
@@ -78,7 +78,10 @@ public final class Script {
       lines.add("const confirmOneWay = false;");
     }
     if (canBeUndone()) {
-      lines.add("// Set true to move the data back. Keys and indexes stay as they are.");
+      lines.add(
+          has(Step.Zone.class)
+              ? "// Set true to remove the zones."
+              : "// Set true to move the data back. Keys and indexes stay as they are.");
       lines.add("const undo = false;");
     }
     if (parts.contains(ScriptPart.PACE)) {
@@ -96,13 +99,17 @@ public final class Script {
   }
 
   private boolean canBeUndone() {
-    return !has(Step.Reshard.class) && (placesRanges() || has(Step.MoveCollection.class));
+    return !has(Step.Reshard.class)
+        && (placesRanges() || has(Step.MoveCollection.class) || has(Step.Zone.class));
   }
 
   private void undo() {
     lines.add("  if (undo) {");
     if (has(Step.MoveCollection.class)) {
       call("  moveCollection(toShard, fromShard)");
+    } else if (has(Step.Zone.class)) {
+      call("  checkCollection()");
+      call("  removeOwnZones()");
     } else {
       call("  checkCollection()");
       if (has(Step.SetKey.class)) {
@@ -130,6 +137,7 @@ public final class Script {
     callIf(has(Step.Reshard.class), "checkPlacement()");
     callIf(placesRanges() && !has(Step.Reshard.class), "checkRanges([...moves, ...trades])");
     callIf(has(Step.Pin.class), "checkPins()");
+    callIf(has(Step.Zone.class), "checkOwnZones()");
     String buildsIndex = has(Step.CreateIndex.class) ? "!hasKey(key)" : "false";
     if (placesRanges() && !has(Step.Reshard.class)) {
       call("checkDiskForMoves([...moves, ...trades], " + buildsIndex + ")");
@@ -150,6 +158,7 @@ public final class Script {
     plan.stepsOf(Step.Reshard.class).forEach(step -> take(step, "reshard()"));
     plan.stepsOf(Step.MoveCollection.class)
         .forEach(step -> take(step, "moveCollection(fromShard, toShard)"));
+    callIf(has(Step.Zone.class), "addOwnZones()");
     callIf(has(Step.Split.class), "splitJumboChunks()");
     callIf(placesRanges(), "cutPins([...moves, ...trades])");
     // Pins go before moves, so that the balancer never takes back a range that has just moved.

@@ -43,6 +43,7 @@ final class ScriptData {
     plan.stepsOf(Step.Reshard.class).forEach(data::reshard);
     plan.stepsOf(Step.MoveCollection.class).forEach(data::moveCollection);
     data.ranges();
+    data.ownZones();
     return data.lines;
   }
 
@@ -131,6 +132,22 @@ final class ScriptData {
                       quote(pin.shard()),
                       quote(ZoneRange.PIN_PREFIX + pin.shard()),
                       numberOf(pin, plan)));
+    }
+  }
+
+  private void ownZones() {
+    List<Step.Zone> zones = plan.stepsOf(Step.Zone.class);
+    if (!zones.isEmpty()) {
+      list(
+          "ownZones",
+          zones,
+          zone ->
+              "{%s, zone: %s, shards: [%s], step: %d}"
+                  .formatted(
+                      bounds(zone.range().range()),
+                      quote(zone.range().zone()),
+                      String.join(", ", zone.shards().stream().map(shard -> quote(shard)).toList()),
+                      numberOf(zone, plan)));
     }
   }
 

@@ -39,19 +39,31 @@ enum ScriptPart {
   ROUTES,
   TRADE,
   ZONES,
-  PIN;
+  PIN,
+  OWN_ZONES;
 
   private static final Map<Class<? extends Step>, List<ScriptPart>> BY_STEP =
       Map.of(
-          Step.CreateIndex.class, List.of(DISK, NEW_KEY, CREATE_INDEX),
-          Step.Refine.class, List.of(NEW_KEY, REFINE),
-          Step.ShardCollection.class, List.of(NEW_KEY, SHARD_COLLECTION),
-          Step.Reshard.class, moving(COPY, NEW_KEY, RESHARD, ZONES),
-          Step.MoveCollection.class, List.of(DISK, COPY, MOVE_COLLECTION),
-          Step.Split.class, List.of(RANGES, SPLIT),
-          Step.MoveRange.class, moving(ROUTES),
-          Step.Trade.class, moving(ROUTES, TRADE),
-          Step.Pin.class, moving(ROUTES, ZONES, PIN));
+          Step.CreateIndex.class,
+          List.of(DISK, NEW_KEY, CREATE_INDEX),
+          Step.Refine.class,
+          List.of(NEW_KEY, REFINE),
+          Step.ShardCollection.class,
+          List.of(NEW_KEY, SHARD_COLLECTION),
+          Step.Reshard.class,
+          moving(COPY, NEW_KEY, RESHARD, ZONES),
+          Step.MoveCollection.class,
+          List.of(DISK, COPY, MOVE_COLLECTION),
+          Step.Split.class,
+          List.of(RANGES, SPLIT),
+          Step.MoveRange.class,
+          moving(ROUTES),
+          Step.Trade.class,
+          moving(ROUTES, TRADE),
+          Step.Zone.class,
+          List.of(ZONES, OWN_ZONES),
+          Step.Pin.class,
+          moving(ROUTES, ZONES, PIN));
 
   @SuppressWarnings("ImmutableEnumChecker") // Both lists are unmodifiable.
   private final List<String> actions;

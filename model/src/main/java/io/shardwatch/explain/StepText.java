@@ -39,6 +39,11 @@ public record StepText(Plan plan) {
     if (step instanceof Step.Pin pin) {
       return "Pin %s to %s with a zone.".formatted(range(pin.range()), pin.shard());
     }
+    if (step instanceof Step.Zone zone) {
+      return "Keep %s on %s with the zone %s."
+          .formatted(
+              range(zone.range().range()), String.join(", ", zone.shards()), zone.range().zone());
+    }
     var move = (Step.MoveCollection) step;
     return "Move the collection from %s to %s.".formatted(move.fromShard(), move.toShard());
   }

@@ -14,6 +14,12 @@ public enum Cure {
   RESHARD,
   SHARD,
 
+  /** Places the empty range of a tenant that is still to come. */
+  PRE_SPLIT,
+
+  /** Gives a tenant shards of its own. */
+  ISOLATE,
+
   /** The plans for other collections are enough. */
   OTHER_PLANS,
   TOO_LITTLE_EVIDENCE,
@@ -52,6 +58,9 @@ public enum Cure {
   CHECK_INDEXES,
   CHECK_SHARD,
   CHECK_TIME_SERIES,
+  ADD_SHARDS,
+  CHECK_POOLS,
+
   /** Planning threw an exception, which is a fault in shardwatch. */
   FAILED;
 

@@ -1,8 +1,10 @@
 package io.shardwatch.model.plan;
 
 import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.Fingerprints;
 import io.shardwatch.model.mongo.key.KeyPattern;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.Placement;
 import java.util.Comparator;
 import java.util.List;
@@ -49,7 +51,15 @@ public record Plan(
    * @param serverVersion the feature compatibility version, such as {@code 7.0}, or else the
    *     server's, such as {@code 8.0.23}; empty where unknown
    */
-  public record Start(@Nullable UUID uuid, @Nullable KeyPattern key, String serverVersion) {}
+  public record Start(@Nullable UUID uuid, @Nullable KeyPattern key, String serverVersion) {
+    static Start of(CollectionEvidence collection) {
+      CatalogEntry.Layout layout = collection.routing().layout();
+      return new Start(
+          layout == null ? null : layout.uuid(),
+          collection.currentKey(),
+          collection.shape().featureVersion());
+    }
+  }
 
   /** The same for as long as the steps are. It reveals no key value. */
   public String id() {

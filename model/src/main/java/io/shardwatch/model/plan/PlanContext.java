@@ -92,6 +92,19 @@ public record PlanContext(
         shape, limits.in(metric), clearRatio, asOf, closed, all, collection, otherPlans);
   }
 
+  /** With writes that are only imagined, beside which the other metrics say nothing. */
+  PlanContext withWrites(Rates ofAll, Rates own) {
+    return new PlanContext(
+        shape,
+        limits,
+        clearRatio,
+        asOf,
+        closed,
+        new LoadTable(Map.of(Metric.WRITES, ofAll)),
+        new LoadTable(Map.of(Metric.WRITES, own)),
+        OtherPlans.NONE);
+  }
+
   PlanContext withClosed(Set<String> shards) {
     return new PlanContext(shape, limits, clearRatio, asOf, shards, all, collection, otherPlans);
   }

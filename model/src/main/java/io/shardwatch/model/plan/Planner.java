@@ -116,20 +116,16 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
     return Effect.of(context, new LoadTable(after), byteShares, bytesMoved, bytesPerDocument);
   }
 
-  private Plan finished(Draft draft) {
+  Plan finished(Draft draft) {
     double bytes = Rates.free(draft.bytes()).sum();
     Effect effect =
         effectOf(
             draft,
             bytes > 0 ? context.byShard(Rates.free(draft.bytes()).times(1 / bytes)) : Map.of(),
             draft.bytesMoved());
-    CatalogEntry.Layout layout = collection.routing().layout();
     return new Plan(
         collection.namespace(),
-        new Plan.Start(
-            layout == null ? null : layout.uuid(),
-            collection.currentKey(),
-            collection.shape().featureVersion()),
+        Plan.Start.of(collection),
         draft.cure(),
         draft.steps(),
         effect,

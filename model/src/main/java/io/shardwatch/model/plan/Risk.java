@@ -33,6 +33,9 @@ public enum Risk {
   /** Nothing is traded back, so the balancer may undo the moves. */
   SIZES_UNKNOWN,
   PINNED,
+
+  /** The script only makes zones. */
+  MOVED_BY_THE_BALANCER,
   BALANCER_OFF,
   /** The script stops until the collection's migrations are allowed. */
   MIGRATIONS_FORBIDDEN,

@@ -100,6 +100,9 @@ public sealed interface Step {
   /** Holds a range on one shard, with a zone that has only that shard. */
   record Pin(KeyRange range, String shard) implements Step {}
 
+  /** Leaves it to the balancer to bring a range to those shards, and to keep it there. */
+  record Zone(ZoneRange range, List<String> shards) implements Step {}
+
   record MoveCollection(String fromShard, String toShard) implements Step {
     @Override
     public Optional<PlacedRange> destination() {

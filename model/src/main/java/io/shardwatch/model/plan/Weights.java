@@ -91,6 +91,11 @@ record Weights(
         .flatMap(writes -> under(writes, collection, 1));
   }
 
+  /** For a collection whose writes are too few to place. */
+  static Weights ofDataAlone(KeyPattern key, CollectionEvidence collection) {
+    return withBytes(new Placed(List.of(), collection.rates()), key, collection, false);
+  }
+
   /**
    * In the context's metric, under a key. Empty where too little of that load is sampled.
    *

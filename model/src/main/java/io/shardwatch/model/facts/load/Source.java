@@ -1,8 +1,11 @@
 package io.shardwatch.model.facts.load;
 
+import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.mongo.key.Fingerprints;
 import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.key.TypedDocument;
 import java.util.HexFormat;
+import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,19 @@ import org.jspecify.annotations.Nullable;
 public record Source(String name, @Nullable KeyValue value) {
   public static Source named(String name) {
     return new Source(name, null);
+  }
+
+  /** A tenant as shardwatch prints it, such as {@code {tenantId: 7}}. */
+  public static Source parse(String text) {
+    String advice =
+        text
+            + " is not a tenant: write its field and its value, like '{tenantId: 7}' or '{org:"
+            + " \"acme\"}'";
+    BsonDocument tenant = TypedDocument.parse(text, advice);
+    if (tenant.size() != 1 || KeyValue.ofBound(tenant).equals(KeyValue.LOWEST)) {
+      throw new BadInputException(advice);
+    }
+    return new Source(tenant.getFirstKey(), KeyValue.ofBound(tenant));
   }
 
   public boolean isTenant() {

@@ -1,14 +1,12 @@
 package io.shardwatch.model.mongo.key;
 
 import io.shardwatch.model.BadInputException;
-import java.time.DateTimeException;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.bson.BSONException;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -16,9 +14,7 @@ import org.bson.BsonInt64;
 import org.bson.BsonMaxKey;
 import org.bson.BsonNull;
 import org.bson.BsonString;
-import org.bson.BsonType;
 import org.bson.BsonValue;
-import org.bson.json.JsonParseException;
 
 /**
  * A shard key definition, such as {@code {tenantId: 1, _id: "hashed"}}.
@@ -37,24 +33,12 @@ public record KeyPattern(List<String> fields, int hashedField) {
 
   /** From JSON, or as typed in mongosh. */
   public static KeyPattern parse(String text) {
-    BsonDocument definition;
-    try {
-      var json = new BoundedJsonReader(text.replaceAll("[“”]", "\"").replaceAll("[‘’]", "'"));
-      definition = BsonBytes.read(json);
-      if (json.readBsonType() != BsonType.END_OF_DOCUMENT) {
-        throw new JsonParseException("more follows the key");
-      }
-    } catch (JsonParseException
-        | BSONException
-        | IllegalArgumentException
-        | DateTimeException
-        | ClassCastException e) {
-      throw new BadInputException(
-          text
-              + " is not a shard key: write it like '{tenantId: 1, _id: \"hashed\"}', with quotes"
-              + " around dotted names",
-          e);
-    }
+    BsonDocument definition =
+        TypedDocument.parse(
+            text,
+            text
+                + " is not a shard key: write it like '{tenantId: 1, _id: \"hashed\"}', with quotes"
+                + " around dotted names");
     if (definition.size() > MAX_FIELDS
         || !definition.keySet().stream().allMatch(KeyPattern::isFieldPath)) {
       throw new BadInputException(
