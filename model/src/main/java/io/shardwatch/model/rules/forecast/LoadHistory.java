@@ -24,6 +24,26 @@ public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
     return minutes.size() == 0 ? this : plus(now, Double.NaN, Double.NaN);
   }
 
+  /** Over the last minutes, or as many as it has. NaN unless half of them are known. */
+  public double recentRate(int count) {
+    return minutes.size() == 0 ? Double.NaN : minutes.recentRate(count);
+  }
+
+  public double recentPeerRate(int count) {
+    return minutes.size() == 0 ? Double.NaN : minutes.recentPeerRate(count);
+  }
+
+  /** The busiest ten minutes of the last seconds. NaN before any are known. */
+  public double peakOver(long seconds) {
+    double peak = minutes.size() < 10 ? Double.NaN : recentRate(10);
+    for (long end = tenMinutes.end();
+        end > Math.max(0, minutes.end() - seconds);
+        end -= tenMinutes.bucketSeconds()) {
+      peak = Series.higher(peak, tenMinutes.rateUntil(end));
+    }
+    return peak;
+  }
+
   /** How far back it reaches. */
   public long seconds() {
     return tiers().stream()
@@ -62,6 +82,10 @@ public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
   /** Between two times. NaN unless half of that time is known. */
   public double meanRate(long from, long until) {
     return toSeries((rate, peerRate) -> rate).mean(from, until);
+  }
+
+  public double meanPeerRate(long from, long until) {
+    return toSeries((rate, peerRate) -> peerRate).mean(from, until);
   }
 
   Series toSeries(DoubleBinaryOperator value) {
