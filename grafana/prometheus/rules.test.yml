@@ -313,3 +313,31 @@ tests:
       - expr: count by (cluster, severity) (ALERTS{alertname="ShardwatchWebhookFailing", alertstate="firing"})
         eval_time: 12m
         exp_samples: []
+  - name: the alerts about the whole cluster name their limit and their router
+    interval: 1m
+    input_series:
+      - series: 'shardwatch_event_time_timestamp_seconds{cluster="a", monitor_url="http://m"}'
+        values: 60+60x30
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="cluster_capacity", severity="warning", incident="i", metric="disk"}'
+        values: 60+60x3 stale
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="router_overload", severity="warning", incident="j", metric="connections", router="r:1"}'
+        values: 60+60x3 stale
+    alert_rule_test:
+      - alertname: ShardwatchClusterCapacity
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {cluster: a, monitor_url: "http://m", severity: warning, incident: i, metric: disk}
+            exp_annotations:
+              summary: The cluster is running out of room in disk, however it is balanced.
+              runbook_url: http://m/runbook#cluster_capacity
+              url: http://m/capacity
+      - alertname: ShardwatchRouterOverload
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {cluster: a, monitor_url: "http://m", severity: warning, incident: j, metric: connections, router: "r:1"}
+            exp_annotations:
+              summary: The router r:1 has too many connections.
+              runbook_url: http://m/runbook#router_overload
+              url: http://m/capacity
+      - {alertname: ShardwatchClusterCapacity, eval_time: 6m, exp_alerts: []}
+      - {alertname: ShardwatchRouterOverload, eval_time: 6m, exp_alerts: []}

@@ -1,5 +1,5 @@
 # An alert counts as firing until event time moves on without it, so a monitor that is down or
-# restarting resolves nothing. Grafana's form of these rules is ../provisioning/alerting/rules.yaml.
+# restarting resolves nothing. ../provisioning/alerting/rules.yaml is generated from this file.
 groups:
   - name: shardwatch-verdicts
     rules:
@@ -66,6 +66,24 @@ groups:
           summary: "The plan for {{ $labels.namespace }} has stalled. Run its script again, or give it up."
           runbook_url: "{{ $labels.monitor_url }}/runbook#plan_stalled"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
+      - alert: ShardwatchClusterCapacity
+        expr: |-
+          (max by (cluster, monitor_url, severity, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="cluster_capacity"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+        for: 0s
+        annotations:
+          summary: "The cluster is running out of room in {{ $labels.metric }}, however it is balanced."
+          runbook_url: "{{ $labels.monitor_url }}/runbook#cluster_capacity"
+          url: "{{ $labels.monitor_url }}/capacity"
+      - alert: ShardwatchRouterOverload
+        expr: |-
+          (max by (cluster, monitor_url, severity, router, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="router_overload"}[1d]))
+            >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+        for: 0s
+        annotations:
+          summary: "The router {{ $labels.router }} has too many {{ $labels.metric }}."
+          runbook_url: "{{ $labels.monitor_url }}/runbook#router_overload"
+          url: "{{ $labels.monitor_url }}/capacity"
   - name: shardwatch-monitor
     rules:
       - alert: ShardwatchDown

@@ -1,6 +1,5 @@
-# An alert counts as firing until event time moves on without it, so a monitor that is down or
-# restarting resolves nothing. Grafana has no inhibition, so "unless" quiets what a hot shard explains.
-# Otherwise these are the rules of ../../prometheus/rules.yml.
+# Generated from ../../prometheus/rules.yml by ShippedFilesTest, into app/target/rules.yaml.
+# Grafana has no inhibition, so "unless" quiets what a hot shard explains.
 apiVersion: 1
 groups:
   - orgId: 1
@@ -21,7 +20,9 @@ groups:
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -30,8 +31,18 @@ groups:
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-hot-shard-forecast
         title: ShardwatchHotShardForecast
         condition: B
@@ -45,7 +56,9 @@ groups:
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -56,8 +69,18 @@ groups:
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-hot-key
         title: ShardwatchHotKey
         condition: B
@@ -71,7 +94,9 @@ groups:
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -82,8 +107,18 @@ groups:
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-monotonic-key
         title: ShardwatchMonotonicKey
         condition: B
@@ -97,7 +132,9 @@ groups:
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -108,8 +145,18 @@ groups:
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-low-cardinality
         title: ShardwatchLowCardinality
         condition: B
@@ -123,7 +170,9 @@ groups:
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -134,8 +183,18 @@ groups:
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-jumbo-forecast
         title: ShardwatchJumboForecast
         condition: B
@@ -149,7 +208,9 @@ groups:
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -160,8 +221,18 @@ groups:
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-plan-stalled
         title: ShardwatchPlanStalled
         condition: B
@@ -175,7 +246,9 @@ groups:
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -184,8 +257,90 @@ groups:
                   >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: shardwatch-cluster-capacity
+        title: ShardwatchClusterCapacity
+        condition: B
+        for: 0s
+        noDataState: OK
+        execErrState: KeepLast
+        annotations:
+          summary: "The cluster is running out of room in {{ $labels.metric }}, however it is balanced."
+          runbook_url: "{{ $labels.monitor_url }}/runbook#cluster_capacity"
+          url: "{{ $labels.monitor_url }}/capacity"
+        data:
+          - refId: A
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: A
+              instant: true
+              expr: |-
+                (max by (cluster, monitor_url, severity, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="cluster_capacity"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: shardwatch-router-overload
+        title: ShardwatchRouterOverload
+        condition: B
+        for: 0s
+        noDataState: OK
+        execErrState: KeepLast
+        annotations:
+          summary: "The router {{ $labels.router }} has too many {{ $labels.metric }}."
+          runbook_url: "{{ $labels.monitor_url }}/runbook#router_overload"
+          url: "{{ $labels.monitor_url }}/capacity"
+        data:
+          - refId: A
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: A
+              instant: true
+              expr: |-
+                (max by (cluster, monitor_url, severity, router, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="router_overload"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
   - orgId: 1
     name: shardwatch-monitor
     folder: shardwatch
@@ -197,14 +352,17 @@ groups:
         for: 2m
         noDataState: OK
         execErrState: Alerting
-        labels: {severity: critical}
+        labels:
+          severity: critical
         annotations:
           summary: "shardwatch is not judging this cluster. Check its process and its scrape target, and restart it with the same data directory."
           runbook_url: "{{ if $labels.monitor_url }}{{ $labels.monitor_url }}/runbook{{ else }}docs/runbook.md{{ end }}#monitor_down"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -214,45 +372,70 @@ groups:
                 or absent_over_time(shardwatch_event_time_timestamp_seconds[1d])
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-feed-stale
         title: ShardwatchFeedStale
         condition: B
         for: 30s
         noDataState: OK
         execErrState: KeepLast
-        labels: {severity: critical}
+        labels:
+          severity: critical
         annotations:
           summary: "No writes or heartbeats are arriving, so the cluster is unwatched."
           runbook_url: "{{ $labels.monitor_url }}/runbook#feed_stale"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
-              expr: |-
-                max by (cluster, monitor_url) (shardwatch_feed_stale) > 0
+              expr: "max by (cluster, monitor_url) (shardwatch_feed_stale) > 0"
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-falling-behind
         title: ShardwatchFallingBehind
         condition: B
         for: 5m
         noDataState: OK
         execErrState: KeepLast
-        labels: {severity: warning}
+        labels:
+          severity: warning
         annotations:
           summary: "shardwatch is more than five minutes behind, so its alerts are late."
           runbook_url: "{{ $labels.monitor_url }}/runbook#falling_behind"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -261,91 +444,140 @@ groups:
                 unless on (cluster) shardwatch_feed_stale > 0
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-catalog-stale
         title: ShardwatchCatalogStale
         condition: B
         for: 1m
         noDataState: OK
         execErrState: KeepLast
-        labels: {severity: warning}
+        labels:
+          severity: warning
         annotations:
           summary: "The chunk map is not being updated, so shard rates may be wrong."
           runbook_url: "{{ $labels.monitor_url }}/runbook#catalog_stale"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
-              expr: |-
-                max by (cluster, monitor_url) (shardwatch_catalog_stale) > 0
+              expr: "max by (cluster, monitor_url) (shardwatch_catalog_stale) > 0"
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-feed-gap
         title: ShardwatchFeedGap
         condition: B
         for: 0s
         noDataState: OK
         execErrState: KeepLast
-        labels: {severity: warning}
+        labels:
+          severity: warning
         annotations:
-          summary: "The feed lost events in the last hour."
+          summary: The feed lost events in the last hour.
           runbook_url: "{{ $labels.monitor_url }}/runbook#feed_gap"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
-              expr: |-
-                max by (cluster, monitor_url) (shardwatch_feed_gap_end_timestamp_seconds) > time() - 3600
+              expr: "max by (cluster, monitor_url) (shardwatch_feed_gap_end_timestamp_seconds) > time() - 3600"
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-writes-missing
         title: ShardwatchWritesMissing
         condition: B
         for: 0s
         noDataState: OK
         execErrState: KeepLast
-        labels: {severity: warning}
+        labels:
+          severity: warning
         annotations:
           summary: "Some events are {{ $labels.outcome }}, so shard rates are too low."
           runbook_url: "{{ $labels.monitor_url }}/runbook#writes_missing"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
-              expr: |-
-                max by (cluster, monitor_url, outcome) (increase(shardwatch_events_total{outcome=~"rejected|unrouted"}[10m])) > 0
+              expr: "max by (cluster, monitor_url, outcome) (increase(shardwatch_events_total{outcome=~\"rejected|unrouted\"}[10m])) > 0"
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-writes-late
         title: ShardwatchWritesLate
         condition: B
         for: 5m
         noDataState: OK
         execErrState: KeepLast
-        labels: {severity: warning}
+        labels:
+          severity: warning
         annotations:
           summary: "Many writes come late, so shard rates are too low."
           runbook_url: "{{ $labels.monitor_url }}/runbook#writes_late"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -354,22 +586,35 @@ groups:
                 and on (cluster) shardwatch_state{state="writes_late"}
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: shardwatch-webhook-failing
         title: ShardwatchWebhookFailing
         condition: B
         for: 5m
         noDataState: OK
         execErrState: KeepLast
-        labels: {severity: warning}
+        labels:
+          severity: warning
         annotations:
-          summary: "The webhook is not taking alerts."
+          summary: The webhook is not taking alerts.
           runbook_url: "{{ $labels.monitor_url }}/runbook#webhook_failing"
         data:
           - refId: A
             datasourceUid: shardwatch-prometheus
-            relativeTimeRange: {from: 600, to: 0}
+            relativeTimeRange:
+              from: 600
+              to: 0
             model:
               refId: A
               instant: true
@@ -379,5 +624,15 @@ groups:
                 or max by (cluster, monitor_url) (increase(shardwatch_webhook_attempts_total{outcome="set_aside"}[15m])) > 0
           - refId: B
             datasourceUid: __expr__
-            relativeTimeRange: {from: 0, to: 0}
-            model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0

@@ -28,6 +28,7 @@
         <a href="${frame.root()}" aria-current="${frame.section() == Section.OVERVIEW ? "page" : null}">Overview</a>
         <a href="${frame.root()}incidents" aria-current="${frame.section() == Section.INCIDENTS ? "page" : null}">Incidents</a>
         <a href="${frame.root()}tenants" aria-current="${frame.section() == Section.TENANTS ? "page" : null}">Tenants</a>
+        <a href="${frame.root()}capacity" aria-current="${frame.section() == Section.CAPACITY ? "page" : null}">Capacity</a>
         <a href="${frame.root()}runbook" aria-current="${frame.section() == Section.RUNBOOK ? "page" : null}">Runbook</a>
       </nav>
       @if(freshness != null)

@@ -3,6 +3,7 @@ package io.shardwatch.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.app.commands.CapacityCommand;
 import io.shardwatch.app.commands.CheckCommand;
 import io.shardwatch.app.commands.ConnectorConfigCommand;
 import io.shardwatch.app.commands.DemoCommand;
@@ -52,7 +53,8 @@ import picocli.CommandLine.Command;
       RecordCommand.class,
       ReplayCommand.class,
       ReviewCommand.class,
-      PlanCommand.class
+      PlanCommand.class,
+      CapacityCommand.class
     })
 public final class Main {
   private static final int FAILED = 1;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.console.Console;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.FixedView;
+import io.shardwatch.app.testing.GrafanaRules;
 import io.shardwatch.app.testing.Shipped;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.rules.AlertKind;
@@ -38,6 +39,14 @@ class ShippedFilesTest {
                           "(?s)\nunless on \\(cluster, \\w+\\) [^\n]*kind=\"hot_shard\".*", ""))
               .isEqualTo(rule.path("expr").asText());
         });
+  }
+
+  /** If this fails, copy the generated file over the shipped one. */
+  @Test
+  void grafanasRulesAreThoseThatAreGenerated() throws IOException {
+    assertThat(Cli.ROOT.resolve("grafana/provisioning/alerting/rules.yaml"))
+        .hasSameTextualContentAs(
+            Files.writeString(Cli.ROOT.resolve("app/target/rules.yaml"), GrafanaRules.generate()));
   }
 
   @Test
@@ -81,7 +90,7 @@ class ShippedFilesTest {
             .toList();
     assertThat(anchors).containsAll(Stream.of(AlertKind.values()).map(Labels::of).toList());
     List<String> entries =
-        List.of(new Console(new FixedView(), null, null).runbook().split("<h2 id=\""));
+        List.of(new Console(new FixedView(), null, null, null).runbook().split("<h2 id=\""));
     assertThat(anchors)
         .allSatisfy(
             anchor ->

@@ -197,6 +197,9 @@ class StackIT {
       }
     }
     assertThat(seriesByPanel.remove("cluster: Collections behind each shard")).isEqualTo(4);
+    assertThat(seriesByPanel.remove("cluster: Operations that go to all shards"))
+        .as("absent in a minute without a query")
+        .isBetween(0, 1);
     // Our own reads of other tests' collections can add to these.
     assertThat(seriesByPanel.remove("cluster: Collections behind busy time")).isBetween(4, 9);
     assertThat(seriesByPanel)
@@ -204,6 +207,9 @@ class StackIT {
             Stream.of(
                     "cluster: Monitor=1",
                     "cluster: Time until hot=0",
+                    "cluster: Time until full=0",
+                    "cluster: Shards to add=0",
+                    "cluster: Router connections=1",
                     "cluster: Active alerts=3",
                     "cluster: Writes by shard=4",
                     "cluster: Share of the hot line=3",

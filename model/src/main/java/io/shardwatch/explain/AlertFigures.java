@@ -6,8 +6,10 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Measure;
 import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.forecast.Headroom;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** An alert's {@code figures}: its limit, and the latest numbers to set beside that. */
 final class AlertFigures {
@@ -57,19 +59,35 @@ final class AlertFigures {
       }
       return figures;
     }
-    if (symptom instanceof Symptom.Stalled stalled) {
-      return Map.of(
-          "stepsDone",
-          (double) stalled.stepsDone(),
-          "steps",
-          (double) stalled.steps(),
-          "failures",
-          (double) stalled.failures());
+    if (!(measure instanceof Measure.Idle idle)) {
+      return numbersOf(measure instanceof Measure.Whole now ? now.symptom() : symptom);
     }
-    double rate = ((Measure.Idle) measure).rate();
+    double rate = idle.rate();
     return symptom instanceof Symptom.HotKey || symptom instanceof Symptom.MovingEdge
         ? Map.of("share", 0.0, RATE, rate)
         : Map.of(RATE, rate);
+  }
+
+  private static Map<String, Double> numbersOf(Symptom symptom) {
+    Map<String, Double> figures = new HashMap<>();
+    if (symptom instanceof Symptom.Stalled stalled) {
+      figures.put("stepsDone", (double) stalled.stepsDone());
+      figures.put("steps", (double) stalled.steps());
+      figures.put("failures", (double) stalled.failures());
+    } else if (symptom instanceof Symptom.Filling filling) {
+      Headroom room = filling.headroom();
+      figures.put("limit", room.capacity());
+      figures.compute("peak", (name, none) -> room.peak());
+      figures.compute("growthPerDay", (name, none) -> room.growthPerDay());
+      Optional.ofNullable(room.shardsToAdd())
+          .ifPresent(count -> figures.put("shardsToAdd", (double) count));
+    } else if (symptom instanceof Symptom.BusyRouter busy) {
+      figures.put("limit", busy.limit());
+      figures.put("connections", (double) busy.router().connections());
+      figures.put("connectionLimit", (double) busy.router().connectionLimit());
+      figures.compute("operationsPerSecond", (name, none) -> busy.router().operations());
+    }
+    return figures;
   }
 
   private static void putLoad(

@@ -35,12 +35,15 @@ public final class AlertJson {
     Symptom symptom = finding.symptom();
     ObjectNode json =
         head(cluster, Labels.of(alert.kind()), alert.subject(), alert.change(), finding.severity())
-            .put("metric", Labels.of(finding.metric()))
+            .put("metric", symptom.measured())
             .put("incident", alert.incident())
             .put("at", time(alert.at()))
             .put("since", time(alert.since()));
     if (symptom.shard() != null) {
       json.put("shard", symptom.shard());
+    }
+    if (symptom instanceof Symptom.BusyRouter) {
+      json.put("router", symptom.subject());
     }
     boolean explained = !finding.namespace().isEmpty();
     if (explained) {

@@ -51,6 +51,9 @@ public record FindingText(KeyValues values) {
           + '.'
           + (finding.origin() == null ? "" : clients(finding.origin().clients()));
     }
+    if (finding.kind().isOfTheCluster()) {
+      return ClusterText.of(symptom);
+    }
     if (symptom instanceof Symptom.Stalled stalled) {
       return "The plan for %s has stalled, with %d of %s done.%s"
           .formatted(

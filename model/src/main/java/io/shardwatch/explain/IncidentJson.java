@@ -30,7 +30,7 @@ public final class IncidentJson {
             .put("cluster", cluster)
             .put("state", endedAt == null ? "open" : "resolved")
             .put("severity", Labels.of(incident.severity()))
-            .put("metric", Labels.of(finding.metric()))
+            .put("metric", finding.symptom().measured())
             .put("since", AlertJson.time(incident.since()));
     if (endedAt != null) {
       json.put("endedAt", AlertJson.time(endedAt));
@@ -77,8 +77,10 @@ public final class IncidentJson {
             .put("alert", Alert.id(cluster, Labels.of(event.kind()), event.subject()))
             .put("kind", Labels.of(event.kind()))
             .put("change", Labels.of(event.change()))
-            .put("severity", Labels.of(event.severity()))
-            .put("metric", Labels.of(event.metric()));
+            .put("severity", Labels.of(event.severity()));
+    if (!event.kind().isOfTheCluster()) {
+      json.put("metric", Labels.of(event.metric()));
+    }
     Optional.ofNullable(event.cause()).ifPresent(cause -> json.put("cause", Labels.of(cause)));
     Optional.ofNullable(event.rate())
         .ifPresent(rate -> json.put(new MetricText(event.metric()).field(), Json.rounded(rate)));

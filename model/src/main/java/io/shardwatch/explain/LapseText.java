@@ -32,9 +32,19 @@ record LapseText(KeyValues values) {
             : "At %s, %s%s."
                 .formatted(time(lapse.toldAt()), was(lapse.told()), because(finding.cause()));
     if (now == null) {
-      return "How " + finding.subject() + " stands now is not known. " + past;
+      return "How "
+          + (finding.kind() == AlertKind.CLUSTER_CAPACITY ? "the " : "")
+          + finding.subject()
+          + " stands now is not known. "
+          + past;
     }
-    if (now instanceof Measure.Steps) {
+    if (finding.kind().isOfTheCluster() && now instanceof Measure.Whole whole) {
+      return (lapse.why() == Verdict.Not.MUTED ? "This is muted. " : "This is clearing. ")
+          + ClusterText.of(whole.symptom())
+          + ' '
+          + past;
+    }
+    if (now instanceof Measure.Over || now instanceof Measure.Whole) {
       return (lapse.why() == Verdict.Not.MUTED ? "This is muted. " : "This is over. ") + past;
     }
     if (now instanceof Measure.Load load) {
@@ -104,6 +114,9 @@ record LapseText(KeyValues values) {
             : " and was expected to reach its limit at about " + time(expected.at());
     if (told instanceof Symptom.OfShard shard) {
       return "it took " + new MetricText(shard.metric()).rate(shard.reading().rate()) + outlook;
+    }
+    if (told.kind().isOfTheCluster()) {
+      return ClusterText.was(told) + outlook;
     }
     if (told instanceof Symptom.Stalled stalled) {
       return "the plan for " + stalled.namespace() + " had stalled";

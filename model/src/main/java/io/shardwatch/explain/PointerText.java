@@ -22,6 +22,14 @@ final class PointerText {
                   + " writes, written bytes or busy time, so none is advised. See to that shard"
                   + " first, or add one."),
           Map.entry(
+              Cure.ADD_SHARDS,
+              "No move helps a cluster that is full. Add shards or give them more room. 'shardwatch"
+                  + " capacity' says how many, and what they would not help."),
+          Map.entry(
+              Cure.CHECK_POOLS,
+              "Lower maxPoolSize in the applications, give each only a few routers with"
+                  + " srvMaxHosts, and see that none names this router alone. Or add routers."),
+          Map.entry(
               Cure.WRITES_FIRST,
               "Another alert on %s has the plan for its writes, and a collection has one plan at a"
                   + " time. Its reads are planned for once that alert has ended or is muted."),

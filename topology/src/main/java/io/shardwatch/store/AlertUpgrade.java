@@ -88,7 +88,7 @@ final class AlertUpgrade {
                 limit,
                 rate,
                 (int) number("spread over ([\\d,]+) shard"));
-        case PLAN_STALLED ->
+        case PLAN_STALLED, CLUSTER_CAPACITY, ROUTER_OVERLOAD ->
             throw new BadInputException("a stored alert has a kind that its version lacks");
         case JUMBO_FORECAST ->
             stored.path("figures").has("jumboChunks")

@@ -160,6 +160,7 @@ record FileReview(
     }
     noteIf(fields.hasOverflowed());
     return replay
+        .view()
         .reviewInputOf(namespace, reviews.trafficOf(namespace).with(fields))
         .trying(keys, orderBy);
   }

@@ -3,6 +3,7 @@ package io.shardwatch.app.commands;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.shardwatch.app.console.Address;
 import io.shardwatch.app.output.ReportFormat;
 import io.shardwatch.app.query.NotFound;
 import io.shardwatch.app.query.ReviewRequest;
@@ -12,12 +13,12 @@ import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Labels;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -49,29 +50,27 @@ final class MonitorClient {
       throws InterruptedException {
     return ask(
         "POST",
-        "/api/review?format=" + Labels.of(format) + "&ns=",
-        namespace,
+        new Address("api/review", Map.of("format", Labels.of(format), "ns", namespace)),
         new ObjectMapper().valueToTree(review).toString());
   }
 
   String script(String namespace) throws InterruptedException {
-    return ask("GET", "/api/plan?ns=", namespace, "");
+    return ask("GET", new Address("api/plan", Map.of("ns", namespace)), "");
   }
 
   /** Returns the id of the plan. */
   String abandon(String namespace) throws InterruptedException {
-    return Json.parse(ask("POST", "/api/plan/abandon?ns=", namespace, ""))
+    return Json.parse(ask("POST", new Address("api/plan/abandon", Map.of("ns", namespace)), ""))
         .path("abandoned")
         .asText();
   }
 
-  private String ask(String method, String path, String namespace, String body)
-      throws InterruptedException {
+  String ask(String method, Address address, String body) throws InterruptedException {
     String base = url == null ? "http://127.0.0.1:" + port : url.toString().replaceAll("/+$", "");
     HttpResponse<String> response;
     try {
       HttpRequest.Builder request =
-          HttpRequest.newBuilder(URI.create(base + path + URLEncoder.encode(namespace, UTF_8)))
+          HttpRequest.newBuilder(URI.create(base + '/' + address.href()))
               .timeout(Duration.ofMinutes(1))
               .method(method, HttpRequest.BodyPublishers.ofString(body));
       if (token != null) {

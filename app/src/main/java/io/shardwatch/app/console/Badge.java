@@ -31,7 +31,9 @@ public record Badge(Tone tone, String text) {
 
   static Badge of(Outcome.Reason reason) {
     return new Badge(
-        reason == Outcome.Reason.FIXED ? Tone.GOOD : Tone.PLAIN,
+        reason == Outcome.Reason.FIXED || reason == Outcome.Reason.ROOM_ADDED
+            ? Tone.GOOD
+            : Tone.PLAIN,
         Words.capitalised(Labels.of(reason).replace('_', ' ')));
   }
 }

@@ -1,5 +1,6 @@
 package io.shardwatch.app.console;
 
+import io.shardwatch.app.query.CapacityDesk;
 import io.shardwatch.app.query.Lookup;
 import io.shardwatch.app.query.ReviewDesk;
 import io.shardwatch.app.query.TenantDesk;
@@ -8,7 +9,8 @@ import io.shardwatch.app.report.Html;
 import java.util.Map;
 
 /** The pages, as HTML. */
-public record Console(View view, ReviewDesk desk, TenantDesk tenantDesk) {
+public record Console(
+    View view, ReviewDesk desk, TenantDesk tenantDesk, CapacityDesk capacityDesk) {
 
   public String overview(Map<String, String> parameters) {
     return Html.of("console/overview", OverviewPage.of(view, new Address("./", parameters)));
@@ -40,6 +42,12 @@ public record Console(View view, ReviewDesk desk, TenantDesk tenantDesk) {
 
   public String tenants() {
     return Html.of("console/tenants", TenantsPage.of(view, tenantDesk));
+  }
+
+  public String capacity(Map<String, String> parameters) {
+    return Html.of(
+        "console/capacity",
+        CapacityPage.of(view, capacityDesk, new Address("capacity", parameters)));
   }
 
   public String runbook() {

@@ -27,6 +27,7 @@ public record Frame(
     OVERVIEW,
     INCIDENTS,
     TENANTS,
+    CAPACITY,
     RUNBOOK,
     OTHER
   }

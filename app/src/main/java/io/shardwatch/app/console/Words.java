@@ -32,6 +32,8 @@ final class Words {
       case LOW_CARDINALITY -> "Too few key values";
       case JUMBO_FORECAST -> "Oversized key value";
       case PLAN_STALLED -> "Stalled plan";
+      case CLUSTER_CAPACITY -> "The cluster is filling";
+      case ROUTER_OVERLOAD -> "Overloaded router";
     };
   }
 
@@ -40,6 +42,9 @@ final class Words {
   }
 
   static String titleOf(AlertKind kind, String subject, Metric metric) {
+    if (kind == AlertKind.CLUSTER_CAPACITY) {
+      return of(kind);
+    }
     return kind.isOfShard()
         ? "%s: %s (%s)".formatted(of(kind), subject, of(metric))
         : of(kind) + ": " + subject;
@@ -52,7 +57,8 @@ final class Words {
       case KEY_CHANGED ->
           "It ended because the shard key changed. The load has not been seen to spread.";
       case MUTED -> "It was muted, which says nothing of the load.";
-      case GONE -> "Its collection was dropped, or its shard removed.";
+      case GONE -> "Its collection, shard, router or limit is gone.";
+      case ROOM_ADDED -> "It has more room than it had.";
       case RESUMED -> "The plan went on.";
       case ABANDONED -> "The plan was given up, undone or replaced.";
       case ARRIVED -> "The forecast came true, and the shard got hot.";

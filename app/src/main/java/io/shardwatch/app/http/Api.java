@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.output.StatusJson;
+import io.shardwatch.app.query.CapacityDesk;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.SeriesQuery;
 import io.shardwatch.app.query.TenantDesk;
 import io.shardwatch.app.query.View;
+import io.shardwatch.app.query.WhatIfQuery;
 import io.shardwatch.explain.ActivityText;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.IncidentJson;
@@ -95,6 +97,10 @@ record Api(View view) {
                   .map(one -> TenantJson.of(one, sizes.get(one.load().source()), seconds))
                   .toList());
         });
+  }
+
+  Reply capacity(CapacityDesk desk, WhatIfQuery query) {
+    return fromJudge(view.verdicts(), status -> desk.outlook(query));
   }
 
   Reply alertHistory() {

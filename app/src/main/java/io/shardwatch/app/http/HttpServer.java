@@ -11,12 +11,14 @@ import io.javalin.http.NotFoundResponse;
 import io.javalin.util.JavalinException;
 import io.shardwatch.app.console.Console;
 import io.shardwatch.app.query.Bulkhead;
+import io.shardwatch.app.query.CapacityDesk;
 import io.shardwatch.app.query.NotFound;
 import io.shardwatch.app.query.PlanDesk;
 import io.shardwatch.app.query.ReviewDesk;
 import io.shardwatch.app.query.SeriesQuery;
 import io.shardwatch.app.query.TenantDesk;
 import io.shardwatch.app.query.View;
+import io.shardwatch.app.query.WhatIfQuery;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.BadInputException;
 import java.net.InetAddress;
@@ -54,7 +56,8 @@ public final class HttpServer implements AutoCloseable {
     var api = new Api(view);
     var desk = new ReviewDesk(view, Ticker.systemTicker());
     var tenants = new TenantDesk(view);
-    pages = new PageRoutes(new Console(view, desk, tenants), listings);
+    var capacity = new CapacityDesk(view);
+    pages = new PageRoutes(new Console(view, desk, tenants, capacity), listings);
     this.address = address;
     server =
         Javalin.create(
@@ -86,6 +89,15 @@ public final class HttpServer implements AutoCloseable {
                       sendListing(
                           context,
                           () -> api.tenants(tenants, new SeriesQuery(context::queryParam))));
+              config.routes.get(
+                  "/api/capacity",
+                  context ->
+                      sendListing(
+                          context,
+                          () ->
+                              api.capacity(
+                                  capacity,
+                                  new WhatIfQuery(PageRoutes.firstOf(context.queryParamMap())))));
               config.routes.get("/api/incidents", context -> sendListing(context, api::incidents));
               config.routes.get(
                   "/api/alerts/history", context -> sendListing(context, api::alertHistory));

@@ -67,6 +67,9 @@ public final class Metrics implements AutoCloseable {
       }
       view.deliveries().ifPresent(deliveries -> addWebhook(deliveries, link));
       new LoadMetrics(series, status, health.isCurrent(), withKeyValues).add();
+      if (health.isCurrent()) {
+        new ClusterMetrics(series, status).add();
+      }
     }
     return registry.scrape();
   }
@@ -178,6 +181,9 @@ public final class Metrics implements AutoCloseable {
       "cause",
       finding.cause() == null ? "" : Labels.of(finding.cause().kind())
     };
+    if (alert.kind() == AlertKind.ROUTER_OVERLOAD) {
+      labels = with(labels, "router", alert.subject());
+    }
     series.gauge("shardwatch_alert_firing", "1 while an alert fires.", 1, labels);
     series.gauge(
         "shardwatch_alert_seen_timestamp_seconds",
@@ -194,7 +200,7 @@ public final class Metrics implements AutoCloseable {
             "incident",
             alert.incident(),
             "metric",
-            Labels.of(finding.metric())));
+            finding.symptom().measured()));
     Expectation expected = finding.symptom().expectation();
     // A forecast that is clearing expects nothing.
     if (expected != null

@@ -41,6 +41,7 @@ record PageRoutes(Console console, Bulkhead bulkhead) {
     config.routes.get("/", page(console::overview));
     config.routes.get("/incidents", page(parameters -> console.incidents()));
     config.routes.get("/tenants", page(parameters -> console.tenants()));
+    config.routes.get("/capacity", page(console::capacity));
     config.routes.get("/runbook", page(parameters -> console.runbook()));
     // These wait for a review, which has a queue of its own.
     var reviewed = new Bulkhead(ReviewDesk.MAX_WAITING + 1, 0);
@@ -85,7 +86,7 @@ record PageRoutes(Console console, Bulkhead bulkhead) {
     };
   }
 
-  private static Map<String, String> firstOf(Map<String, List<String>> parameters) {
+  static Map<String, String> firstOf(Map<String, List<String>> parameters) {
     Map<String, String> first = new LinkedHashMap<>();
     parameters.forEach(
         (name, values) -> values.stream().findFirst().ifPresent(value -> first.put(name, value)));

@@ -2,12 +2,15 @@ package io.shardwatch.app.output;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.explain.AlertJson;
+import io.shardwatch.explain.CapacityJson;
+import io.shardwatch.explain.ClusterText;
 import io.shardwatch.explain.Json;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.RateReplay;
 import io.shardwatch.model.mongo.key.ShellSyntax;
+import io.shardwatch.model.rules.forecast.Headroom;
 import java.io.PrintWriter;
 import java.time.Instant;
 
@@ -34,6 +37,7 @@ public record RateReport(RateReplay.Result result, String cluster) {
                     .put("peakAt", time(peaks.peakAt()))
                     .put("usualDailyPeak", Json.rounded(peaks.usualDailyPeak()))
                     .put("mean", Json.rounded(peaks.mean())));
+    json.set("capacity", CapacityJson.outlook(result.headroom()));
     json.set("firing", StatusJson.alerts(result.firing(), cluster));
     json.set("alerts", StatusJson.alerts(Alert.milestonesOf(result.alerts()), cluster));
     return json;
@@ -65,6 +69,10 @@ public record RateReport(RateReplay.Result result, String cluster) {
                                 time(peaks.peakAt()),
                                 Figures.amount(peaks.usualDailyPeak()),
                                 Figures.amount(peaks.mean())))));
+    for (Headroom room : result.headroom()) {
+      out.println();
+      out.println(ClusterText.of(room));
+    }
     out.println();
     out.println(
         "Read %s from %s, in steps of %s%s. Rates show no causes, so there are no plans."

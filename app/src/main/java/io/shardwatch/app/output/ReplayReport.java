@@ -1,6 +1,7 @@
 package io.shardwatch.app.output;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.explain.ClusterText;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.engine.Status;
@@ -64,6 +65,10 @@ public final class ReplayReport {
               + status.shards().stream()
                   .map(shard -> shard.shard() + " " + Figures.amount(shard.peak()))
                   .collect(Collectors.joining("  ")));
+    }
+    if (!status.headroom().isEmpty()) {
+      heading("Capacity");
+      status.headroom().forEach(room -> line("  " + ClusterText.of(room)));
     }
     if (status.load().polled().pollerUp()) {
       heading("Other load, over the last window");

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.function.Function;
 
-/** The forms in which a review or a check is given out. */
+/** The forms in which a review, a check or an outlook is given out. */
 public enum ReportFormat {
   MARKDOWN,
   HTML,
@@ -39,6 +39,10 @@ public enum ReportFormat {
 
   public String renderCheckup(JsonNode checkup) {
     return render(checkup, Report::ofCheckup);
+  }
+
+  public String renderCapacity(JsonNode outlook) {
+    return render(outlook, Report::ofCapacity);
   }
 
   private String render(JsonNode json, Function<JsonNode, Report> report) {

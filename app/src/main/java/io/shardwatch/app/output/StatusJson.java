@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.explain.ActivityText;
 import io.shardwatch.explain.AlertJson;
+import io.shardwatch.explain.CapacityJson;
 import io.shardwatch.explain.ForecastText;
 import io.shardwatch.explain.Json;
 import io.shardwatch.explain.LoadJson;
@@ -79,6 +80,8 @@ public final class StatusJson {
     status.keys().forEach(key -> collections.set(key.namespace(), collection(key)));
     ArrayNode tenants = json.putArray("tenants");
     status.tenants().listed().forEach(tenant -> tenants.add(TenantJson.of(tenant)));
+    json.set("capacity", CapacityJson.outlook(status.headroom()));
+    json.set("routers", CapacityJson.routers(status.load().polled().routers()));
     json.set("activity", ActivityText.json(status.activity(), status.time()));
     json.set("firing", alerts(status.firing(), cluster));
     return json;

@@ -15,6 +15,11 @@ public final class Document {
     return List.copyOf(blocks);
   }
 
+  Document plus(Document more) {
+    blocks.addAll(more.blocks);
+    return this;
+  }
+
   Document heading(int level, String text) {
     return add(new Block.Heading(level, text));
   }

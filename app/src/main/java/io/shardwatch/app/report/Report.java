@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 
 /**
- * A review or a check, in the parts that HTML shows: its verdict, its keys as pictures, and the
- * rest.
+ * A review, a check or an outlook, in the parts that HTML shows: its verdict, its keys as pictures,
+ * and the rest.
  */
 public record Report(String title, Document verdict, List<KeyPicture> keys, Document details) {
 
@@ -26,6 +26,14 @@ public record Report(String title, Document verdict, List<KeyPicture> keys, Docu
         new CheckupText(checkup, new Document()).write(),
         List.of(),
         new Document());
+  }
+
+  /** The answer to a what-if stands alone. */
+  public static Report ofCapacity(JsonNode outlook) {
+    var text = new CapacityText(outlook);
+    return outlook.has("whatIf")
+        ? new Report("What if", text.whatIf(), List.of(), new Document())
+        : new Report("Capacity", text.verdict(), List.of(), text.shards().plus(text.routers()));
   }
 
   public String toMarkdown() {

@@ -1,5 +1,6 @@
 package io.shardwatch.app.settings;
 
+import io.shardwatch.app.support.Ranges;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.facts.load.Capacities;

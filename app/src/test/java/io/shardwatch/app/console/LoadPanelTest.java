@@ -78,6 +78,7 @@ class LoadPanelTest {
             CALM.shards(),
             CALM.keys(),
             CALM.tenants(),
+            CALM.headroom(),
             List.of(alerts),
             List.of());
     return new Health(status, true, true, false, false, 0, List.of());

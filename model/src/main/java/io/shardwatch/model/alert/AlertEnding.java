@@ -45,6 +45,9 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
    */
   private static final double MIN_SPREAD = 0.25;
 
+  /** A disk's size is kept only roughly. */
+  private static final double MORE_ROOM = 1.001;
+
   /**
    * @param over whether it ends now whatever the reason, and is not resting
    * @param justCooled whether its condition ended in the last minutes
@@ -61,6 +64,9 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     }
     if (finding.symptom() instanceof Symptom.Stalled stalled) {
       return ofAStall(stalled, advice);
+    }
+    if (finding.kind().isOfTheCluster()) {
+      return ofTheCluster(finding);
     }
     if (finding.symptom() instanceof Symptom.OfKey symptom) {
       return ofAKey(symptom);
@@ -124,6 +130,21 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
           : Outcome.Reason.LOAD_FELL;
     }
     return advice == null ? Outcome.Reason.LOAD_FELL : betweenSpells(advice.plan());
+  }
+
+  private static Outcome.Reason ofTheCluster(Finding finding) {
+    if (!(finding.measure() instanceof Measure.Whole now)) {
+      return Outcome.Reason.GONE;
+    }
+    return roomOf(now.symptom()) > MORE_ROOM * roomOf(finding.symptom())
+        ? Outcome.Reason.ROOM_ADDED
+        : Outcome.Reason.LOAD_FELL;
+  }
+
+  private static double roomOf(Symptom symptom) {
+    return symptom instanceof Symptom.Filling filling
+        ? filling.headroom().capacity()
+        : (double) ((Symptom.BusyRouter) symptom).router().connectionLimit();
   }
 
   private static Outcome.Reason ofAStall(Symptom.Stalled stalled, @Nullable Advice advice) {

@@ -5,10 +5,23 @@ import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Symptom;
+import java.util.Objects;
 
 /** Which alerts have one cause. */
 final class AlertGrouping {
   private AlertGrouping() {}
+
+  /** A cluster that fills, and its shards as they reach their capacities. */
+  static boolean isSameLimit(Finding one, Finding other) {
+    return fillsWith(one.symptom(), other.symptom()) || fillsWith(other.symptom(), one.symptom());
+  }
+
+  private static boolean fillsWith(Symptom cluster, Symptom shard) {
+    return cluster instanceof Symptom.Filling filling
+        && shard instanceof Symptom.OfShard full
+        && filling.headroom().resource().metric() == full.metric()
+        && Objects.equals(full.reading().capacity(), full.reading().limit());
+  }
 
   /** A forecast and the heat that it foretold, whatever each is blamed on. */
   static boolean isSameShard(Finding joining, Finding firing) {

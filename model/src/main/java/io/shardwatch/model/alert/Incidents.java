@@ -38,6 +38,7 @@ public record Incidents(Map<String, Incident> open, List<Incident> ended, List<A
               .map(incidents::get)
               .or(() -> oldest(incidents, change, AlertGrouping::isSameShard))
               .or(() -> oldest(incidents, change, AlertGrouping::isSameCollection))
+              .or(() -> oldest(incidents, change, AlertGrouping::isSameLimit))
               .orElseGet(() -> Incident.startedBy(change));
       incidents.put(incident.id(), incident.plus(change));
       ids.put(change.key(), incident.id());

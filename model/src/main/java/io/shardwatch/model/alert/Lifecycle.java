@@ -142,6 +142,9 @@ public final class Lifecycle {
     if (finding.symptom() instanceof Symptom.Heating heating) {
       return Math.min(MAX_PAUSE_SECONDS, heating.trendSeconds() / PAUSES_IN_A_TREND);
     }
+    if (finding.symptom() instanceof Symptom.Filling filling) {
+      return Math.min(MAX_PAUSE_SECONDS, filling.headroom().trendSeconds() / PAUSES_IN_A_TREND);
+    }
     return finding.kind() == AlertKind.HOT_SHARD
             && spellsOf(finding.subject()).keepsComingBack(null)
         ? settings.debounce().lingerSeconds()

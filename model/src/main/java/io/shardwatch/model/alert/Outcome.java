@@ -31,6 +31,9 @@ public record Outcome(
     /** A stalled plan has gone on. */
     RESUMED,
     /** A stalled plan was given up, undone or replaced. */
-    ABANDONED
+    ABANDONED,
+
+    /** The cluster or the router has a higher limit than it had. */
+    ROOM_ADDED
   }
 }

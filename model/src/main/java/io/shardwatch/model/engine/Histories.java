@@ -35,7 +35,7 @@ final class Histories {
     for (ShardHeat heat : shards) {
       String key = keyOf(heat.shard(), metric);
       ShardLoad load = heat.loads().get(metric);
-      LoadHistory before = histories.before(key, metric, now);
+      LoadHistory before = histories.before(key, metric.isPolled(), now);
       LoadHistory after =
           blind || load == null
               ? before.withAHole(now)

@@ -2,7 +2,6 @@ package io.shardwatch.model.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.rules.forecast.LoadHistory;
 import io.shardwatch.model.rules.forecast.Tier;
 import io.shardwatch.model.state.Shelf;
@@ -38,10 +37,10 @@ final class HistoryShelf {
   }
 
   /** The history, ready for the minute that ends now. */
-  LoadHistory before(String key, Metric metric, long now) {
+  LoadHistory before(String key, boolean polled, long now) {
     LoadHistory history = get(key);
     // The judge skips minutes without load. Whether polls came in them is not known.
-    return metric.isPolled()
+    return polled
         ? withHoles(history, history.minutes().end(), now - LoadHistory.SAMPLE_SECONDS)
         : history;
   }

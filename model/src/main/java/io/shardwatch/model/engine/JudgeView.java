@@ -3,6 +3,7 @@ package io.shardwatch.model.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.AlertSet;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.review.ReviewInput;
 import io.shardwatch.model.facts.ClusterFacts;
@@ -15,17 +16,23 @@ import io.shardwatch.model.facts.window.Windows;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.Episode;
 import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plans;
+import io.shardwatch.model.plan.Projection;
+import io.shardwatch.model.plan.Projector;
+import io.shardwatch.model.plan.WhatIf;
 import io.shardwatch.model.rules.AlertKey;
+import io.shardwatch.model.rules.CapacityRule;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.model.rules.ShardObservations;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.rules.forecast.FollowedSource;
+import io.shardwatch.model.rules.forecast.Headroom;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.util.EnumMap;
@@ -51,6 +58,7 @@ public final class JudgeView {
   final Gaps gaps;
   final Histories histories;
   final Sources sources;
+  final ClusterHistories cluster;
   final Shelf<Status.Forecasting> forecasting;
 
   public JudgeView(RuleSettings settings, Catalog catalog, Scope scope, Shelves shelves) {
@@ -70,6 +78,7 @@ public final class JudgeView {
     gaps = new Gaps(shelves);
     histories = new Histories(shelves);
     sources = new Sources(shelves);
+    cluster = new ClusterHistories(shelves);
     forecasting = shelves.openMirrored("forecasting", Status.Forecasting.class);
   }
 
@@ -95,8 +104,28 @@ public final class JudgeView {
             .shards().stream().map(this::statusOf).toList(),
         windows.profiles().values(""),
         sources.tenantLoads(),
+        headroom(facts.shape(), store.state().alerts()),
         store.state().firing(),
         activityBetween(facts.now() - Episode.RUNS_FOR_SECONDS, facts.now()));
+  }
+
+  /** As the last whole minute was judged. */
+  List<Headroom> headroom(ClusterShape shape, AlertSet alerts) {
+    return new CapacityRule(
+            settings, shape, cluster.byResource(), alerts.asPriors(settings.debounce()), null)
+        .headroom();
+  }
+
+  /** It reads every collection's sizes, and so is costly. */
+  public CapacityReport capacityReport() {
+    return new CapacityStudy(this, status(), facts(), settings).report();
+  }
+
+  /** It reads the samples of the largest collections, and so is costly. */
+  public Projection whatIf(WhatIf question) {
+    JudgeState state = store.state();
+    return new Projector(facts(), settings, state.plans(), state.alerts().findings())
+        .answer(question);
   }
 
   /** The open ones, newest first, and then at most that many past ones, the last to end first. */

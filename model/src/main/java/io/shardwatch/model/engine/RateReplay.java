@@ -14,6 +14,7 @@ import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.rules.Observation;
 import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.rules.forecast.Headroom;
 import io.shardwatch.model.rules.forecast.LoadHistory;
 import io.shardwatch.model.state.Shelves;
 import java.util.ArrayDeque;
@@ -41,18 +42,21 @@ public final class RateReplay {
       long holeSeconds,
       Map<String, RatePeaks> peaks,
       List<Alert> alerts,
-      List<Alert> firing) {}
+      List<Alert> firing,
+      List<Headroom> headroom) {}
 
   private final RateSeries series;
   private final RateSlices slices;
   private final long windowSlices;
   private final long judgedFrom;
   private final RuleSettings settings;
+  private final JudgeView view;
   private final ClusterFacts idle;
   private final ShardObserver observer;
   private final Deque<double[]> window = new ArrayDeque<>();
   private final List<RatePeaks.Builder> peaks;
   private final List<Alert> alerts = new ArrayList<>();
+  private ClusterShape shape;
   private JudgeState state = JudgeState.NONE;
 
   private RateReplay(RateSeries series, RuleSettings settings, long judgedFrom) {
@@ -62,8 +66,9 @@ public final class RateReplay {
     peaks = series.shards().stream().map(shard -> new RatePeaks.Builder()).toList();
     windowSlices = settings.shards().windowSeconds() / Slices.SECONDS;
     this.settings = settings;
-    var view = new JudgeView(settings, new Catalog(), Scope.ALL, Shelves.onHeap());
+    view = new JudgeView(settings, new Catalog(), Scope.ALL, Shelves.onHeap());
     idle = view.facts();
+    shape = idle.shape();
     observer = new ShardObserver(settings, view);
   }
 
@@ -116,7 +121,8 @@ public final class RateReplay {
         holeSeconds,
         built,
         List.copyOf(alerts),
-        state.firing());
+        state.firing(),
+        view.headroom(shape, state.alerts()));
   }
 
   private void judge(long now) {
@@ -147,9 +153,8 @@ public final class RateReplay {
         byShard.put(series.shards().get(shard), rates[shard]);
       }
     }
-    ClusterFacts facts =
-        idle.withWriteRates(
-            now, ClusterShape.ofShards(byShard.keySet(), slices::joinedAt, now), byShard, parts);
+    shape = ClusterShape.ofShards(byShard.keySet(), slices::joinedAt, now);
+    ClusterFacts facts = idle.withWriteRates(now, shape, byShard, parts);
     if (now < judgedFrom) {
       observer.learn(facts);
       return;

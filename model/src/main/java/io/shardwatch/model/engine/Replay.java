@@ -1,9 +1,6 @@
 package io.shardwatch.model.engine;
 
 import io.shardwatch.model.alert.Alert;
-import io.shardwatch.model.alert.Incident;
-import io.shardwatch.model.engine.review.ReviewInput;
-import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
@@ -50,12 +47,8 @@ public final class Replay {
     return judge.status();
   }
 
-  public List<Incident> incidents() {
-    return judge.view().incidents();
-  }
-
-  public ReviewInput reviewInputOf(String namespace, Traffic traffic) {
-    return judge.view().reviewInputOf(namespace, traffic);
+  public JudgeView view() {
+    return judge.view();
   }
 
   /** Every firing, update and resolution so far, in order. */

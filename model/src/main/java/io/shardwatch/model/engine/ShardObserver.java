@@ -4,8 +4,12 @@ import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.AlertSet;
 import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.rules.AlertKey;
+import io.shardwatch.model.rules.CapacityRule;
 import io.shardwatch.model.rules.ForecastRule;
 import io.shardwatch.model.rules.Observation;
+import io.shardwatch.model.rules.PriorAlert;
+import io.shardwatch.model.rules.RouterRule;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardObservations;
 import io.shardwatch.model.rules.forecast.LoadHistory;
@@ -16,15 +20,18 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the histories, and applies the rule on the shards' level once a slice, and that on their
- * trend once a minute.
+ * Keeps the histories, and applies the rules on present load once a slice, and those on trends once
+ * a minute.
  */
 final class ShardObserver {
   private final RuleSettings settings;
   private final JudgeView view;
   private final Map<Metric, ForecastRule> forecasts = new EnumMap<>(Metric.class);
+
+  private @Nullable CapacityRule capacity;
 
   ShardObserver(RuleSettings settings, JudgeView view) {
     this.settings = settings;
@@ -37,12 +44,16 @@ final class ShardObserver {
   }
 
   List<Observation> observe(ClusterFacts facts, AlertSet before) {
-    var rules = new ShardObservations(facts, settings, before.asPriors(settings.debounce()));
+    Map<AlertKey, PriorAlert> priors = before.asPriors(settings.debounce());
+    var rules = new ShardObservations(facts, settings, priors);
     rules.shards().forEach(heat -> view.histories.notePeak(heat.writes(), facts.now()));
     List<Observation> observed = new ArrayList<>(rules.ofHeat());
+    observed.addAll(RouterRule.observe(facts, settings, priors));
     if (facts.now() % LoadHistory.SAMPLE_SECONDS == 0) {
       remember(facts, rules);
-      observed.addAll(rules.ofTrends(forecasts));
+      capacity =
+          new CapacityRule(settings, facts.shape(), view.cluster.byResource(), priors, capacity);
+      observed.addAll(capacity.observe(rules.ofTrends(forecasts), forecasts, facts.now()));
       view.forecasting.setTo(forecasting());
     }
     return observed;
@@ -55,6 +66,7 @@ final class ShardObserver {
     long end = until + settings.shards().windowSeconds() - Slices.SECONDS;
     view.histories.bridge(from, end);
     view.sources.bridge(from, end);
+    view.cluster.bridge(from, end);
   }
 
   private void remember(ClusterFacts facts, ShardObservations rules) {
@@ -68,6 +80,7 @@ final class ShardObserver {
               view.sources.add(facts, metric),
               forecasts.get(metric)));
     }
+    view.cluster.add(facts, rules);
     view.histories.keepOnly(facts.shape());
   }
 

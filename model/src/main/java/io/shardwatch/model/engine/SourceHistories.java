@@ -64,7 +64,7 @@ final class SourceHistories {
 
   /** Adds the minute that ends now, and returns the followed sources that had load in it. */
   List<FollowedSource> add(long now, SourceLoads loads) {
-    LoadHistory nobody = histories.before(prefix, metric, now);
+    LoadHistory nobody = histories.before(prefix, metric.isPolled(), now);
     if (Double.isNaN(loads.others()) && nobody.equals(LoadHistory.EMPTY)) {
       return List.of();
     }
@@ -84,7 +84,7 @@ final class SourceHistories {
     for (Place place : kept.values()) {
       SourceLoad load = measured.get(place.source);
       String key = prefix + place.id;
-      LoadHistory before = histories.before(key, metric, now);
+      LoadHistory before = histories.before(key, metric.isPolled(), now);
       if (load != null) {
         LoadHistory history = before.plus(now, load.rate(), load.margin());
         histories.put(key, history);

@@ -10,6 +10,7 @@ import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.facts.window.KeyStatus;
 import io.shardwatch.model.mongo.routing.Episode;
 import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.forecast.Headroom;
 import io.shardwatch.model.rules.forecast.NoTrend;
 import io.shardwatch.model.rules.recurrence.Recurrence;
 import io.shardwatch.model.summary.fold.ShardCounts;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropped those collections that no longer exist
  * @param recent the shard window
  * @param load every metric over that window
+ * @param headroom beside each limit that is known, the tightest first
  * @param activity the migrations, index builds and reshards that are running or have just ended
  */
 public record Status(
@@ -42,6 +44,7 @@ public record Status(
     List<ShardRate> shards,
     List<KeyStatus> keys,
     SourceLoads tenants,
+    List<Headroom> headroom,
     List<Alert> firing,
     List<Episode> activity) {
 

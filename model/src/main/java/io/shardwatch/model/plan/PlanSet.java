@@ -112,6 +112,10 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
   }
 
   private Optional<Cure> reasonFor(Finding finding) {
+    if (finding.kind().isOfTheCluster()) {
+      return Optional.of(
+          finding.kind() == AlertKind.CLUSTER_CAPACITY ? Cure.ADD_SHARDS : Cure.CHECK_POOLS);
+    }
     if (!Problems.isPlanned(finding)) {
       return Optional.ofNullable(finding.cause()).map(Cure::pointingAt);
     }

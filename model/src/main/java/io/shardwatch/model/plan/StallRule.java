@@ -33,7 +33,7 @@ public final class StallRule {
             key ->
                 observed.put(
                     key,
-                    new Observation.Lapses(key, Verdict.Not.CLEAR, new Measure.Steps(), Map.of())));
+                    new Observation.Lapses(key, Verdict.Not.CLEAR, new Measure.Over(), Map.of())));
     for (TrackedPlan known : plans.byNamespace().values()) {
       Execution execution = known.advice().execution();
       if (known.advice().progress() == PlanState.STALLED

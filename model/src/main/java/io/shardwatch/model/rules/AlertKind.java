@@ -8,13 +8,20 @@ public enum AlertKind {
   MONOTONIC_KEY,
   LOW_CARDINALITY,
   JUMBO_FORECAST,
-  PLAN_STALLED;
+  PLAN_STALLED,
+  CLUSTER_CAPACITY,
+  ROUTER_OVERLOAD;
 
   public boolean isOfShard() {
     return this == HOT_SHARD || this == HOT_SHARD_FORECAST;
   }
 
   public boolean isOfKey() {
-    return !isOfShard() && this != PLAN_STALLED;
+    return compareTo(HOT_KEY) >= 0 && compareTo(JUMBO_FORECAST) <= 0;
+  }
+
+  /** Whether it is about neither a shard nor a collection. */
+  public boolean isOfTheCluster() {
+    return this == CLUSTER_CAPACITY || this == ROUTER_OVERLOAD;
   }
 }

@@ -63,9 +63,8 @@ public record Finding(
     return symptom.metric();
   }
 
-  /** The shard or the collection that the rule judged. */
   public String subject() {
-    return symptom instanceof Symptom.OfShard shard ? shard.shard() : namespace();
+    return symptom.subject();
   }
 
   /** Empty for a shard's symptom without a cause. */
@@ -86,7 +85,7 @@ public record Finding(
     Expectation told = other.symptom.expectation();
     return (expected != null && told != null && !told.allows(expected))
         || severity != other.severity
-        || metric() != other.metric()
+        || !symptom.measured().equals(other.symptom.measured())
         || hasNewPatternAfter(other)
         || causeKind() != other.causeKind()
         || !namespace().equals(other.namespace())

@@ -80,8 +80,12 @@ public final class ForecastRule {
     return outlooks;
   }
 
+  LoadHistory historyOf(String shard) {
+    return histories.getOrDefault(shard, LoadHistory.EMPTY);
+  }
+
   private Outlook outlookOf(ShardLoad load, Line line, Strictness strictness) {
-    LoadHistory history = histories.getOrDefault(load.shard(), LoadHistory.EMPTY);
+    LoadHistory history = historyOf(load.shard());
     Trends pressure =
         trends.computeIfAbsent(
             new Beside(load.shard(), line), key -> Trends.of(history, line, trendsBefore.get(key)));

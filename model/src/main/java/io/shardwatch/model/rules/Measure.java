@@ -21,12 +21,15 @@ public sealed interface Measure {
   /** No write of the window shows the collection's key. */
   record Idle(double rate) implements Measure {}
 
-  /** Of a plan, whose figures are in its execution. */
-  record Steps() implements Measure {}
+  /** What the alert was about is over, and has left nothing to measure. */
+  record Over() implements Measure {}
+
+  /** In the form of the symptom, which need not hold. */
+  record Whole(Symptom symptom) implements Measure {}
 
   static Measure of(Symptom symptom) {
-    if (symptom instanceof Symptom.Stalled) {
-      return new Steps();
+    if (!(symptom instanceof Symptom.OfShard || symptom instanceof Symptom.OfKey)) {
+      return new Whole(symptom);
     }
     if (symptom instanceof Symptom.OfShard shard) {
       return new Load(shard.reading());

@@ -1,7 +1,11 @@
 package io.shardwatch.model.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardwatch.model.Labels;
 import io.shardwatch.model.facts.evidence.ValueSize;
 import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.facts.load.RouterLoad;
 import io.shardwatch.model.facts.load.Source;
 import io.shardwatch.model.facts.trend.Edge;
 import io.shardwatch.model.mongo.key.KeyPattern;
@@ -9,6 +13,7 @@ import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.rules.forecast.Expectation;
 import io.shardwatch.model.rules.forecast.Forecast;
+import io.shardwatch.model.rules.forecast.Headroom;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +24,14 @@ public sealed interface Symptom {
   default Metric metric() {
     return Metric.WRITES;
   }
+
+  /** The public name of what it measures. */
+  default String measured() {
+    return Labels.of(metric());
+  }
+
+  /** The shard, collection or router that its rule judges. */
+  String subject();
 
   /** Where the writes go, if they go to one shard. */
   default @Nullable String shard() {
@@ -43,11 +56,21 @@ public sealed interface Symptom {
     default String shard() {
       return reading().shard;
     }
+
+    @Override
+    default String subject() {
+      return reading().shard;
+    }
   }
 
   /** A symptom of a collection. */
   sealed interface OfCollection extends Symptom {
     String namespace();
+
+    @Override
+    default String subject() {
+      return namespace();
+    }
   }
 
   /** A symptom of a collection under one shard key. */
@@ -237,6 +260,71 @@ public sealed interface Symptom {
     @Override
     public AlertKind kind() {
       return AlertKind.PLAN_STALLED;
+    }
+  }
+
+  /**
+   * All shards together are near a limit, which no move can cure.
+   *
+   * @param first null unless a shard's own forecast has been folded into this
+   */
+  record Filling(Headroom headroom, @Nullable FirstShard first) implements Symptom {
+    static final String SUBJECT = "cluster";
+
+    @Override
+    public AlertKind kind() {
+      return AlertKind.CLUSTER_CAPACITY;
+    }
+
+    @Override
+    public String subject() {
+      return SUBJECT;
+    }
+
+    @Override
+    public Metric metric() {
+      return requireNonNullElse(headroom.resource().metric(), Metric.WRITES);
+    }
+
+    @Override
+    public String measured() {
+      return Labels.of(headroom.resource());
+    }
+
+    @Override
+    public @Nullable Expectation expectation() {
+      return headroom.full();
+    }
+  }
+
+  /** The one that reaches its own capacity first, as the load is spread now. */
+  record FirstShard(String shard, Expectation expectation) {}
+
+  /**
+   * @param limit in connections, or in operations per second
+   * @param peers what the other routers have on average; null beside its own limit of connections
+   */
+  record BusyRouter(RouterLoad router, boolean inOperations, double limit, @Nullable Double peers)
+      implements Symptom {
+    @Override
+    public AlertKind kind() {
+      return AlertKind.ROUTER_OVERLOAD;
+    }
+
+    @Override
+    public String subject() {
+      return router.host();
+    }
+
+    @Override
+    public String measured() {
+      return inOperations ? "operations" : "connections";
+    }
+
+    public double load() {
+      return inOperations
+          ? requireNonNullElse(router.operations(), 0.0)
+          : (double) router.connections();
     }
   }
 }

@@ -2,11 +2,14 @@ package io.shardwatch.model.testing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.explain.FindingText;
+import io.shardwatch.explain.KeyValues;
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.FeedExcerpt;
+import io.shardwatch.model.engine.JudgeView;
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
@@ -21,6 +24,7 @@ import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.polls.LoadPoll;
+import io.shardwatch.model.mongo.polls.RouterPoll;
 import io.shardwatch.model.mongo.polls.Work;
 import io.shardwatch.model.mongo.routing.Activity;
 import io.shardwatch.model.mongo.routing.Catalog;
@@ -29,6 +33,7 @@ import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
+import io.shardwatch.model.mongo.routing.Resources;
 import io.shardwatch.model.mongo.routing.Shard;
 import io.shardwatch.model.mongo.routing.StoredSample;
 import io.shardwatch.model.plan.Advice;
@@ -70,6 +75,7 @@ public final class ModelCluster {
   private Scope scope = Scope.ALL;
   private Replay replay;
   private boolean polling = true;
+  private RouterPoll routers = RouterPoll.NONE;
   private long now = START;
 
   /**
@@ -194,13 +200,13 @@ public final class ModelCluster {
     collections.stream()
         .filter(collection -> !collection.reads.isEmpty())
         .forEach(collection -> work.put(collection.namespace, collection.work()));
-    if (!work.isEmpty()) {
+    if (!work.isEmpty() || !routers.equals(RouterPoll.NONE)) {
       List<String> timeSeries =
           collections.stream()
               .filter(collection -> collection.timeSeries)
               .map(collection -> collection.namespace)
               .toList();
-      catalog.polls().put(new LoadPoll(now, 10_000, work, timeSeries, List.of(), 0));
+      catalog.polls().put(new LoadPoll(now, 10_000, work, timeSeries, List.of(), 0).with(routers));
     }
   }
 
@@ -282,12 +288,29 @@ public final class ModelCluster {
     return replay.status();
   }
 
+  public JudgeView view() {
+    return replay.view();
+  }
+
+  /** Tells the monitor of the disks, as they are now. */
+  public void disks(Map<String, Resources.Disk> disks) {
+    catalog.apply(new Resources(disks, null, null, now).entry());
+  }
+
+  /** From now on, each poll has these routers. */
+  public ModelCluster routers(RouterPoll latest) {
+    routers = latest;
+    return this;
+  }
+
   public List<Incident> incidents() {
-    return replay.incidents();
+    return replay.view().incidents();
   }
 
   public ReviewInput reviewInput(ModelCollection collection) {
-    return replay.reviewInputOf(collection.namespace, reviews.trafficOf(collection.namespace));
+    return replay
+        .view()
+        .reviewInputOf(collection.namespace, reviews.trafficOf(collection.namespace));
   }
 
   /** The published one; null without an alert. */
@@ -360,5 +383,9 @@ public final class ModelCluster {
         collection.documentBytes,
         flow.operation() == Operation.INSERT ? document : null,
         flow.operation() == Operation.UPDATE ? collection.changedFields : List.of());
+  }
+
+  public static String summaryOf(Alert alert) {
+    return new FindingText(KeyValues.shown()).of(alert.finding());
   }
 }

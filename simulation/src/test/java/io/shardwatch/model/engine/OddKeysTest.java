@@ -84,7 +84,7 @@ class OddKeysTest {
             alert ->
                 AlertJson.of(alert, "c").has("plan")
                     && alert.advice().plan().cure() != Cure.FAILED);
-    ReviewInput input = replay.reviewInputOf("app.c", reviews.trafficOf("app.c"));
+    ReviewInput input = replay.view().reviewInputOf("app.c", reviews.trafficOf("app.c"));
     assertThat(ReviewJson.of(Reviewer.review(input)).at("/keys/0/findings").toString())
         .contains("hot_key");
     assertThat(Heatmap.of(input.whole(), input.findings()).bands()).isNotEmpty();

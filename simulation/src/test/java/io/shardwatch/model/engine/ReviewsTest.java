@@ -68,6 +68,7 @@ class ReviewsTest {
         .hasSizeLessThanOrEqualTo(32);
     ReviewInput input =
         new Replay(Fixtures.twoChunks(), Scope.ALL, RuleSettings.DEFAULT)
+            .view()
             .reviewInputOf("db.c", reviews.trafficOf("db.c"));
     assertThat(Reviewer.review(input).choice().trials().get(0).findings()).isEmpty();
   }
@@ -269,6 +270,6 @@ class ReviewsTest {
     LongStream.range(0, scenario.duration().toSeconds())
         .forEach(second -> simulation.writesAt(Played.START + second).forEach(replay::accept));
     replay.finish();
-    return Reviewer.review(replay.reviewInputOf("app.c", reviews.trafficOf("app.c")));
+    return Reviewer.review(replay.view().reviewInputOf("app.c", reviews.trafficOf("app.c")));
   }
 }

@@ -96,7 +96,7 @@ class HeatmapTest {
       simulation.writesAt(START + second).forEach(replay::accept);
     }
     replay.finish();
-    ReviewInput input = replay.reviewInputOf("app.c", reviews.trafficOf("app.c"));
+    ReviewInput input = replay.view().reviewInputOf("app.c", reviews.trafficOf("app.c"));
     return Heatmap.of(input.whole(), input.findings());
   }
 }
