@@ -248,6 +248,25 @@ public final class RealCluster {
     }
   }
 
+  /** Starts one more mongos, and returns its address. */
+  public String startRouter(String name, int maxConnections) throws Exception {
+    start(
+        name,
+        "mongos",
+        List.of(
+            "--keyFile",
+            keyFile,
+            "--maxConns",
+            Integer.toString(maxConnections),
+            "--configdb",
+            "config/127.0.0.1:" + ports.get("config")));
+    String address = host.addressOf(ports.get(name));
+    try (var client = MongoClients.create("mongodb://" + address)) {
+      patiently(() -> client.getDatabase("admin").runCommand(BsonDocument.parse("{ping: 1}")));
+    }
+    return address;
+  }
+
   /** Holds a mongod's operations at one of its fail points, or lets them go on. */
   public void hold(String server, String failPoint, boolean held) {
     adminOn(
