@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -35,6 +36,7 @@ public final class AlertQuality implements Callable<Integer> {
   private enum Part {
     REAL,
     SIMULATED,
+    CAPACITY,
     HISTORIES
   }
 
@@ -60,7 +62,7 @@ public final class AlertQuality implements Callable<Integer> {
   @Option(
       names = "--parts",
       split = ",",
-      defaultValue = "real,simulated,histories",
+      defaultValue = "real,simulated,capacity,histories",
       description = "Which to run.")
   private Set<Part> parts;
 
@@ -111,7 +113,35 @@ public final class AlertQuality implements Callable<Integer> {
     if (parts.contains(Part.SIMULATED)) {
       onScenarios();
     }
+    if (parts.contains(Part.CAPACITY)) {
+      onGrowth();
+    }
     return parts.contains(Part.HISTORIES) && !onHistories() ? 1 : 0;
+  }
+
+  private void onGrowth() {
+    List<double[]> shapes = GrowthRun.shapes(rates);
+    var table = new Table(command.commandLine().getOut());
+    table.header(
+        "Growth", "Runs", "With a date", "Within 20% of the time to go", "Inside its range");
+    for (GrowthRun.Course course : GrowthRun.Course.values()) {
+      List<GrowthRun> runs =
+          LongStream.range(firstSeed, firstSeed + 5L * seeds)
+              .parallel()
+              .mapToObj(seed -> GrowthRun.of(shapes, course, seed))
+              .toList();
+      Stream<Predicate<GrowthRun>> tests =
+          Stream.of(
+              run -> run.expected() != null,
+              GrowthRun::isWithinAFifth,
+              GrowthRun::isInsideItsRange);
+      table.row(
+          Stream.concat(
+              Stream.of(Labels.of(course), "" + runs.size()),
+              tests.map(
+                  test ->
+                      Table.percent((double) runs.stream().filter(test).count() / runs.size()))));
+    }
   }
 
   /** Says whether every claim was true. */
