@@ -41,6 +41,19 @@ public final class Shortened {
         });
   }
 
+  /** After the script and the steps, whole fields go, the least needed first. */
+  static ObjectNode message(ObjectNode alert, int bytes) {
+    ObjectNode json = withoutTheScript(alert, bytes, all -> all.put("commands", ""));
+    for (String field :
+        List.of(
+            "plan", "keyValues", "clients", "pattern", "outcome", "tenant", "remedy", "summary")) {
+      if (sizeOf(json) > bytes) {
+        json.remove(field);
+      }
+    }
+    return json;
+  }
+
   public static ObjectNode review(JsonNode review) {
     return within(
         (ObjectNode) review,
@@ -55,15 +68,21 @@ public final class Shortened {
         });
   }
 
-  private static ObjectNode within(ObjectNode whole, int bytes, Consumer<ObjectNode> dropScript) {
+  private static ObjectNode withoutTheScript(
+      ObjectNode whole, int bytes, Consumer<ObjectNode> dropScript) {
     if (sizeOf(whole) <= bytes) {
       return whole;
     }
     ObjectNode json = whole.deepCopy().put("shortened", true);
     dropScript.accept(json);
-    if (json.get("plan") instanceof ObjectNode plan) {
+    if (json.get("plan") instanceof ObjectNode plan && sizeOf(json) > bytes) {
       plan.remove("steps");
     }
+    return json;
+  }
+
+  private static ObjectNode within(ObjectNode whole, int bytes, Consumer<ObjectNode> dropScript) {
+    ObjectNode json = withoutTheScript(whole, bytes, dropScript);
     for (int items = MOST_ITEMS; items > 0 && sizeOf(json) > bytes; items /= 2) {
       cut(json, items);
     }

@@ -54,6 +54,7 @@ public final class Notifier implements AutoCloseable {
 
   private volatile int waiting;
   private @Nullable OffsetAndMetadata committed;
+  private Newsworthy newsworthy;
   private int failuresInARow;
   private Instant retryAt = Instant.EPOCH;
 
@@ -70,6 +71,7 @@ public final class Notifier implements AutoCloseable {
     this.webhook = webhook;
     this.links = links;
     this.health = health;
+    newsworthy = new Newsworthy(webhook.least());
     cluster = topics.cluster();
     consumer =
         kafka
@@ -94,6 +96,7 @@ public final class Notifier implements AutoCloseable {
       // Whoever runs the judge next starts again from the committed offset.
       consumer.assign(List.of());
       outbox.clear();
+      newsworthy = new Newsworthy(webhook.least());
       told = null;
       news = null;
       return;
@@ -152,6 +155,7 @@ public final class Notifier implements AutoCloseable {
     for (ConsumerRecord<byte[], byte[]> record : records) {
       PublishedAlert.read(record)
           .map(alert -> new Outbox.Letter(record.offset(), alert.json(webhook.withKeyValues())))
+          .filter(letter -> newsworthy.admits(letter.alert()))
           .ifPresent(outbox::add);
     }
     return consumer.currentLag(partition).orElse(1) == 0;

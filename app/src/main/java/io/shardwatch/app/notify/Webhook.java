@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.shardwatch.explain.Notification;
 import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.rules.Severity;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -22,8 +24,9 @@ import java.util.concurrent.TimeoutException;
  * A receiver of alerts. The URL and the headers may be secrets, so neither is ever shown.
  *
  * @param withKeyValues whether the receiver may see key values
+ * @param least alerts that stay below it are not sent
  */
-public record Webhook(URI url, Map<String, String> headers, boolean withKeyValues) {
+public record Webhook(URI url, Map<String, String> headers, boolean withKeyValues, Severity least) {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
@@ -52,7 +55,7 @@ public record Webhook(URI url, Map<String, String> headers, boolean withKeyValue
 
   Answer deliver(ObjectNode alert) throws InterruptedException {
     String id = deliveryId(alert);
-    ObjectNode body = alert.deepCopy().put("deliveryId", id);
+    ObjectNode body = Notification.forAWebhook(alert).put("deliveryId", id);
     HttpRequest.Builder request =
         HttpRequest.newBuilder(url)
             .header("Content-Type", "application/json")

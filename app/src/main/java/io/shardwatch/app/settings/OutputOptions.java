@@ -1,9 +1,15 @@
 package io.shardwatch.app.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.shardwatch.app.http.HttpServer;
 import io.shardwatch.app.monitor.Monitor;
 import io.shardwatch.app.notify.Webhook;
+import io.shardwatch.app.output.AlertText;
+import io.shardwatch.app.output.Terminal;
+import io.shardwatch.app.support.Logs;
 import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.rules.Severity;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -66,6 +72,18 @@ public final class OutputOptions {
   private boolean webhookKeyValues;
 
   @Option(
+      names = "--webhook-severity",
+      paramLabel = "info|warning|critical",
+      description = "The least severity that the webhook hears of.")
+  private Severity webhookSeverity = Severity.INFO;
+
+  @Option(
+      names = "--log-format",
+      paramLabel = "terminal|text|json",
+      description = "Default: terminal in one, and otherwise text, with a line for each event.")
+  private Terminal.@Nullable Style logFormat;
+
+  @Option(
       names = "--log-key-values",
       description = "Print key values even when the output is not a terminal.")
   private boolean logKeyValues;
@@ -89,7 +107,11 @@ public final class OutputOptions {
         address,
         webhook == null
             ? null
-            : new Webhook(url("webhook", webhook), Map.copyOf(webhookHeaders), webhookKeyValues));
+            : new Webhook(
+                url("webhook", webhook),
+                Map.copyOf(webhookHeaders),
+                webhookKeyValues,
+                webhookSeverity));
   }
 
   /** The message leaves the URL out, since it may hold a secret. */
