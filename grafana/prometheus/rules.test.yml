@@ -341,3 +341,23 @@ tests:
               url: http://m/capacity
       - {alertname: ShardwatchClusterCapacity, eval_time: 6m, exp_alerts: []}
       - {alertname: ShardwatchRouterOverload, eval_time: 6m, exp_alerts: []}
+  - name: a summary is the monitor's text for that alert, whatever a name holds
+    interval: 1m
+    input_series:
+      - series: 'shardwatch_event_time_timestamp_seconds{cluster="a", monitor_url="http://m"}'
+        values: 60+60x5
+      - series: 'shardwatch_incident_alert_seen_timestamp_seconds{cluster="a", monitor_url="http://m", kind="hot_key", severity="warning", incident="i", namespace="a.\"b"}'
+        values: 60+60x5
+      - series: 'shardwatch_alert_info{cluster="a", kind="hot_key", namespace="a.a", text="Another."}'
+        values: 1x5
+      - series: 'shardwatch_alert_info{cluster="a", kind="hot_key", namespace="a.\"b", text="It takes 40%."}'
+        values: 1x5
+    alert_rule_test:
+      - alertname: ShardwatchHotKey
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {cluster: a, monitor_url: "http://m", severity: warning, incident: i, namespace: 'a."b'}
+            exp_annotations:
+              summary: It takes 40%.
+              runbook_url: http://m/runbook#hot_key
+              url: http://m/incident?id=i

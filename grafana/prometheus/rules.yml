@@ -1,5 +1,6 @@
 # An alert counts as firing until event time moves on without it, so a monitor that is down or
 # restarting resolves nothing. ../provisioning/alerting/rules.yaml is generated from this file.
+# A summary is the monitor's own text, with its figures and its remedy, for as long as that is scraped.
 groups:
   - name: shardwatch-verdicts
     rules:
@@ -9,7 +10,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "{{ $labels.shard }} is hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="hot_shard", cluster=%q, shard=%q}` $labels.cluster $labels.shard | query }}{{ . | first | label "text" }}{{ else }}{{ $labels.shard }} is hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }}).{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchHotShardForecast
@@ -18,7 +20,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "{{ $labels.shard }} is on course to get hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="hot_shard_forecast", cluster=%q, shard=%q}` $labels.cluster $labels.shard | query }}{{ . | first | label "text" }}{{ else }}{{ $labels.shard }} is on course to get hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }}).{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard_forecast"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchHotKey
@@ -27,7 +30,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "One key value takes too many of the writes to {{ $labels.namespace }}."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="hot_key", cluster=%q, namespace=%q}` $labels.cluster $labels.namespace | query }}{{ . | first | label "text" }}{{ else }}One key value takes too many of the writes to {{ $labels.namespace }}.{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_key"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchMonotonicKey
@@ -36,7 +40,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "Inserts into {{ $labels.namespace }} follow one edge of its key, and so land on one shard."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="monotonic_key", cluster=%q, namespace=%q}` $labels.cluster $labels.namespace | query }}{{ . | first | label "text" }}{{ else }}Inserts into {{ $labels.namespace }} follow one edge of its key, and so land on one shard.{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#monotonic_key"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchLowCardinality
@@ -45,7 +50,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "The key of {{ $labels.namespace }} has too few values to spread."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="low_cardinality", cluster=%q, namespace=%q}` $labels.cluster $labels.namespace | query }}{{ . | first | label "text" }}{{ else }}The key of {{ $labels.namespace }} has too few values to spread.{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#low_cardinality"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchJumboForecast
@@ -54,7 +60,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "A range of {{ $labels.namespace }} is growing too large to move."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="jumbo_forecast", cluster=%q, namespace=%q}` $labels.cluster $labels.namespace | query }}{{ . | first | label "text" }}{{ else }}A range of {{ $labels.namespace }} is growing too large to move.{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#jumbo_forecast"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchPlanStalled
@@ -63,7 +70,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "The plan for {{ $labels.namespace }} has stalled. Run its script again, or give it up."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="plan_stalled", cluster=%q, namespace=%q}` $labels.cluster $labels.namespace | query }}{{ . | first | label "text" }}{{ else }}The plan for {{ $labels.namespace }} has stalled. Run its script again, or give it up.{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#plan_stalled"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
       - alert: ShardwatchClusterCapacity
@@ -72,7 +80,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "The cluster is running out of room in {{ $labels.metric }}, however it is balanced."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="cluster_capacity", cluster=%q, metric=%q}` $labels.cluster $labels.metric | query }}{{ . | first | label "text" }}{{ else }}The cluster is running out of room in {{ $labels.metric }}, however it is balanced.{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#cluster_capacity"
           url: "{{ $labels.monitor_url }}/capacity"
       - alert: ShardwatchRouterOverload
@@ -81,7 +90,8 @@ groups:
             >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
         for: 0s
         annotations:
-          summary: "The router {{ $labels.router }} has too many {{ $labels.metric }}."
+          summary: |-
+            {{ with printf `shardwatch_alert_info{kind="router_overload", cluster=%q, router=%q}` $labels.cluster $labels.router | query }}{{ . | first | label "text" }}{{ else }}The router {{ $labels.router }} has too many {{ $labels.metric }}.{{ end }}
           runbook_url: "{{ $labels.monitor_url }}/runbook#router_overload"
           url: "{{ $labels.monitor_url }}/capacity"
   - name: shardwatch-monitor

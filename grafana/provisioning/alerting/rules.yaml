@@ -14,7 +14,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "{{ $labels.shard }} is hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}{{ $labels.shard }} is hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }}).{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
@@ -43,6 +43,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric, text) (shardwatch_alert_info{kind="hot_shard"})
+                or on (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
       - uid: shardwatch-hot-shard-forecast
         title: ShardwatchHotShardForecast
         condition: B
@@ -50,7 +62,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "{{ $labels.shard }} is on course to get hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }})."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}{{ $labels.shard }} is on course to get hot{{ with $labels.metric }} in {{ . }}{{ end }} because of {{ $labels.namespace }} ({{ $labels.cause }}).{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_shard_forecast"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
@@ -81,6 +93,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric, text) (shardwatch_alert_info{kind="hot_shard_forecast"})
+                or on (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (max by (cluster, monitor_url, severity, shard, namespace, cause, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_shard_forecast"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
       - uid: shardwatch-hot-key
         title: ShardwatchHotKey
         condition: B
@@ -88,7 +112,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "One key value takes too many of the writes to {{ $labels.namespace }}."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}One key value takes too many of the writes to {{ $labels.namespace }}.{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#hot_key"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
@@ -119,6 +143,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, namespace, incident, text) (shardwatch_alert_info{kind="hot_key"})
+                or on (cluster, monitor_url, severity, namespace, incident) (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="hot_key"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
       - uid: shardwatch-monotonic-key
         title: ShardwatchMonotonicKey
         condition: B
@@ -126,7 +162,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "Inserts into {{ $labels.namespace }} follow one edge of its key, and so land on one shard."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}Inserts into {{ $labels.namespace }} follow one edge of its key, and so land on one shard.{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#monotonic_key"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
@@ -157,6 +193,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, namespace, incident, text) (shardwatch_alert_info{kind="monotonic_key"})
+                or on (cluster, monitor_url, severity, namespace, incident) (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="monotonic_key"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
       - uid: shardwatch-low-cardinality
         title: ShardwatchLowCardinality
         condition: B
@@ -164,7 +212,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "The key of {{ $labels.namespace }} has too few values to spread."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}The key of {{ $labels.namespace }} has too few values to spread.{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#low_cardinality"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
@@ -195,6 +243,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, namespace, incident, text) (shardwatch_alert_info{kind="low_cardinality"})
+                or on (cluster, monitor_url, severity, namespace, incident) (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="low_cardinality"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
       - uid: shardwatch-jumbo-forecast
         title: ShardwatchJumboForecast
         condition: B
@@ -202,7 +262,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "A range of {{ $labels.namespace }} is growing too large to move."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}A range of {{ $labels.namespace }} is growing too large to move.{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#jumbo_forecast"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
@@ -233,6 +293,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, namespace, incident, text) (shardwatch_alert_info{kind="jumbo_forecast"})
+                or on (cluster, monitor_url, severity, namespace, incident) (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="jumbo_forecast"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
       - uid: shardwatch-plan-stalled
         title: ShardwatchPlanStalled
         condition: B
@@ -240,7 +312,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "The plan for {{ $labels.namespace }} has stalled. Run its script again, or give it up."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}The plan for {{ $labels.namespace }} has stalled. Run its script again, or give it up.{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#plan_stalled"
           url: "{{ $labels.monitor_url }}/{{ with $labels.incident }}incident?id={{ . }}{{ else }}collection?ns={{ $labels.namespace | urlquery }}{{ end }}"
         data:
@@ -269,6 +341,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, namespace, incident, text) (shardwatch_alert_info{kind="plan_stalled"})
+                or on (cluster, monitor_url, severity, namespace, incident) (max by (cluster, monitor_url, severity, namespace, incident) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="plan_stalled"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
       - uid: shardwatch-cluster-capacity
         title: ShardwatchClusterCapacity
         condition: B
@@ -276,7 +360,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "The cluster is running out of room in {{ $labels.metric }}, however it is balanced."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}The cluster is running out of room in {{ $labels.metric }}, however it is balanced.{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#cluster_capacity"
           url: "{{ $labels.monitor_url }}/capacity"
         data:
@@ -305,6 +389,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, incident, metric, text) (shardwatch_alert_info{kind="cluster_capacity"})
+                or on (cluster, monitor_url, severity, incident, metric) (max by (cluster, monitor_url, severity, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="cluster_capacity"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
       - uid: shardwatch-router-overload
         title: ShardwatchRouterOverload
         condition: B
@@ -312,7 +408,7 @@ groups:
         noDataState: OK
         execErrState: KeepLast
         annotations:
-          summary: "The router {{ $labels.router }} has too many {{ $labels.metric }}."
+          summary: "{{ with $values.C.Labels.text }}{{ . }}{{ else }}The router {{ $labels.router }} has too many {{ $labels.metric }}.{{ end }}"
           runbook_url: "{{ $labels.monitor_url }}/runbook#router_overload"
           url: "{{ $labels.monitor_url }}/capacity"
         data:
@@ -341,6 +437,18 @@ groups:
                     type: gt
                     params:
                       - 0
+          - refId: C
+            datasourceUid: shardwatch-prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: C
+              instant: true
+              expr: |-
+                max by (cluster, monitor_url, severity, router, incident, metric, text) (shardwatch_alert_info{kind="router_overload"})
+                or on (cluster, monitor_url, severity, router, incident, metric) (max by (cluster, monitor_url, severity, router, incident, metric) (last_over_time(shardwatch_incident_alert_seen_timestamp_seconds{kind="router_overload"}[1d]))
+                  >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))
   - orgId: 1
     name: shardwatch-monitor
     folder: shardwatch

@@ -30,8 +30,14 @@ class ShippedFilesTest {
     prometheus.forEach(
         (name, rule) -> {
           JsonNode twin = grafana.get(name);
-          Stream.of("for", "labels", "annotations")
-              .forEach(field -> assertThat(twin.path(field)).as(name).isEqualTo(rule.path(field)));
+          Stream.of("/for", "/labels", "/annotations/url", "/annotations/runbook_url")
+              .forEach(field -> assertThat(twin.at(field)).as(name).isEqualTo(rule.at(field)));
+          assertThat(twin.at("/annotations/summary").asText())
+              .as("but for how it finds the monitor's text")
+              .endsWith(
+                  rule.at("/annotations/summary")
+                      .asText()
+                      .replaceFirst("^\\{\\{ with printf .*?else }}", ""));
           assertThat(
                   twin.at("/data/0/model/expr")
                       .asText()
@@ -68,7 +74,9 @@ class ShippedFilesTest {
             rule -> {
               assertThat(rule.path("uid").asText()).matches("[\\w-]{1,40}");
               assertThat(rule.path("data").findValuesAsText("datasourceUid"))
-                  .containsExactly(source, "__expr__");
+                  .startsWith(source, "__expr__")
+                  .containsOnlyOnce("__expr__")
+                  .isSubsetOf(source, "__expr__");
               assertThat(rule.path("data"))
                   .allMatch(
                       query ->

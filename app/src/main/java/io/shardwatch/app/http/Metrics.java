@@ -2,20 +2,28 @@ package io.shardwatch.app.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.shardwatch.app.query.Deliveries;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.View;
+import io.shardwatch.explain.AlertJson;
+import io.shardwatch.explain.KeyValues;
+import io.shardwatch.explain.Notification;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.mongo.routing.Activity;
 import io.shardwatch.model.mongo.routing.Episode;
+import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.forecast.Expectation;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -23,8 +31,12 @@ import org.apache.kafka.streams.KafkaStreams;
 
 /** The Prometheus metrics, worked out anew for each scrape. */
 public final class Metrics implements AutoCloseable {
+  private static final long TEXT_SECONDS = 600;
+
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Cache<List<?>, String> texts =
+      Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(TEXT_SECONDS)).build();
   private final Series series;
   private final ProcessMetrics process;
   private final View view;
@@ -191,16 +203,23 @@ public final class Metrics implements AutoCloseable {
         (double) time,
         with(link, labels));
     // A series of its own, since a further label would make the two above other series.
-    series.gauge(
-        "shardwatch_incident_alert_seen_timestamp_seconds",
-        "The latest event time at which the alert was firing as part of the incident.",
-        (double) time,
+    String[] placed =
         with(
             with(link, labels),
             "incident",
             alert.incident(),
             "metric",
-            finding.symptom().measured()));
+            finding.symptom().measured());
+    series.gauge(
+        "shardwatch_incident_alert_seen_timestamp_seconds",
+        "The latest event time at which the alert was firing as part of the incident.",
+        (double) time,
+        placed);
+    series.gauge(
+        "shardwatch_alert_info",
+        "1, with the alert in words for a notification.",
+        1,
+        with(placed, "text", textOf(alert, placed, time)));
     Expectation expected = finding.symptom().expectation();
     // A forecast that is clearing expects nothing.
     if (expected != null
@@ -213,6 +232,24 @@ public final class Metrics implements AutoCloseable {
           "shard",
           alert.subject());
     }
+  }
+
+  /**
+   * Each text is a new series, so it stays for ten minutes unless the alert or its plan changes.
+   */
+  private String textOf(Alert alert, String[] labels, long time) {
+    Advice advice = alert.advice();
+    return texts.get(
+        List.of(
+            List.of(labels),
+            advice == null ? "" : advice.plan().cure() + " " + advice.progress(),
+            time / TEXT_SECONDS),
+        any ->
+            "As of %s UTC: %s"
+                .formatted(
+                    Instant.ofEpochSecond(alert.at()).toString().substring(11, 16),
+                    Notification.sentencesOf(
+                        AlertJson.of(alert, view.cluster(), KeyValues.hidden()))));
   }
 
   private static String[] with(String[] labels, String... more) {

@@ -30,16 +30,27 @@ class MetricsTest {
   }
 
   @Test
-  void onlyOneSeriesOfAnAlertNamesItsIncident() {
+  void onlyOneSeriesOfAnAlertNamesItsIncidentBesideThatWithItsText() {
     Status status = Statuses.of(HOT_VALUE.formatted(2), 6000);
     try (var metrics = new Metrics(view.show(status), false)) {
-      assertThat(metrics.scrape().lines().filter(line -> line.contains("incident=")))
+      assertThat(
+              metrics
+                  .scrape()
+                  .lines()
+                  .filter(
+                      line ->
+                          line.contains("incident=") && !line.startsWith("shardwatch_alert_info{")))
           .isNotEmpty()
           .hasSameSizeAs(status.firing())
           .allMatch(
               line ->
                   line.startsWith("shardwatch_incident_alert_seen_timestamp_seconds{")
                       && line.contains(status.firing().get(0).incident()));
+      assertThat(metrics.scrape().lines().filter(line -> line.startsWith("shardwatch_alert_info{")))
+          .hasSameSizeAs(status.firing())
+          .allMatch(
+              line ->
+                  line.matches(".*text=\"As of \\d\\d:\\d\\d UTC: .*<key value> takes \\d+%.*"));
     }
   }
 

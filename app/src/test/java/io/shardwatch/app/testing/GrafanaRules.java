@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Writes Grafana's alert rules from those for Prometheus, and Alertmanager's inhibitions. */
@@ -21,6 +23,9 @@ public final class GrafanaRules {
       \nunless on (cluster, %s) (last_over_time(shardwatch_alert_seen_timestamp_seconds{kind="hot_shard", severity!="info"}[1d])
         >= on (cluster) group_left () max by (cluster) (last_over_time(shardwatch_event_time_timestamp_seconds[1d])))\
       """;
+
+  private static final Pattern OWN_TEXT =
+      Pattern.compile("\\{\\{ with printf .*?\\{\\{ else }}(.*)");
 
   private GrafanaRules() {}
 
@@ -82,6 +87,19 @@ public final class GrafanaRules {
         .put("type", "gt")
         .putArray("params")
         .add(0);
+    Matcher text = OWN_TEXT.matcher(rule.at("/annotations/summary").asText());
+    if (text.matches()) {
+      // Grafana's templates cannot query. This has data whenever A has, or the rule would have
+      // none.
+      String labels = rule.path("expr").asText().replaceFirst("(?s)\\(max by \\(([^)]*).*", "$1");
+      query(
+          twin,
+          "C",
+          "max by (%1$s, text) (shardwatch_alert_info{kind=\"%2$s\"})\nor on (%1$s) %3$s"
+              .formatted(labels, anchor, rule.path("expr").asText()));
+      twin.withObjectProperty("annotations")
+          .put("summary", "{{ with $values.C.Labels.text }}{{ . }}{{ else }}" + text.group(1));
+    }
   }
 
   private static void query(ObjectNode rule, String id, String expression) {
