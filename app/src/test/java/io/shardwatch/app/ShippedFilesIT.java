@@ -80,7 +80,10 @@ class ShippedFilesIT {
   @Test
   void theDashboardsFitGrafanasOwnTypesAndAWrongFieldWouldNot() throws IOException {
     Program.run(
-        checkDashboards("grafana/dashboards/cluster.json", "grafana/dashboards/collection.json"));
+        checkDashboards(
+            "grafana/dashboards/cluster.json",
+            "grafana/dashboards/collection.json",
+            "grafana/dashboards/fleet.json"));
     try (var broken =
         new Program(
             checkDashboards(
@@ -229,6 +232,30 @@ class ShippedFilesIT {
                     query.replace("$cluster", "c").replace("$namespace", "n"),
                     shown,
                     value));
+    assertThat(promtoolTest(test)).contains("SUCCESS");
+  }
+
+  @Test
+  void theDashboardOfAllClustersRanksEachOnceByItsWorstState() throws IOException {
+    Path test =
+        Files.writeString(
+            directory.resolve("test.yml"),
+            """
+            tests:
+              - interval: 1m
+                input_series:
+                  - {series: 'shardwatch_event_time_timestamp_seconds{cluster="calm"}', values: 1x9}
+                  - {series: 'shardwatch_event_time_timestamp_seconds{cluster="hot"}', values: 1x9}
+                  - {series: 'shardwatch_event_time_timestamp_seconds{cluster="down"}', values: 1 stale}
+                  - {series: 'shardwatch_alert_seen_timestamp_seconds{cluster="hot", severity="info"}', values: 1x9}
+                  - {series: 'shardwatch_alert_seen_timestamp_seconds{cluster="hot", severity="critical"}', values: 1x9}
+                promql_expr_test:
+                  - expr: '%s'
+                    eval_time: 5m
+                    exp_samples: [{labels: '{cluster="down"}', value: 5}, {labels: '{cluster="hot"}', value: 3}, {labels: '{cluster="calm"}', value: 0}]
+            """
+                .formatted(Shipped.dashboard("fleet").at("/panels/0/targets/0/expr").asText()));
+
     assertThat(promtoolTest(test)).contains("SUCCESS");
   }
 
