@@ -94,7 +94,7 @@ class LoadOutputTest {
   private static String lineOf(Status status) {
     var text = new StringWriter();
     var writer = new PrintWriter(text);
-    new Terminal(writer, writer, false, new AlertText())
+    new Terminal(writer, writer, false, Terminal.Style.TERMINAL, new AlertText())
         .status(new FixedView().show(status).health());
     return text.toString();
   }

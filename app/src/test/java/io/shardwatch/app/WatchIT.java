@@ -123,6 +123,7 @@ class WatchIT {
                   "STILL FIRING hot_key shop.orders",
                   "{tenant: 1500}",
                   "RESOLVED hot_shard shard1");
+          assertThat(second.err()).as("no status line in a log").doesNotContain(" | ");
           assertThat(first.err() + second.err())
               .doesNotContain(RealCluster.PASSWORD)
               .doesNotContain("Exception");
@@ -203,6 +204,7 @@ class WatchIT {
         cluster.uri(),
         "--port=" + port,
         "--log-key-values=" + logKeyValues,
+        "--log-format=" + (logKeyValues ? "text" : "terminal"),
         "--shard-window=20s",
         "--key-window=40s",
         "--fire-after=20s",

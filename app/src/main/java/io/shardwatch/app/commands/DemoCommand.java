@@ -42,7 +42,7 @@ public final class DemoCommand implements Callable<Integer> {
   public Integer call() throws Exception {
     StopSignal.haltAtOnce();
     NativeLibraries.load();
-    Terminal terminal = Terminal.of(command, true);
+    Terminal terminal = output.terminal(command, true);
     try (var monitor =
         new Monitor(
             TOPICS, DemoShop.SCOPE, rules.settings(List.of()), output.outputs(), terminal)) {

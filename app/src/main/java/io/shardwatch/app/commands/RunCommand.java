@@ -63,7 +63,7 @@ public final class RunCommand implements Callable<Integer> {
                 () -> new BadInputException("run needs your brokers: add --kafka host:port"));
     Topics topics = cluster.topics();
     Feeds feeds = ownTopics.isEmpty() ? Feeds.of(topics) : Feeds.ofTheUser(ownTopics);
-    Terminal terminal = Terminal.ofAMonitor(command, output.logKeyValues());
+    Terminal terminal = output.terminal(command);
     try (var monitor =
             new Monitor(
                 topics,

@@ -54,7 +54,7 @@ public final class WatchCommand implements Callable<Integer> {
     NativeLibraries.load();
     MongoUri uri = uriOptions.required();
     Topics topics = cluster.topics();
-    Terminal terminal = Terminal.ofAMonitor(command, output.logKeyValues());
+    Terminal terminal = output.terminal(command);
     RuleSettings settings = rules.settings(scope.overrides());
     Optional<KafkaAccess> ownKafka = kafkaOptions.access();
     Map<String, String> tuning = ownKafka.isPresent() ? Map.of() : kafkaOptions.withoutOwnBrokers();

@@ -98,12 +98,15 @@ public final class Monitor implements View, AutoCloseable {
       var copy = new Follower(topology.stored(), board);
       follower = copy;
       StopSignal stop = StopSignal.install();
+      Health shown = board.health();
       for (int tick = 1; stop.pause(TICK); tick++) {
         data.requireRoom();
         topology.requireRunning();
         copy.follow();
         if (tick % TICKS_PER_STATUS_LINE == 0) {
-          terminal.status(board.health());
+          Health latest = board.health();
+          terminal.status(shown, latest);
+          shown = latest;
         }
       }
       terminal.note("Stopping.");

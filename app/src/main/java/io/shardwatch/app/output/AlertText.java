@@ -18,24 +18,40 @@ public final class AlertText {
   /** By collection, the plan that was printed last. */
   private final Map<String, String> printed = new ConcurrentHashMap<>();
 
-  String of(JsonNode alert) {
+  /** For a log. */
+  static String line(JsonNode alert) {
+    if (!alert.path("change").asText().equals("resolved")) {
+      return ShellSyntax.printable(
+          "%s (%s): %s %s"
+              .formatted(
+                  headOf(alert),
+                  alert.path("severity").asText(),
+                  alert.path("summary").asText(),
+                  alert.path("url").asText()));
+    }
+    long lasted =
+        Duration.between(
+                Instant.parse(alert.path("since").asText()),
+                Instant.parse(alert.path("at").asText()))
+            .toSeconds();
+    return ShellSyntax.printable(
+        headOf(alert) + " after " + Durations.describe(lasted) + outcome(alert));
+  }
+
+  private static String headOf(JsonNode alert) {
     String change = alert.path("change").asText();
-    String subject = alert.path("id").asText().split("/", 3)[2];
-    String head =
-        String.join(
-            " ",
-            alert.path("at").asText(),
-            (change.equals("fired") ? "firing" : change).toUpperCase(Locale.ROOT),
-            alert.path("kind").asText(),
-            subject);
-    if (change.equals("resolved")) {
+    return String.join(
+        " ",
+        alert.path("at").asText(),
+        (change.equals("fired") ? "firing" : change).toUpperCase(Locale.ROOT),
+        alert.path("kind").asText(),
+        alert.path("id").asText().split("/", 3)[2]);
+  }
+
+  String of(JsonNode alert) {
+    if (alert.path("change").asText().equals("resolved")) {
       printed.remove(alert.path("namespace").asText());
-      long lasted =
-          Duration.between(
-                  Instant.parse(alert.path("since").asText()),
-                  Instant.parse(alert.path("at").asText()))
-              .toSeconds();
-      return ShellSyntax.printable(head + " after " + Durations.describe(lasted) + outcome(alert));
+      return line(alert);
     }
     Stream<String> body =
         Stream.of(
@@ -44,7 +60,8 @@ public final class AlertText {
                 alert.path("url").asText().lines())
             .flatMap(lines -> lines)
             .map(line -> "  " + line);
-    return Stream.concat(Stream.of(head + " (" + alert.path("severity").asText() + ")"), body)
+    return Stream.concat(
+            Stream.of(headOf(alert) + " (" + alert.path("severity").asText() + ")"), body)
         .map(ShellSyntax::printable)
         .collect(Collectors.joining(System.lineSeparator()));
   }

@@ -1,6 +1,9 @@
 package io.shardwatch.app.output;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.query.Health;
+import io.shardwatch.app.support.Logs;
+import io.shardwatch.explain.Notification;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.engine.Status;
@@ -12,6 +15,7 @@ import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +29,29 @@ import picocli.CommandLine.Model.CommandSpec;
  *
  * @param showKeyValues false where the output is likely to end up in a log
  */
-public record Terminal(PrintWriter out, PrintWriter err, boolean showKeyValues, AlertText text) {
+public record Terminal(
+    PrintWriter out, PrintWriter err, boolean showKeyValues, Style style, AlertText text) {
+
+  /** The first has plans and a status line. The others have one line for each event. */
+  public enum Style {
+    TERMINAL,
+    TEXT,
+    JSON
+  }
+
+  private static final List<String> LOGGED =
+      List.of(
+          "at",
+          "id",
+          "kind",
+          "change",
+          "severity",
+          "incident",
+          "shard",
+          "namespace",
+          "cause",
+          "figures",
+          "url");
   private static final int SHARDS_SHOWN = 4;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -35,12 +61,8 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean showKeyValues, 
         command.commandLine().getOut(),
         command.commandLine().getErr(),
         showKeyValues,
+        Style.TERMINAL,
         new AlertText());
-  }
-
-  /** For a monitor, whose output is a log unless all of it goes to a terminal. */
-  public static Terminal ofAMonitor(CommandSpec command, boolean logKeyValues) {
-    return of(command, logKeyValues || (isATerminal("out") && isATerminal("err")));
   }
 
   /**
@@ -48,24 +70,53 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean showKeyValues, 
    *
    * @param stream {@code out} or {@code err}
    */
-  static boolean isATerminal(String stream) {
+  public static boolean isATerminal(String stream) {
     return System.getProperty("shardwatch.terminals", "").contains(stream);
   }
 
   public void note(String line) {
-    err.println(ShellSyntax.printable(line));
+    err.println(
+        style == Style.JSON ? Logs.line(Instant.now(), "info", line) : ShellSyntax.printable(line));
   }
 
   public void alert(PublishedAlert alert) {
-    out.println(text.of(alert.json(showKeyValues)));
+    ObjectNode json = alert.json(showKeyValues);
+    out.println(
+        switch (style) {
+          case TERMINAL -> text.of(json);
+          case TEXT -> AlertText.line(json);
+          case JSON ->
+              json.deepCopy()
+                  .retain(LOGGED)
+                  .put("level", "info")
+                  .put("message", Notification.sentencesOf(json));
+        });
   }
 
-  public void status(Health health) {
-    Status status = health.status();
+  /** In a log, only when the state has changed. */
+  public void status(Health before, Health health) {
+    if (style == Style.TERMINAL) {
+      status(health);
+    } else if (!stateOf(before).equals(stateOf(health))) {
+      note(
+          (style == Style.JSON ? "" : Instant.now().truncatedTo(ChronoUnit.SECONDS) + " ")
+              + "State: "
+              + String.join(", ", stateOf(health))
+              + '.');
+    }
+  }
+
+  private static List<String> stateOf(Health health) {
     List<String> parts = new ArrayList<>(List.of(health.state().replace('_', ' ')));
     if (!health.silentShards().isEmpty()) {
       parts.add("no primary on " + String.join(", ", health.silentShards()));
     }
+    return parts;
+  }
+
+  public void status(Health health) {
+    Status status = health.status();
+    List<String> parts = stateOf(health);
     if (status != null && status.time() > 0) {
       parts.add(rates(status.shards()));
       parts.add(LoadText.busiest(status.load()));

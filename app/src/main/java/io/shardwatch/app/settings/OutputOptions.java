@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Where a long-running command shows and sends what it finds. */
@@ -88,8 +89,23 @@ public final class OutputOptions {
       description = "Print key values even when the output is not a terminal.")
   private boolean logKeyValues;
 
-  public boolean logKeyValues() {
-    return logKeyValues;
+  /** A monitor's output is a log, unless all of it goes to a terminal. */
+  public Terminal terminal(CommandSpec command) {
+    return terminal(command, Terminal.isATerminal("out") && Terminal.isATerminal("err"));
+  }
+
+  public Terminal terminal(CommandSpec command, boolean watched) {
+    Terminal.Style style =
+        requireNonNullElse(logFormat, watched ? Terminal.Style.TERMINAL : Terminal.Style.TEXT);
+    if (style == Terminal.Style.JSON) {
+      Logs.asJson();
+    }
+    return new Terminal(
+        command.commandLine().getOut(),
+        command.commandLine().getErr(),
+        logKeyValues || watched,
+        style,
+        new AlertText());
   }
 
   public Monitor.Outputs outputs() {
