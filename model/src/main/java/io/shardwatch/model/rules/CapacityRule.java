@@ -11,7 +11,6 @@ import io.shardwatch.model.rules.forecast.Expectation;
 import io.shardwatch.model.rules.forecast.Headroom;
 import io.shardwatch.model.rules.forecast.LoadHistory;
 import io.shardwatch.model.rules.forecast.Resource;
-import io.shardwatch.model.rules.forecast.Trends;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,7 +42,7 @@ public final class CapacityRule {
   private final RuleSettings settings;
   private final Map<Resource, LoadHistory> histories;
   private final Map<AlertKey, PriorAlert> priors;
-  private final Map<Beside, Trends> trends = new HashMap<>();
+  private final Map<Beside, ClusterForecast.Course> courses = new HashMap<>();
   private final List<Headroom> headroom = new ArrayList<>();
   private final int shards;
 
@@ -68,8 +67,9 @@ public final class CapacityRule {
           ClusterForecast forecast = forecastOf(resource, history, ids);
           if (forecast != null) {
             var beside = new Beside(resource, forecast.capacity());
-            Trends own = forecast.trends(before == null ? null : before.trends.get(beside));
-            trends.put(beside, own);
+            ClusterForecast.Course own =
+                forecast.course(before == null ? null : before.courses.get(beside));
+            courses.put(beside, own);
             headroom.add(forecast.headroom(settings.forecast(), own, prior().strictness()));
           }
         });

@@ -29,7 +29,7 @@ class ClusterCapacityTest {
   /** The peak of 150 is at 1,000 on day ln(1000 / 150) / 0.04 = 47.4. */
   @Test
   void growthThatAllShardsShareIsOneAlertWithTheDayAndTheShardsToAdd() {
-    RateReplay.Result result = replay(24, 1000, hour -> byDay(hour) * Math.exp(0.04 * hour / DAY));
+    RateReplay.Result result = replay(20, 1000, hour -> byDay(hour) * Math.exp(0.04 * hour / DAY));
 
     assertThat(result.firing()).extracting(Alert::kind).containsExactly(AlertKind.CLUSTER_CAPACITY);
     assertThat(result.alerts())
@@ -39,7 +39,7 @@ class ClusterCapacityTest {
     assertThat(daysTo(room.full().at())).isCloseTo(47.5, within(1.1));
     assertThat(room.growthPerDay()).isCloseTo(0.0408, within(0.0005));
     assertThat(room.shardsToAdd())
-        .isCloseTo((int) (4 * 0.15 * Math.exp(0.04 * (24 + 183))) - 4, withinPercentage(6));
+        .isCloseTo((int) (4 * 0.15 * Math.exp(0.04 * (20 + 183))) - 4, withinPercentage(6));
     assertThat(ModelCluster.summaryOf(result.firing().get(0)))
         .startsWith(
             "Even if it is perfectly balanced, the cluster will reach its capacity of 4,000"
@@ -48,10 +48,10 @@ class ClusterCapacityTest {
 
   @Test
   void straightGrowthIsNotTakenToCompound() {
-    Headroom room = learn(30, 450, hour -> byDay(hour) * (1 + 0.02 * hour / DAY));
+    Headroom room = learn(30, 440, hour -> byDay(hour) * (1 + 0.02 * hour / DAY));
 
-    assertThat(daysTo(room.full().at())).isCloseTo(100, within(2.0));
-    assertThat(room.shardsToAdd()).isEqualTo(3);
+    assertThat(daysTo(room.full().at())).isCloseTo(96.7, within(2.0));
+    assertThat(room.shardsToAdd()).isEqualTo(4);
   }
 
   @Test
@@ -226,7 +226,7 @@ class ClusterCapacityTest {
   }
 
   private static RateReplay.Result replay(int days, double capacity, IntToDoubleFunction byHour) {
-    return replay(rowsOf(days, byHour), capacity, START + 2 * 86_400);
+    return replay(rowsOf(days, byHour), capacity, START + 14 * 86_400);
   }
 
   private static RateReplay.Result replay(

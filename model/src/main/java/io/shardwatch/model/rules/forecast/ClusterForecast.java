@@ -26,15 +26,32 @@ public record ClusterForecast(
   private static final double FURTHER_AHEAD = 2;
 
   /**
+   * What is costly to find in the history.
+   *
+   * @param end of its last ten minutes
+   * @param days how many whole ones are known
+   */
+  public record Course(Trends quick, long end, @Nullable LongTrend growth, long days) {}
+
+  /**
    * @param before the same a minute ago, which only saves work
    */
-  public Trends trends(@Nullable Trends before) {
-    return Trends.of(history, new Line.Capacity(capacity), before);
+  public Course course(@Nullable Course before) {
+    Trends quick =
+        Trends.of(history, new Line.Capacity(capacity), before == null ? null : before.quick);
+    long end = history.tenMinutes().end();
+    return before != null && before.end == end
+        ? new Course(quick, end, before.growth, before.days)
+        : new Course(
+            quick,
+            end,
+            LongTrend.of(history),
+            DoubleStream.of(LongTrend.dailyMeans(history)).filter(Double::isFinite).count());
   }
 
-  public Headroom headroom(ForecastLimits limits, Trends trends, Strictness strictness) {
+  public Headroom headroom(ForecastLimits limits, Course course, Strictness strictness) {
     long now = history.minutes().end();
-    LongTrend trend = LongTrend.of(history);
+    LongTrend trend = course.growth;
     double peak = peak();
     if (peak >= capacity) {
       return headroom(Headroom.Basis.FULL, Expectation.in(now, 0, 1), 0, trend);
@@ -45,7 +62,8 @@ public record ClusterForecast(
             (long) (FURTHER_AHEAD * limits.horizonSeconds()),
             limits.significance());
     Expectation grown = trend == null ? null : trend.reaching(capacity, now);
-    if (new Forecaster(further, history, new Line.Capacity(capacity), trends, false, strictness)
+    if (new Forecaster(
+                    further, history, new Line.Capacity(capacity), course.quick, false, strictness)
                 .outlook(List.of())
             instanceof Forecast rise
         && (grown == null
@@ -60,7 +78,7 @@ public record ClusterForecast(
     if (trend != null) {
       return headroom(Headroom.Basis.GROWTH, grown, trend.days() * Series.DAY, trend);
     }
-    long days = DoubleStream.of(LongTrend.dailyMeans(history)).filter(Double::isFinite).count();
+    long days = course.days;
     return headroom(
         days < LongTrend.MIN_DAYS ? Headroom.Basis.TOO_LITTLE_HISTORY : Headroom.Basis.LEVEL,
         null,

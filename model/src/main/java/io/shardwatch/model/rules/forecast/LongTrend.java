@@ -66,7 +66,8 @@ public record LongTrend(Tier week, double growth, double error, double straightn
 
   /** Oldest first, from the first that is known. */
   static double[] dailyMeans(LoadHistory history) {
-    Series series = history.toSeries((rate, peerRate) -> rate);
+    var series =
+        new Series(Track.EMPTY, Track.EMPTY, history.twoHours().toTrack((rate, peerRate) -> rate));
     return DoubleStream.of(
             new Scale(Series.DAY, false)
                 .bucketsUntil(history.twoHours().end(), WINDOWS.get(0), series))
