@@ -8,6 +8,7 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
+import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
@@ -79,6 +80,7 @@ class AlertJsonTest {
         List.of(
             new Step.Refine(Fixtures.KEY.withId()),
             new Step.Split(KeyRange.ALL),
+            new Step.Zone(new ZoneRange("z", KeyRange.ALL), List.of("a")),
             new Step.MoveCollection("a", "b"));
     var plan =
         new Plan(

@@ -75,7 +75,7 @@ public final class ArchivingJudge {
   }
 
   private void publish(Alert alert) {
-    if (alert.change() == Alert.Change.FIRED) {
+    if (alert.change() == Alert.Change.FIRED && !alert.kind().isOfTheCluster()) {
       reviews.request(alert);
     }
     output.accept(alert);
