@@ -200,6 +200,10 @@ class StackIT {
     assertThat(seriesByPanel.remove("cluster: Operations that go to all shards"))
         .as("absent in a minute without a query")
         .isBetween(0, 1);
+    assertThat(seriesByPanel.remove("cluster: Time until full"))
+        .as("1 on a machine with a full disk")
+        .isBetween(0, 1)
+        .isEqualTo(seriesByPanel.remove("cluster: Shards to add"));
     // Our own reads of other tests' collections can add to these.
     assertThat(seriesByPanel.remove("cluster: Collections behind busy time")).isBetween(4, 9);
     assertThat(seriesByPanel)
@@ -207,8 +211,6 @@ class StackIT {
             Stream.of(
                     "cluster: Monitor=1",
                     "cluster: Time until hot=0",
-                    "cluster: Time until full=0",
-                    "cluster: Shards to add=0",
                     "cluster: Router connections=1",
                     "cluster: Active alerts=3",
                     "cluster: Writes by shard=4",

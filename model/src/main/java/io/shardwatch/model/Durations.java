@@ -1,6 +1,11 @@
 package io.shardwatch.model;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,5 +41,22 @@ public final class Durations {
     return seconds < 2 * 86_400
         ? Math.round(seconds / 3600.0) + " h"
         : Math.round(seconds / 86_400.0) + " days";
+  }
+
+  /** A date, meaning its start in UTC, or a time with its zone. */
+  public static Instant parseTime(String name, String text) {
+    try {
+      return text.contains(":")
+          ? OffsetDateTime.parse(text.replace(' ', 'T')).toInstant()
+          : LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
+    } catch (DateTimeParseException e) {
+      throw new BadInputException(
+          name
+              + " needs a date such as 2027-01-31, or a time with its zone such as"
+              + " 2027-01-31T18:00Z, not '"
+              + text
+              + "'",
+          e);
+    }
   }
 }

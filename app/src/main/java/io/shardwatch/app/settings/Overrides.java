@@ -3,17 +3,12 @@ package io.shardwatch.app.settings;
 import io.shardwatch.app.support.Ranges;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Durations;
-import io.shardwatch.model.Labels;
 import io.shardwatch.model.mongo.event.NamespaceGlob;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.CollectionOverride;
 import io.shardwatch.model.rules.JumboLimits;
 import io.shardwatch.model.rules.KeyLimits;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +62,7 @@ final class Overrides {
           NamespaceGlob.parse(namespace),
           limits,
           kinds(settings.getOrDefault(MUTE, until == null ? "false" : "all")),
-          until == null ? Instant.MAX : time(until));
+          until == null ? Instant.MAX : Durations.parseTime(MUTE_UNTIL, until));
     } catch (BadInputException e) {
       throw new BadInputException("for " + namespace + ", " + e.getMessage(), e);
     }
@@ -111,37 +106,7 @@ final class Overrides {
       case "all", "true" -> Set.of(AlertKind.values());
       case "false" -> Set.of();
       default ->
-          Stream.of(text.split("\\s*,\\s*", -1)).map(Overrides::kind).collect(Collectors.toSet());
+          Stream.of(text.split("\\s*,\\s*", -1)).map(AlertKind::parse).collect(Collectors.toSet());
     };
-  }
-
-  private static AlertKind kind(String label) {
-    return Stream.of(AlertKind.values())
-        .filter(kind -> Labels.of(kind).equals(label))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "'"
-                        + label
-                        + "' is not an alert; mute all, or any of "
-                        + Stream.of(AlertKind.values())
-                            .map(Labels::of)
-                            .collect(Collectors.joining(", "))));
-  }
-
-  private static Instant time(String text) {
-    try {
-      return text.contains(":")
-          ? OffsetDateTime.parse(text.replace(' ', 'T')).toInstant()
-          : LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
-    } catch (DateTimeParseException e) {
-      throw new BadInputException(
-          "mute-until needs a date such as 2027-01-31, or a time with its zone such as"
-              + " 2027-01-31T18:00Z, not '"
-              + text
-              + "'",
-          e);
-    }
   }
 }

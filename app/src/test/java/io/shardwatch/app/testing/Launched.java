@@ -49,6 +49,8 @@ public final class Launched implements AutoCloseable {
             .redirectError(err.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("JAVA_OPTS", QUICK_START);
+    // The cluster shares this machine's disk, which may be nearly full.
+    builder.environment().put("SHARDWATCH_COLLECTION", "*=mute=cluster_capacity");
     builder.environment().putAll(environment);
     process = builder.start();
   }

@@ -58,7 +58,7 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     if (isGone(finding)) {
       return Outcome.Reason.GONE;
     }
-    if (settings.mutes(finding.kind(), finding.namespace(), facts.now())
+    if (settings.mutes(finding, facts.now())
         || (over && requireNonNull(finding.lapse()).why() == Verdict.Not.MUTED)) {
       return Outcome.Reason.MUTED;
     }

@@ -12,6 +12,7 @@ import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.facts.window.Windows;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.rules.Mute;
 import io.shardwatch.model.rules.Observation;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelf;
@@ -80,6 +81,8 @@ public final class Judge {
       windows.totals().add(dropped);
     } else if (summary instanceof Summary.Gap gap) {
       view.gaps.accept(gap);
+    } else if (summary instanceof Summary.Muting order) {
+      view.mutes.accept(Mute.of(order), time());
     } else if (summary instanceof Summary.Abandon order) {
       store.save(store.state().abandoning(order.namespace(), order.plan(), time()), List.of());
     }
@@ -159,7 +162,8 @@ public final class Judge {
     store.setClock(clock.start(), slice + Slices.SECONDS);
     windows.load().slideTo(time());
     ClusterFacts facts = view.facts();
-    JudgeState.Judged judged = before.after(observe(facts, before), facts, settings);
+    JudgeState.Judged judged =
+        before.after(observe(facts, before), facts, settings.withMutes(view.mutes()));
     store.save(judged.state(), judged.ended());
     judged.changes().forEach(output);
     listener.accept(facts, judged.ended());

@@ -37,7 +37,13 @@ public record JudgeState(AlertSet alerts, PlanSet plans, Map<String, Incident> i
     AlertChanges stepped =
         Lifecycle.step(
             alerts,
-            Stream.concat(observed.stream(), stalls.stream()).toList(),
+            Stream.concat(observed.stream(), stalls.stream())
+                .map(
+                    seen ->
+                        seen instanceof Observation.Holds holds
+                            ? Observation.of(holds, settings, facts.now())
+                            : seen)
+                .toList(),
             progress,
             facts,
             settings);

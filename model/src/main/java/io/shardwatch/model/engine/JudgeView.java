@@ -27,6 +27,7 @@ import io.shardwatch.model.plan.WhatIf;
 import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.CapacityRule;
 import io.shardwatch.model.rules.Finding;
+import io.shardwatch.model.rules.Mute;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardLimits;
 import io.shardwatch.model.rules.ShardObservations;
@@ -59,6 +60,7 @@ public final class JudgeView {
   final Histories histories;
   final Sources sources;
   final ClusterHistories cluster;
+  final Mutes mutes;
   final Shelf<Status.Forecasting> forecasting;
 
   public JudgeView(RuleSettings settings, Catalog catalog, Scope scope, Shelves shelves) {
@@ -79,6 +81,7 @@ public final class JudgeView {
     histories = new Histories(shelves);
     sources = new Sources(shelves);
     cluster = new ClusterHistories(shelves);
+    mutes = new Mutes(shelves);
     forecasting = shelves.openMirrored("forecasting", Status.Forecasting.class);
   }
 
@@ -112,7 +115,11 @@ public final class JudgeView {
   /** As the last whole minute was judged. */
   List<Headroom> headroom(ClusterShape shape, AlertSet alerts) {
     return new CapacityRule(
-            settings, shape, cluster.byResource(), alerts.asPriors(settings.debounce()), null)
+            settings,
+            shape,
+            mutes.unlearn(cluster.byResource()),
+            alerts.asPriors(settings.debounce()),
+            null)
         .headroom();
   }
 
@@ -157,6 +164,11 @@ public final class JudgeView {
   /** With or without writes in the last minute, busiest first. */
   public List<FollowedSource> tenants() {
     return sources.tenants();
+  }
+
+  /** The last to end first, with those of the last weeks. */
+  public List<Mute> mutes() {
+    return mutes.all();
   }
 
   /** Null without a published plan. */

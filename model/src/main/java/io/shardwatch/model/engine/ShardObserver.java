@@ -12,6 +12,7 @@ import io.shardwatch.model.rules.PriorAlert;
 import io.shardwatch.model.rules.RouterRule;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.rules.ShardObservations;
+import io.shardwatch.model.rules.forecast.FollowedSource;
 import io.shardwatch.model.rules.forecast.LoadHistory;
 import io.shardwatch.model.rules.forecast.NoTrend;
 import io.shardwatch.model.rules.forecast.Outlook;
@@ -52,7 +53,12 @@ final class ShardObserver {
     if (facts.now() % LoadHistory.SAMPLE_SECONDS == 0) {
       remember(facts, rules);
       capacity =
-          new CapacityRule(settings, facts.shape(), view.cluster.byResource(), priors, capacity);
+          new CapacityRule(
+              settings,
+              facts.shape(),
+              view.mutes.unlearn(view.cluster.byResource()),
+              priors,
+              capacity);
       observed.addAll(capacity.observe(rules.ofTrends(forecasts), forecasts, facts.now()));
       view.forecasting.setTo(forecasting());
     }
@@ -76,8 +82,14 @@ final class ShardObserver {
           new ForecastRule(
               settings.with(settings.shards().in(metric)),
               facts.shape(),
-              view.histories.add(facts.now(), metric, rules.isBlindTo(metric), rules.shards()),
-              view.sources.add(facts, metric),
+              view.mutes.unlearn(
+                  view.histories.add(facts.now(), metric, rules.isBlindTo(metric), rules.shards())),
+              view.sources.add(facts, metric).stream()
+                  .map(
+                      source ->
+                          new FollowedSource(
+                              source.load(), source.since(), view.mutes.unlearn(source.history())))
+                  .toList(),
               forecasts.get(metric)));
     }
     view.cluster.add(facts, rules);

@@ -8,7 +8,8 @@ import java.util.function.UnaryOperator;
 /**
  * Settings for the collections that a glob matches.
  *
- * @param muted alerts about them, and shard alerts that name them, which are not raised
+ * @param muted alerts about them, and shard alerts that name them, which are not raised. Those
+ *     about the whole cluster go by the glob for all collections
  * @param mutedUntil in event time
  */
 public record CollectionOverride(
@@ -20,6 +21,8 @@ public record CollectionOverride(
   boolean mutes(AlertKind kind, String namespace, long now) {
     return muted.contains(kind)
         && now < mutedUntil.getEpochSecond()
-        && collections.matches(namespace);
+        && (kind.isOfTheCluster()
+            ? collections.equals(NamespaceGlob.parse("*"))
+            : collections.matches(namespace));
   }
 }

@@ -39,7 +39,7 @@ public sealed interface Observation {
   /** A finding that the settings mute counts as over. */
   static Observation of(Holds holds, RuleSettings settings, long now) {
     Finding finding = holds.finding;
-    return settings.mutes(finding.kind(), finding.namespace(), now)
+    return settings.mutes(finding, now)
         ? new Lapses(holds.key(), Verdict.Not.MUTED, Measure.of(finding.symptom()), holds.heldSince)
         : holds;
   }

@@ -9,6 +9,7 @@ import java.util.Map;
  *
  * @param overrides applied in order, so that a later one wins
  * @param joinedFields for key fields that hold the same tenants, the one name that they go by
+ * @param mutes those given while the monitor runs
  */
 public record RuleSettings(
     Debounce debounce,
@@ -16,7 +17,19 @@ public record RuleSettings(
     ForecastLimits forecast,
     KeyLimits keys,
     List<CollectionOverride> overrides,
-    Map<String, String> joinedFields) {
+    Map<String, String> joinedFields,
+    List<Mute> mutes) {
+
+  public RuleSettings(
+      Debounce debounce,
+      ShardLimits shards,
+      ForecastLimits forecast,
+      KeyLimits keys,
+      List<CollectionOverride> overrides,
+      Map<String, String> joinedFields) {
+    this(debounce, shards, forecast, keys, overrides, joinedFields, List.of());
+  }
+
   public static final RuleSettings DEFAULT =
       new RuleSettings(
           Debounce.DEFAULT,
@@ -67,7 +80,13 @@ public record RuleSettings(
     return limits;
   }
 
-  public boolean mutes(AlertKind kind, String namespace, long now) {
-    return overrides.stream().anyMatch(override -> override.mutes(kind, namespace, now));
+  public RuleSettings withMutes(List<Mute> given) {
+    return new RuleSettings(debounce, shards, forecast, keys, overrides, joinedFields, given);
+  }
+
+  public boolean mutes(Finding finding, long now) {
+    return overrides.stream()
+            .anyMatch(override -> override.mutes(finding.kind(), finding.namespace(), now))
+        || mutes.stream().anyMatch(mute -> mute.overlaps(now, now) && mute.covers(finding));
   }
 }

@@ -4,9 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.explain.CapacityJson;
 import io.shardwatch.model.alert.Outcome;
+import io.shardwatch.model.mongo.event.NamespaceGlob;
 import io.shardwatch.model.mongo.polls.RouterPoll;
+import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.CollectionOverride;
+import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.testing.ModelCluster;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +70,32 @@ class RouterAlertsTest {
         .last()
         .extracting(alert -> alert.outcome().reason())
         .isEqualTo(Outcome.Reason.GONE);
+  }
+
+  @Test
+  void theSettingsForAllCollectionsCanMuteIt() {
+    RuleSettings usual = RuleSettings.DEFAULT;
+    var muted =
+        new CollectionOverride(
+            NamespaceGlob.parse("*"),
+            limits -> limits,
+            Set.of(AlertKind.ROUTER_OVERLOAD),
+            Instant.MAX);
+    cluster.settings(
+        new RuleSettings(
+            usual.debounce(),
+            usual.shards(),
+            usual.forecast(),
+            usual.keys(),
+            List.of(muted),
+            Map.of()));
+
+    assertThat(
+            cluster
+                .routers(new RouterPoll(List.of(router("a:1", 990, 0)), List.of()))
+                .play(220)
+                .published())
+        .isEmpty();
   }
 
   @Test

@@ -262,6 +262,10 @@ public final class ModelCluster {
             new Activity(namespace, kind, phase, 1000 * now, target, min, bytes, error)));
   }
 
+  public void order(Summary order) {
+    replay.forward(order);
+  }
+
   public void abandon(Plan plan) {
     replay.forward(new Summary.Abandon(plan.namespace(), plan.id()));
   }

@@ -24,6 +24,14 @@ public record LoadHistory(Tier minutes, Tier tenMinutes, Tier twoHours) {
     return minutes.size() == 0 ? this : plus(now, Double.NaN, Double.NaN);
   }
 
+  /** With a hole for each bucket that touches that time. */
+  public LoadHistory without(long from, long until) {
+    return new LoadHistory(
+        minutes.without(from, until),
+        tenMinutes.without(from, until),
+        twoHours.without(from, until));
+  }
+
   /** Over the last minutes, or as many as it has. NaN unless half of them are known. */
   public double recentRate(int count) {
     return minutes.size() == 0 ? Double.NaN : minutes.recentRate(count);

@@ -62,6 +62,15 @@ public record Tier(long bucketSeconds, int capacity, long end, float[] rates, fl
         extended(peerRates, added, peerRate));
   }
 
+  Tier without(long from, long until) {
+    float[] kept = rates.clone();
+    for (int i = 0; i < kept.length; i++) {
+      long bucketEnd = end - (kept.length - 1L - i) * bucketSeconds;
+      kept[i] = bucketEnd > from && bucketEnd - bucketSeconds < until ? Float.NaN : kept[i];
+    }
+    return new Tier(bucketSeconds, capacity, end, kept, peerRates);
+  }
+
   double recentRate(int buckets) {
     return mean(rates, Math.max(0, size() - buckets), size());
   }

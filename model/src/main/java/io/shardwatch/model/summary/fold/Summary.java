@@ -3,6 +3,7 @@ package io.shardwatch.model.summary.fold;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.summary.sketch.KeySketch;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Summary.Candidate.class, name = "candidate"),
   @JsonSubTypes.Type(value = Summary.Gap.class, name = "gap"),
   @JsonSubTypes.Type(value = Summary.Review.class, name = "review"),
-  @JsonSubTypes.Type(value = Summary.Abandon.class, name = "abandon")
+  @JsonSubTypes.Type(value = Summary.Abandon.class, name = "abandon"),
+  @JsonSubTypes.Type(value = Summary.Muting.class, name = "mute")
 })
 public sealed interface Summary {
 
@@ -88,6 +90,23 @@ public sealed interface Summary {
    * @param plan its id
    */
   record Abandon(String namespace, String plan) implements Summary {}
+
+  /**
+   * A person gives a mute or ends one. It too may come from any instance.
+   *
+   * @param kind the name of an alert kind's constant
+   * @param field with {@code value}, a tenant
+   */
+  record Muting(
+      long from,
+      long until,
+      String reason,
+      @Nullable String kind,
+      @Nullable String collection,
+      @Nullable String shard,
+      @Nullable String field,
+      @Nullable KeyValue value)
+      implements Summary {}
 
   /** A feed has lost its events between two epoch seconds. */
   record Gap(long from, long until) implements Summary {}
