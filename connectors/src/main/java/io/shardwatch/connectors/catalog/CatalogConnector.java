@@ -6,19 +6,15 @@ import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.source.SourceConnector;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Polls a cluster's {@code config} database into a compacted topic with one partition, and samples
  * its stored documents and polls its load into two others.
  */
 public final class CatalogConnector extends SourceConnector {
-  private static final Logger LOG = LoggerFactory.getLogger(CatalogConnector.class);
 
   public static final String URI = "connection.uri";
   public static final String TOPIC = "topic";
@@ -44,14 +40,14 @@ public final class CatalogConnector extends SourceConnector {
               ConfigDef.Type.STRING,
               "",
               ConfigDef.Importance.MEDIUM,
-              "The compacted topic for samples of stored documents, which need tasks.max=2."
+              "The compacted topic for samples of stored documents."
                   + " Without it, none are taken.")
           .define(
               LOAD_TOPIC,
               ConfigDef.Type.STRING,
               "",
               ConfigDef.Importance.MEDIUM,
-              "The compacted topic for polls of reads and operation time, which need tasks.max=2."
+              "The compacted topic for polls of reads and operation time."
                   + " Without it, those are unknown.")
           .define(
               SCOPE,
@@ -94,9 +90,7 @@ public final class CatalogConnector extends SourceConnector {
     if (maxTasks > 1) {
       return List.of(taskFor(CatalogTask.Work.ROUTING), taskFor(CatalogTask.Work.SURVEY));
     }
-    if (Stream.of(SAMPLES_TOPIC, LOAD_TOPIC).anyMatch(settings::containsKey)) {
-      LOG.warn("No samples or polls of load are sent: they need a second task, so set tasks.max=2");
-    }
+
     return List.of(taskFor(CatalogTask.Work.BOTH));
   }
 

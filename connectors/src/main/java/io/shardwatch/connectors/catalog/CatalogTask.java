@@ -21,7 +21,7 @@ public final class CatalogTask extends SourceTask {
   enum Work {
     ROUTING,
     SURVEY,
-    /** Without samples or load, since a missing topic would then hold the routing up. */
+    /** A topic of samples or load that refuses its records then holds the routing up too. */
     BOTH
   }
 
@@ -42,14 +42,13 @@ public final class CatalogTask extends SourceTask {
     }
     if (work != Work.ROUTING) {
       var topics =
-          work == Work.BOTH
-              ? new SurveyJob.Targets(catalog, "", "")
-              : new SurveyJob.Targets(
-                  catalog,
-                  config.getString(CatalogConnector.SAMPLES_TOPIC),
-                  config.getString(CatalogConnector.LOAD_TOPIC));
+          new SurveyJob.Targets(
+              catalog,
+              config.getString(CatalogConnector.SAMPLES_TOPIC),
+              config.getString(CatalogConnector.LOAD_TOPIC));
       Scope scope = ScopeSetting.read(config.getString(CatalogConnector.SCOPE));
-      jobs.add(new SurveyJob(mongo, scope, topics, offsets));
+      Job survey = new SurveyJob(mongo, scope, topics, offsets);
+      jobs.add(work == Work.BOTH ? new BackgroundJob(survey) : survey);
     }
   }
 
