@@ -3,6 +3,7 @@ package io.shardwatch.app.mongo;
 import com.mongodb.ReadPreference;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoCluster;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 
 /** Which member of each shard serves a change stream. */
@@ -24,5 +25,19 @@ public enum Members {
         ? client
         : client.withReadPreference(
             ReadPreference.secondaryPreferred(MAX_STALENESS_SECONDS, TimeUnit.SECONDS));
+  }
+
+  /**
+   * For a URI with placeholders, which cannot be parsed. One that is all placeholder, or names its
+   * members, stays as it is.
+   */
+  public static String onSecondaries(String uri) {
+    String shape = uri.replaceAll("\\$\\{[^}]*}", "x");
+    if (!shape.startsWith("mongodb")
+        || shape.toLowerCase(Locale.ROOT).contains("readpreference=")) {
+      return uri;
+    }
+    String path = shape.indexOf('/', shape.indexOf("//") + 2) < 0 ? "/" : "";
+    return uri + (shape.contains("?") ? "&" : path + '?') + SECONDARY_OPTIONS;
   }
 }
