@@ -23,6 +23,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>deploy/**</include>
         <include>docs/**</include>
         <include>grafana/**</include>
       </includes>
