@@ -51,6 +51,13 @@ public final class CheckCommand implements Callable<Integer> {
   private Duration duration;
 
   @Option(
+      names = "--read-for",
+      paramLabel = "TIME",
+      defaultValue = "45s",
+      description = "How long to go on reading collections, if that is longer than the listening.")
+  private Duration readFor;
+
+  @Option(
       names = "--format",
       paramLabel = "markdown|html|json",
       defaultValue = "markdown",
@@ -83,7 +90,7 @@ public final class CheckCommand implements Callable<Integer> {
                 Figures.plural(StoredReader.USUAL_DOCUMENTS, "document")));
     Inspection inspection;
     try (var progress = new InspectionProgress(terminal)) {
-      inspection = new Inspector(uri, scope.get(), checked).atAll(listen, progress);
+      inspection = new Inspector(uri, scope.get(), checked).atAll(listen, readFor, progress);
     }
     Checkup checkup = Examiner.examine(inspection, settings);
     List<String> notes = new ArrayList<>(checked.blindSpots(scope.get()));

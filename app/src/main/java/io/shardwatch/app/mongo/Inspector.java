@@ -51,19 +51,23 @@ public record Inspector(MongoUri uri, Scope scope, Preflight checked) {
   /** How far a look has come. */
   public record Progress(long secondsHeard, long seconds, long events, int read, int collections) {}
 
-  /** At every collection in scope, and at the balancer's logs. */
-  public Inspection atAll(Duration duration, Consumer<Progress> progress) {
-    return inspection(duration, progress, null, StoredReader.USUAL_DOCUMENTS);
+  /** At every collection in scope, for at least that reading time, and at the balancer's logs. */
+  public Inspection atAll(Duration duration, Duration reading, Consumer<Progress> progress) {
+    return inspection(duration, reading, progress, null, StoredReader.USUAL_DOCUMENTS);
   }
 
   /** At one collection, with a sample of that many documents, and at the cluster's resources. */
   public Inspection at(
       String namespace, int documents, Duration duration, Consumer<Progress> progress) {
-    return inspection(duration, progress, namespace, documents);
+    return inspection(duration, MIN_READING_TIME, progress, namespace, documents);
   }
 
   private Inspection inspection(
-      Duration duration, Consumer<Progress> progress, @Nullable String only, int documents) {
+      Duration duration,
+      Duration readFor,
+      Consumer<Progress> progress,
+      @Nullable String only,
+      int documents) {
     long seconds = Slices.startOf(duration.toSeconds() + Slices.SECONDS - 1);
     long from = Slices.startOf(checked.snapshot().at().seconds());
 
@@ -74,7 +78,7 @@ public record Inspector(MongoUri uri, Scope scope, Preflight checked) {
                 client, uri.streamMembers(), scope, checked.databases(), ClusterTime.of(from, 0));
         var polls = only == null ? new LivePolls(client, scope) : null) {
       var reader = new StoredReader(client, scope);
-      Instant readUntil = Instant.now().plus(Collections.max(List.of(duration, MIN_READING_TIME)));
+      Instant readUntil = Instant.now().plus(Collections.max(List.of(duration, readFor)));
       List<String> namespaces = only == null ? reader.namespaces() : existing(only, reader);
       Queue<StoredCollection> read = new ConcurrentLinkedQueue<>();
       CompletableFuture<Resources> reading =

@@ -33,9 +33,23 @@ public record CheckupText(JsonNode checkup, Document page) {
 
   public static String headline(JsonNode checkup) {
     JsonNode findings = checkup.path("findings");
-    return findings.isEmpty()
-        ? "Nothing was found in what could be judged."
-        : Figures.plural(findings.size(), "finding") + ", worst first.";
+    long partly =
+        checkup
+            .path("notJudged")
+            .valueStream()
+            .flatMap(part -> part.path("namespaces").valueStream())
+            .distinct()
+            .count();
+    return (findings.isEmpty()
+            ? "Nothing was found in what could be judged."
+            : Figures.plural(findings.size(), "finding") + ", worst first.")
+        + (partly == 0
+            ? ""
+            : " %d of %s could not be judged in full."
+                .formatted(
+                    partly,
+                    Figures.plural(
+                        Math.max(partly, checkup.path("collections").size()), "collection")));
   }
 
   public static String title(JsonNode finding) {
