@@ -1,10 +1,15 @@
 // Figures and times on the charts, as the server writes them elsewhere.
 
-const UNITS = { writes: " writes/s", reads: " reads/s", write_bytes: "", busy_time: "" };
+const UNITS = {
+  writes: " writes/s",
+  reads: " reads/s",
+  write_bytes: "",
+  busy_time: " operations at a time",
+};
 const BYTES = ["B", "KB", "MB", "GB", "TB"];
 
 export function amount(metric, value) {
-  if (metric === "busy_time") return `${value.toFixed(2)} s/s`;
+  if (metric === "busy_time") return value.toFixed(2);
   if (metric !== "write_bytes") return number(value);
   const power = Math.min(BYTES.length - 1, Math.floor(Math.log2(Math.max(1, value)) / 10));
   return `${number(value / 1024 ** power)} ${BYTES[power]}/s`;

@@ -2,6 +2,7 @@ package io.shardwatch.explain;
 
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.facts.load.Metric;
+import java.util.Locale;
 
 /** How each metric reads in sentences and in figures. */
 public record MetricText(Metric metric) {
@@ -12,7 +13,7 @@ public record MetricText(Metric metric) {
           case WRITES -> " writes/s";
           case READS -> " reads/s";
           case WRITE_BYTES -> " of written bytes";
-          case BUSY_TIME -> " of busy time";
+          case BUSY_TIME -> " operations at a time";
         };
   }
 
@@ -21,7 +22,7 @@ public record MetricText(Metric metric) {
     return switch (metric) {
       case WRITES, READS -> Figures.amount(perSecond);
       case WRITE_BYTES -> Figures.bytes(perSecond) + "/s";
-      case BUSY_TIME -> Figures.busyTime(perSecond);
+      case BUSY_TIME -> String.format(Locale.ROOT, "%.2f", perSecond);
     };
   }
 

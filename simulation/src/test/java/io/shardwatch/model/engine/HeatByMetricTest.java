@@ -141,7 +141,7 @@ class HeatByMetricTest {
     assertThat(described(alert))
         .isEqualTo("shard2 busy_time db.orders slow_operations check_indexes");
     assertThat(alert.path("summary").asText())
-        .contains("1.11 s/s of busy time", "10 ms there, and 1.0 ms on its peers");
+        .contains("1.11 operations at a time", "10 ms there, and 1.0 ms on its peers");
     assertThat(alert.path("commands").asText()).isEmpty();
 
     users.reads(1, 2000, 3000, 100);
