@@ -157,6 +157,7 @@ public record HeatmapTable(
       case NONE -> null;
       case HEAVY -> new Badge(Badge.Tone.INFO, "Heavy value");
       case BLAMED -> new Badge(Badge.Tone.WARNING, "Named by an alert");
+      case BUSY -> new Badge(Badge.Tone.WARNING, "Busy range");
       case EDGE -> new Badge(Badge.Tone.WARNING, "Moving edge");
     };
   }

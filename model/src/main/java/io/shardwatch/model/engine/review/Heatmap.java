@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.model.facts.evidence.Point;
 import io.shardwatch.model.facts.evidence.StoredEvidence;
 import io.shardwatch.model.facts.evidence.Traffic;
+import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.facts.trend.Edge;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.summary.sketch.KeySketch;
 import io.shardwatch.model.summary.sketch.Row;
@@ -56,7 +58,10 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
     /** An alert names this value. */
     BLAMED,
     /** An alert is about a moving edge, which is here now. */
-    EDGE
+    EDGE,
+
+    /** An alert is about busy ranges on its shard, and this is among the busiest there now. */
+    BUSY
   }
 
   /**
@@ -158,7 +163,34 @@ public record Heatmap(KeyPattern key, List<Column> columns, List<Band> bands) {
     BlamedKeys.edgeIn(findings, key)
         .flatMap(edge -> frontOf(edge, key, eras))
         .ifPresent(front -> markTheEdge(bands, front, collection.placement().shardAt(front)));
+    findings.stream()
+        .filter(
+            finding ->
+                finding.cause() instanceof Cause.HotRange
+                    && finding.metric() == Metric.WRITES
+                    && !columns.isEmpty())
+        .forEach(finding -> markTheBusiest(bands, finding.subject()));
     return new Heatmap(key, columns, List.copyOf(bands));
+  }
+
+  /** Those that took half of the shard's latest writes. */
+  private static void markTheBusiest(List<Band> bands, String shard) {
+    ToDoubleFunction<Band> latest = band -> band.rates.get(band.rates.size() - 1);
+    List<Band> own =
+        bands.stream()
+            .filter(band -> band.shard.equals(shard))
+            .sorted(Comparator.comparingDouble(latest).reversed())
+            .toList();
+    double left = own.stream().mapToDouble(latest).sum() / 2;
+    for (Band band : own) {
+      if (left > 0 && band.mark == Mark.NONE) {
+        bands.set(
+            bands.indexOf(band),
+            new Band(
+                shard, band.from, band.value, Mark.BUSY, band.rates, band.share, band.storedBytes));
+      }
+      left -= latest.applyAsDouble(band);
+    }
   }
 
   /** The heavy values of a compound key's first field, by their positions. */
