@@ -3,6 +3,7 @@ package io.shardwatch.benchmarks.referee;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.model.ClusterTime;
+import io.shardwatch.model.Slices;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.mongo.event.FeedRecord;
@@ -48,6 +49,7 @@ final class Playthrough {
   private final SplittableRandom random;
   private final Catalog catalog = new Catalog();
   private final Fold fold;
+  private final ClusterReferee wholeCluster;
   private final List<Statement> statements = new ArrayList<>();
   private StoredState state = new StoredState();
   private Judge judge = newJudge();
@@ -59,6 +61,7 @@ final class Playthrough {
     truth =
         new Truth(history, story.routing(), new Story(history.scenario(), START, history.seed()));
     random = new SplittableRandom(~history.seed());
+    wholeCluster = new ClusterReferee(history, truth, catalog);
     fold = new Fold("feed", catalog, Scope.ALL, Shelves.onHeap(), this::forward);
     LongStream.range(0, History.SECONDS).forEach(this::play);
   }
@@ -66,6 +69,10 @@ final class Playthrough {
   /** Null if no plan had steps. */
   @Nullable ScriptRun run() {
     return pasted;
+  }
+
+  Rulings ofTheWholeCluster() {
+    return wholeCluster.rulings();
   }
 
   Truth truth() {
@@ -92,6 +99,9 @@ final class Playthrough {
     Story.Second second = story.next(List::of);
     second.applyTo(catalog);
     truth.add(now, second.writes());
+    if (now % Slices.SECONDS == 0) {
+      wholeCluster.poll(now);
+    }
     History.Outage outage = history.outage();
     if (outage != null && outage.covers(elapsed)) {
       return;
@@ -104,6 +114,7 @@ final class Playthrough {
   }
 
   private void forward(Summary summary) {
+    wholeCluster.accept(summary);
     judge.accept(summary);
     while (summary instanceof Summary.Mark mark && judge.advance(mark.frontier())) {
       if (judge.time() % LOOK_EVERY_SECONDS == 0) {
@@ -117,6 +128,9 @@ final class Playthrough {
   }
 
   private void note(Alert alert, boolean published) {
+    if (alert.kind().isOfTheCluster()) {
+      return;
+    }
     Advice advice = alert.advice();
     if (pasted == null && advice != null && !advice.plan().steps().isEmpty()) {
       pasted =

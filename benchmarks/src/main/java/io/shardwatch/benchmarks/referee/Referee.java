@@ -45,6 +45,7 @@ public final class Referee {
     truth = played.truth();
     statements = played.statements();
     run = played.run();
+    rulings.addAll(played.ofTheWholeCluster());
   }
 
   public static Rulings onHistories(long firstSeed, int count) {

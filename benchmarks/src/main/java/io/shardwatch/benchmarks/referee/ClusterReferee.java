@@ -1,0 +1,160 @@
+package io.shardwatch.benchmarks.referee;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.shardwatch.explain.AlertJson;
+import io.shardwatch.explain.ProjectionJson;
+import io.shardwatch.model.engine.Judge;
+import io.shardwatch.model.facts.load.Capacities;
+import io.shardwatch.model.facts.load.Source;
+import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.key.KeyValue;
+import io.shardwatch.model.mongo.polls.LoadPoll;
+import io.shardwatch.model.mongo.polls.RouterPoll;
+import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.plan.WhatIf;
+import io.shardwatch.model.rules.RuleSettings;
+import io.shardwatch.model.state.Shelves;
+import io.shardwatch.model.summary.fold.Summary;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.bson.BsonInt32;
+
+/**
+ * Checks what is said of the whole cluster, of its routers and of a what-if. It has a monitor of
+ * its own, with a capacity, which would change the hot lines of the other.
+ */
+final class ClusterReferee {
+
+  /** The calm load is 12 writes/s on each shard, so a long surge fills the cluster. */
+  private static final double CAPACITY = 15;
+
+  private static final int CONNECTION_LIMIT = 400;
+  private static final int TEN_MINUTES = 10 * Truth.MINUTE;
+
+  private final History history;
+  private final Truth truth;
+  private final Catalog catalog;
+  private final Judge judge;
+  private final Rulings rulings = new Rulings();
+
+  ClusterReferee(History history, Truth truth, Catalog catalog) {
+    this.history = history;
+    this.truth = truth;
+    this.catalog = catalog;
+    judge =
+        new Judge(
+            RuleSettings.DEFAULT.withCapacities(Map.of(Capacities.EVERY_SHARD, CAPACITY)),
+            catalog,
+            Scope.ALL,
+            Shelves.onHeap(),
+            alert -> {});
+  }
+
+  Rulings rulings() {
+    return rulings;
+  }
+
+  /** The poll of a second that begins a slice. */
+  void poll(long now) {
+    catalog
+        .polls()
+        .put(
+            LoadPoll.blank(now)
+                .with(
+                    new RouterPoll(
+                        List.of(
+                            new RouterPoll.Router(
+                                "a:1", connectionsAt(now), CONNECTION_LIMIT, 0, 0, 0, 0)),
+                        List.of())));
+  }
+
+  void accept(Summary summary) {
+    judge.accept(summary);
+    while (summary instanceof Summary.Mark mark && judge.advance(mark.frontier())) {
+      if (judge.time() % Truth.MINUTE == 0) {
+        judge
+            .status()
+            .firing()
+            .forEach(
+                alert ->
+                    ruleOn(
+                        new Said(
+                            history,
+                            new Playthrough.Statement(
+                                judge.time(), AlertJson.of(alert, "c"), false),
+                            rulings)));
+      }
+      if (judge.time() % TEN_MINUTES == 0) {
+        history.surges().stream()
+            .filter(surge -> surge.kind() == History.Surge.Kind.TENANT)
+            .forEach(this::ruleOnIsolating);
+      }
+    }
+  }
+
+  /** The pools fill up, and drain again. */
+  private long connectionsAt(long second) {
+    return Math.round(
+        CONNECTION_LIMIT
+            * Math.abs(Math.sin((second - Playthrough.START) / 500.0 + history.seed())));
+  }
+
+  private void ruleOn(Said said) {
+    long at = said.time("at");
+    if (said.is("kind", "router_overload") && said.is("condition", "holds")) {
+      long open = connectionsAt(at - 10);
+      said.rule(
+          Claim.ROUTER_OVERLOADED,
+          said.number("/figures/connections") == open && open >= 0.8 * 0.8 * CONNECTION_LIMIT,
+          "it had " + open);
+    } else if (said.is("kind", "cluster_capacity")
+        && said.is("condition", "holds")
+        && history.outage() == null) {
+      double latest = meanUntil(at);
+      double peak =
+          LongStream.iterate(
+                  Playthrough.START + TEN_MINUTES, end -> end <= at, end -> end + TEN_MINUTES)
+              .mapToDouble(this::meanUntil)
+              .reduce(latest, Math::max);
+      boolean full = peak >= CAPACITY * history.shards();
+      said.rule(
+          Claim.CLUSTER_FULL,
+          full == said.text("summary").contains("has reached")
+              && Math.abs(said.json().at("/figures/peak").asDouble(peak) - peak) < 0.1,
+          "its peak was " + peak);
+    }
+  }
+
+  private double meanUntil(long end) {
+    long from = Math.max(Playthrough.START, end - TEN_MINUTES);
+    return (double) truth.writes(from, end).count() / (end - from);
+  }
+
+  /** Its own shard is then left with its writes. */
+  private void ruleOnIsolating(History.Surge surge) {
+    long now = judge.time();
+    long elapsed = now - Playthrough.START;
+    if (history.zoned()
+        || surge.from() > elapsed
+        || surge.until() < elapsed
+        || !history.isSteady(elapsed - 360, elapsed)) {
+      return;
+    }
+    var value = new BsonInt32(surge.firstKey());
+    JsonNode answer =
+        ProjectionJson.of(
+            judge.view().whatIf(new WhatIf.Isolated(new Source("k", KeyValue.of(value)), 1)));
+    if (answer.path("plans").size() == History.COLLECTIONS.size() && !history.risingKey()) {
+      double predicted =
+          answer.at("/then/writesPerSecond").path(answer.at("/shards/0").asText()).asDouble();
+      double real = truth.rate(now, write -> value.equals(write.fields().get("k")));
+      rulings.add(
+          Claim.WHAT_IF,
+          Math.abs(predicted - real) <= 0.03 * truth.rate(now, write -> true),
+          () ->
+              "At %d s, its tenant took %s, and not %s, in %s"
+                  .formatted(elapsed, real, predicted, history));
+    }
+  }
+}
