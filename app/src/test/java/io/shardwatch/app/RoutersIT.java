@@ -2,9 +2,11 @@ package io.shardwatch.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.mongodb.ConnectionString;
 import com.mongodb.client.MongoClients;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
@@ -14,6 +16,7 @@ import io.shardwatch.app.testing.RealCluster;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +48,8 @@ class RoutersIT {
     cluster = RealCluster.get();
     cluster.admin("{enableSharding: 'routers', primaryShard: 'shard0'}");
     cluster.shardInThousands(ORDERS, "t");
-    String second = cluster.startRouter("second", MAX_CONNECTIONS);
-    String third = cluster.startRouter("third", MAX_CONNECTIONS);
+    String second = startRouter("second");
+    String third = startRouter("third");
     List<Socket> flood = new ArrayList<>();
     try (var watch =
             new Launched(
@@ -99,6 +102,24 @@ class RoutersIT {
         socket.close();
       }
     }
+  }
+
+  /** Returns its address. */
+  private String startRouter(String name) throws Exception {
+    cluster.startRouter(name, "--maxConns=" + MAX_CONNECTIONS);
+    String address = new ConnectionString(cluster.uriOf(name, null, null)).getHosts().get(0);
+    try (var client = MongoClients.create("mongodb://" + address)) {
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .ignoreExceptions()
+          .until(
+              () ->
+                  client
+                      .getDatabase("admin")
+                      .runCommand(new Document("ping", 1))
+                      .containsKey("ok"));
+    }
+    return address;
   }
 
   private static JsonNode routerAt(Launched watch, String address) throws Exception {

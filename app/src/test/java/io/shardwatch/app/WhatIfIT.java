@@ -87,7 +87,11 @@ class WhatIfIT {
       compare("onboarded", arrived.path("planned"));
 
       JsonNode grown = ask("--add-shards=1");
+      cluster.admin("{balancerStop: 1}");
       spare = new SpareShard(cluster);
+      // Migrations would overrun the secondary's tiny oplog.
+      spare.letTheSecondaryVote(false);
+      cluster.admin("{balancerStart: 1}");
       compare("added", grown.path("then"));
     }
     assertThat(errors.values()).as(errors.toString()).allMatch(error -> error <= 0.03);

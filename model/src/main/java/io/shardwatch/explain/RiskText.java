@@ -24,6 +24,18 @@ record RiskText(Plan plan) {
           + " updates and deletes of one document should name both keys. Atlas Search indexes"
           + " must be rebuilt after it.";
 
+  private static final String ZONING =
+      "The script only makes the zones. The balancer then moves the data, which loads the"
+          + " shards, and needs the disk space for it. Add each later shard to one of the two"
+          + " zones, or it gets nothing of this collection. removeShard fails for a zone's last"
+          + " shard.";
+
+  private static final String PINNING =
+      "There is no cold data to trade back, so zones named "
+          + ZoneRange.PIN_PREFIX
+          + "SHARD pin the ranges. The balancer cannot move those until you remove the zone"
+          + " ranges, and removeShard fails for a shard that has a pin.";
+
   List<String> sentences() {
     return plan.risks().stream().map(this::of).toList();
   }
@@ -90,16 +102,8 @@ record RiskText(Plan plan) {
       case SIZES_UNKNOWN ->
           "Without sizes, no cold data is traded back. If the moves leave the shards three chunk"
               + " sizes apart, the balancer may undo part of them.";
-      case PINNED ->
-          "There is no cold data to trade back, so zones named "
-              + ZoneRange.PIN_PREFIX
-              + "SHARD pin the ranges. The balancer cannot move those until you remove the zone"
-              + " ranges, and removeShard fails for a shard that has a pin.";
-      case MOVED_BY_THE_BALANCER ->
-          "The script only makes the zones. The balancer then moves the data, which loads the"
-              + " shards, and needs the disk space for it. Add each later shard to one of the two"
-              + " zones, or it gets nothing of this collection. removeShard fails for a zone's last"
-              + " shard.";
+      case PINNED -> PINNING;
+      case MOVED_BY_THE_BALANCER -> ZONING;
       case BALANCER_OFF ->
           "Balancing is off for this collection or the whole cluster, and the plan leaves it off.";
       case MIGRATIONS_FORBIDDEN -> forbiddenMigrations();

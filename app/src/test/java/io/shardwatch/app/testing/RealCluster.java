@@ -99,7 +99,7 @@ public final class RealCluster {
             "--keyFile",
             keyFile,
             "--configdb",
-            "config/127.0.0.1:" + ports.get("config")));
+            configServer()));
     SHARDS.forEach(this::addShard);
     admin("{balancerStop: 1}");
     createUser("mongos", "monitor", "'readAnyDatabase', 'clusterMonitor'");
@@ -248,23 +248,13 @@ public final class RealCluster {
     }
   }
 
-  /** Starts one more mongos, and returns its address. */
-  public String startRouter(String name, int maxConnections) throws Exception {
-    start(
-        name,
-        "mongos",
-        List.of(
-            "--keyFile",
-            keyFile,
-            "--maxConns",
-            Integer.toString(maxConnections),
-            "--configdb",
-            "config/127.0.0.1:" + ports.get("config")));
-    String address = host.addressOf(ports.get(name));
-    try (var client = MongoClients.create("mongodb://" + address)) {
-      patiently(() -> client.getDatabase("admin").runCommand(BsonDocument.parse("{ping: 1}")));
-    }
-    return address;
+  /** Starts one more mongos. */
+  public void startRouter(String name, String option) throws Exception {
+    start(name, "mongos", List.of("--keyFile", keyFile, option, "--configdb", configServer()));
+  }
+
+  private String configServer() {
+    return "config/127.0.0.1:" + ports.get("config");
   }
 
   /** Holds a mongod's operations at one of its fail points, or lets them go on. */

@@ -63,7 +63,8 @@ class ForecastTest {
         .startsWith(Alert.Change.FIRED, Alert.Change.UPDATED)
         .containsOnlyOnce(Alert.Change.FIRED);
     assertThat(forecasts.get(forecasts.size() - 1).finding().symptom().expectation().at())
-        .isLessThan(forecasts.get(0).finding().symptom().expectation().earliest());
+        .isLessThan(
+            forecasts.get(forecasts.size() - 2).finding().symptom().expectation().earliest());
   }
 
   @Test

@@ -88,9 +88,7 @@ public record Forecaster(
     }
     boolean ofAPart = candidate.part() != null;
     double foot = ofAPart ? climb.foot() : Math.max(climb.foot(), peersLevel(climb));
-    // A new shard fills so steadily that the least overshoot would make a strong climb.
-    double overshoot = filling ? climb.height() / 2 : 0;
-    if (ofAPart ? peersKeepUp(climb) : climb.top() <= foot + overshoot || lineRunsAway(climb)) {
+    if (ofAPart ? peersKeepUp(climb) : onlyFollowsItsPeers(climb, foot)) {
       return NoTrend.PEERS_KEEP_UP;
     }
     Precedent precedent = Precedent.outgrownBy(climb, foot, trendsOf(candidate).calmPast());
@@ -160,6 +158,12 @@ public record Forecaster(
     }
     Climb peers = ofThePeers(climb);
     return climb.top() * peers.foot() / peers.top() < (climb.foot() + climb.top()) / 2;
+  }
+
+  private boolean onlyFollowsItsPeers(Climb climb, double foot) {
+    // A new shard fills so steadily that the least overshoot would make a strong climb.
+    double overshoot = filling ? climb.height() / 2 : 0;
+    return climb.top() <= foot + overshoot || lineRunsAway(climb);
   }
 
   /** Whether the peers' growth keeps raising the skew line by more than the shard itself gains. */
