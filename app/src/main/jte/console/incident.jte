@@ -6,7 +6,7 @@
       @template.console.parts.badge(page.head().badge())
       ${lead.title()}
     </h1>
-    <p class="muted">${page.span()} · incident <code>${page.head().id()}</code></p>
+    <p class="muted">${page.span()} · incident <code>${page.head().id()}</code> · <a download href="api/incident?id=${page.head().id()}">Download for a post-mortem</a></p>
     <p class="lead"><span class="muted">As of ${lead.at()}:</span> ${lead.summary()}</p>
   </section>
   @if(lead.outcome() != null)
@@ -32,6 +32,16 @@
       </div>
     </section>
   @endif
+  @for(var scope : page.muted().entrySet())
+    <section id="mute" class="card questions">
+      <form action="mute" method="post">
+        <input type="hidden" name="${scope.getKey()}" value="${scope.getValue()}">
+        <label>Mute the alerts of <code>${scope.getValue()}</code> for <input name="for" value="2h" size="4" required></label>
+        <label>because <input name="reason" size="24" maxlength="500" required></label>
+        <button>Mute</button>
+      </form>
+    </section>
+  @endfor
   <section id="timeline">
     <h2>Timeline</h2>
     <ol class="card timeline">

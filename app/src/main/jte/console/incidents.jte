@@ -9,6 +9,19 @@
       @template.console.parts.incidents(page.incidents().open())
     @endif
   </section>
+  @if(!page.mutes().isEmpty())
+    <section id="mutes">
+      <h2>Mutes</h2>
+      <div class="card questions">
+        @for(var mute : page.mutes())
+          <form id="mute-${mute.id()}" action="mute" method="post">
+            <span>${new io.shardwatch.explain.MuteText(mute).sentence()}</span>
+            <button name="end" value="${mute.id()}">End it</button>
+          </form>
+        @endfor
+      </div>
+    </section>
+  @endif
   <section id="past">
     <h2>Past</h2>
     @if(page.incidents().past().isEmpty())

@@ -6,6 +6,9 @@ import { here } from "./live.js";
 /** At most this much of the history's length is added on the right, for what lies ahead. */
 const MOST_AHEAD = 0.4;
 
+/** A hot line this many times the load is left off the chart, where it would flatten the load. */
+const FAR_ABOVE = 5;
+
 const charts = new Map();
 let fetched = {};
 
@@ -14,6 +17,13 @@ export async function drawCharts() {
   const address = panel?.dataset.series;
   const series = panel && (await seriesAt(address));
   if (panel?.dataset.series !== address) return;
+  if (panel) {
+    const notice = document.getElementById("no-history");
+    notice.hidden = Boolean(series);
+    notice.textContent = series
+      ? ""
+      : "The monitor is busy or does not answer, so the charts are missing. They are asked for again in a few seconds.";
+  }
   for (const [plot, chart] of charts) {
     if (!plot.isConnected || !series) {
       chart.destroy();
@@ -87,9 +97,10 @@ function viewOf(series, lanes, { metric, marks, silentUntil }) {
 }
 
 function topFor(lanes) {
-  const highest = Math.max(
-    ...lanes.map((lane) => Math.max(...lane.rates, ...lane.hotLines, lane.forecast?.limit ?? 0)),
-  );
+  const rate = Math.max(...lanes.map((lane) => Math.max(...lane.rates)));
+  const line = Math.max(...lanes.map((lane) => Math.max(...lane.hotLines)));
+  const limit = Math.max(...lanes.map((lane) => lane.forecast?.limit ?? 0));
+  const highest = Math.max(rate, limit, rate > 0 && line > FAR_ABOVE * rate ? 0 : line);
   return highest > 0 ? highest * 1.15 : 1;
 }
 

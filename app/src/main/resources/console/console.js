@@ -8,3 +8,12 @@ document.documentElement.classList.add("scripted");
 enableCopying();
 drawCharts();
 follow(drawCharts);
+
+// A phone has no hover, so a tap reads out a cell of the heatmap.
+document.addEventListener("click", ({ target }) => {
+  if (target.matches(".heatmap .cell")) {
+    const readout = document.getElementById("cell");
+    readout.textContent = target.textContent;
+    readout.scrollIntoView({ block: "nearest" });
+  }
+});

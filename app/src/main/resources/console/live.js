@@ -8,6 +8,8 @@ const TYPING_PAUSE_MS = 200;
 
 let answeredAt = Date.now();
 let asking = null;
+/** The parameters of the page that is shown, which the address may be ahead of. */
+let shown = new URLSearchParams(location.search);
 let afterChange;
 
 export function follow(onChange) {
@@ -19,7 +21,12 @@ export function follow(onChange) {
   setInterval(showAge, 1000);
   // A browser slows the timers of a hidden tab.
   document.addEventListener("visibilitychange", askIfLive);
-  addEventListener("popstate", refresh);
+  addEventListener("popstate", () => {
+    const wanted = new URLSearchParams(location.search);
+    for (const input of document.querySelectorAll("[data-in-place] input:not([type=hidden])"))
+      input.value = wanted.get(input.name) ?? "";
+    refresh();
+  });
   followLinksAndForms();
 }
 
@@ -29,12 +36,12 @@ function followLinksAndForms() {
     const link = event.target.closest("a[data-in-place]");
     if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
       event.preventDefault();
-      history.pushState(null, "", link.href);
+      history.pushState(null, "", changedLike(new URL(link.href).searchParams));
       refresh();
     }
   });
   const send = (form) => {
-    history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
+    history.replaceState(null, "", changedLike(new URLSearchParams(new FormData(form)), form));
     refresh();
   };
   document.addEventListener("submit", (event) => {
@@ -50,6 +57,18 @@ function followLinksAndForms() {
       pause = setTimeout(send, TYPING_PAUSE_MS, form);
     }
   });
+}
+
+/** The address, with only what a link or a form changes. A choice that is still on its way then stays. */
+function changedLike(wanted, form) {
+  const merged = new URLSearchParams(location.search);
+  for (const name of new Set([...shown.keys(), ...wanted.keys()])) {
+    const typed = form?.elements[name] && form.elements[name].type !== "hidden";
+    if (!typed && shown.get(name) === wanted.get(name)) continue;
+    if (wanted.has(name)) merged.set(name, wanted.get(name));
+    else merged.delete(name);
+  }
+  return `?${merged}`;
 }
 
 /** Unlike the document's own base, this never has a password in it, which fetch would refuse. */
@@ -72,6 +91,7 @@ async function refresh() {
       nextPage &&
       (response.ok || response.status === 404 || document.getElementById("problem"))
     ) {
+      shown = new URL(response.url).searchParams;
       show(next.title, nextPage);
     } else {
       showFailure(

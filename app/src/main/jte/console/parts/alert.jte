@@ -8,6 +8,9 @@
   <p><span class="muted">As of ${alert.at()}:</span> ${alert.summary()} <strong>${alert.expected()}</strong></p>
   <p class="links muted">
     <span><code>${alert.kind()}</code> fired at ${alert.since()}</span>
+    @if(!alert.cause().isEmpty())
+      <span>cause <code>${alert.cause()}</code></span>
+    @endif
     @if(!onItsIncident)
       <a href="${alert.incident()}">Its incident</a>
     @elseif(!alert.collection().isEmpty())

@@ -46,6 +46,7 @@
       </tbody>
     @endfor
   </table>
+  <p id="cell" class="muted" role="status" data-own></p>
   @if(!map.scale().isEmpty())
     <div class="scale">
       <span>Writes/s, up to</span>

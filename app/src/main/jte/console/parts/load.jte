@@ -6,6 +6,7 @@
     @template.console.parts.choices("Metric", load.metrics())
     @template.console.parts.choices("Time range", load.ranges())
   </div>
+  <p id="no-history" class="notice warning" role="status" data-own hidden></p>
   <div id="charts" class="charts" tabindex="0" role="group" aria-label="Charts by shard. The left and right arrow keys read them at other times."
        data-series="${load.series()}" data-metric="${load.metric()}" data-marks="${load.marks()}" data-silent-until="${load.silentUntil()}">
     @for(boolean large : java.util.List.of(true, false))

@@ -1,3 +1,3 @@
 @param String label
 @param String value
-<label>${label} <input name="tenant" value="${value}" list="known-tenants" placeholder="{tenantId: 7}" size="18" autocomplete="off" autocapitalize="off" spellcheck="false" required></label>
+<label>${label} <input name="tenant" value="${value}" list="known-tenants" placeholder="{tenantId: 7}" size="22" autocomplete="off" autocapitalize="off" spellcheck="false" required></label>

@@ -7,6 +7,7 @@ import io.shardwatch.app.commands.CapacityCommand;
 import io.shardwatch.app.commands.CheckCommand;
 import io.shardwatch.app.commands.ConnectorConfigCommand;
 import io.shardwatch.app.commands.DemoCommand;
+import io.shardwatch.app.commands.MuteCommand;
 import io.shardwatch.app.commands.PlanCommand;
 import io.shardwatch.app.commands.RecordCommand;
 import io.shardwatch.app.commands.ReplayCommand;
@@ -54,7 +55,8 @@ import picocli.CommandLine.Command;
       ReplayCommand.class,
       ReviewCommand.class,
       PlanCommand.class,
-      CapacityCommand.class
+      CapacityCommand.class,
+      MuteCommand.class
     })
 public final class Main {
   private static final int FAILED = 1;

@@ -8,6 +8,7 @@ import io.shardwatch.app.testing.BesideTheCluster;
 import io.shardwatch.app.testing.Browser;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
+import io.shardwatch.app.testing.PageCheck;
 import io.shardwatch.app.testing.StagedMonitor;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.mongo.routing.Catalog;
@@ -184,7 +185,7 @@ class ConsoleIT {
                         .formatted(
                             amount(plan.at("/before/shard2")),
                             amount(plan.at("/predictedAlone/shard2")))));
-    lookAt("incident");
+    PageCheck.lookAt(browser, "incident");
   }
 
   @Test
@@ -208,7 +209,7 @@ class ConsoleIT {
         .startsWith("{merchantId: 1, _id: \"hashed\"} Recommended");
     assertThat(browser.text("#head .callout")).startsWith("Refine the key to");
 
-    lookAt("collection");
+    PageCheck.lookAt(browser, "collection");
   }
 
   @Test
@@ -285,13 +286,13 @@ class ConsoleIT {
             "The plan was carried out",
             "Fixed");
     assertThat(browser.texts(".copy")).as("no script of the past is on offer").isEmpty();
-    lookAt("past-incident");
+    PageCheck.lookAt(browser, "past-incident");
     assertThat(browser.follow("a", "When hot_shard fired").text(".callout"))
         .startsWith("Refine the key to");
 
     assertThat(browser.open(reviewUrl).text("main")).isEqualTo(reviewText);
     browser.open(monitor.url());
-    lookAt("overview");
+    PageCheck.lookAt(browser, "overview");
     assertThat(browser.follow("nav a", "Incidents").text("#past")).contains("Hot shard: shard2");
   }
 
@@ -307,7 +308,7 @@ class ConsoleIT {
     assertThat(json("/api/tenants?from=2h").at("/0/history/rates").size())
         .as("its history goes on through the refine")
         .isGreaterThan(45);
-    lookAt("tenants");
+    PageCheck.lookAt(browser, "tenants");
   }
 
   @Test
@@ -325,30 +326,32 @@ class ConsoleIT {
         .isEqualTo(monitor.url() + '/');
   }
 
-  /** In both themes, and on a phone. */
-  private void lookAt(String name) throws IOException {
-    for (String theme : List.of("dark", "light")) {
-      browser.screen(Browser.PHONE, theme);
-      browser.eventually(
-          () ->
-              assertThat(browser.run("return document.documentElement.scrollWidth"))
-                  .isEqualTo((long) Browser.PHONE));
-      assertThat(
-              (List<?>)
-                  browser.run(
-                      """
-                      return [...document.querySelectorAll('main *')]
-                        .filter(one => one.checkVisibility() && one.innerText && !one.closest('.scrolls, .unseen'))
-                        .filter(one => parseFloat(getComputedStyle(one).fontSize) < 11 || (one.matches('p, pre') && one.scrollWidth > one.clientWidth))
-                        .map(one => one.outerHTML)
-                      """))
-          .as("too small or cut off")
-          .isEmpty();
-      browser.screenshot(name + "-phone-" + theme);
-      browser.screen(Browser.DESKTOP, theme);
-      assertThat(browser.barriers()).isEmpty();
-      browser.screenshot(name + '-' + theme);
-    }
+  @Test
+  @Order(20)
+  void theCapacityPageAnswersAWhatIfWithItsScript() throws Exception {
+    browser.open(monitor.url()).follow("nav a", "Capacity");
+    assertThat(browser.text("#outlook")).contains("--capacity");
+
+    browser.tabTo("#isolated input", "").type("{merchantId: 12345}", Keys.TAB, "1", Keys.ENTER);
+
+    browser.eventually(
+        () -> assertThat(browser.text("#answer")).contains("to itself", "Writes/s then"));
+    assertThat(browser.copy("#answer")).contains("updateZoneKeyRange").endsWith("})();");
+    PageCheck.lookAt(browser, "capacity");
+  }
+
+  @Test
+  @Order(23)
+  void anIncidentIsMutedFromItsPageUntilThatIsEnded() throws Exception {
+    browser.open(alert("monotonic_key").path("url").asText());
+    browser.tabTo("#mute [name=reason]", "").type("known", Keys.ENTER);
+    browser.eventually(
+        () ->
+            assertThat(browser.text("#mutes"))
+                .contains("All alerts about shop.clicks are muted", "known"));
+
+    browser.tabTo("#mutes button", "End it").type(Keys.ENTER);
+    browser.eventually(() -> assertThat(browser.text("#mutes")).isEmpty());
   }
 
   private void playUntil(int minute) {

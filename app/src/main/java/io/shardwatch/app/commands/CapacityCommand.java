@@ -6,9 +6,7 @@ import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.query.WhatIfQuery;
 import io.shardwatch.app.settings.CommonOptions;
 import io.shardwatch.explain.Json;
-import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,13 +71,7 @@ public final class CapacityCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    var query =
-        new WhatIfQuery(
-            WhatIfQuery.NAMES.stream()
-                .collect(
-                    Collectors.toMap(
-                        name -> name,
-                        name -> Objects.toString(command.findOption("--" + name).getValue(), ""))));
+    var query = new WhatIfQuery(MonitorClient.flagsOf(command, WhatIfQuery.NAMES));
     // A mistake is named without a monitor too.
     query.question();
     String outlook = monitor.ask("GET", new Address("api/capacity", query.parameters()), "");

@@ -18,8 +18,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Asks a running monitor. */
@@ -52,6 +55,14 @@ final class MonitorClient {
         "POST",
         new Address("api/review", Map.of("format", Labels.of(format), "ns", namespace)),
         new ObjectMapper().valueToTree(review).toString());
+  }
+
+  /** Those of the flags that were given. */
+  static Map<String, String> flagsOf(CommandSpec command, List<String> names) {
+    Map<String, String> flags = new TreeMap<>();
+    names.forEach(
+        name -> flags.compute(name, (same, none) -> command.findOption("--" + name).getValue()));
+    return flags;
   }
 
   String script(String namespace) throws InterruptedException {

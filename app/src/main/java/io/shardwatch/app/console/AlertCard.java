@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One alert.
  *
+ * @param cause as the runbook names it; empty without one
  * @param at the time of its summary, whose figures and countdown are from then
  * @param expected when a line will be crossed; empty unless it looks ahead
  * @param collection its page; empty where the alert names none
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record AlertCard(
     String title,
     String kind,
+    String cause,
     Badge badge,
     String since,
     String at,
@@ -40,6 +42,7 @@ public record AlertCard(
     return new AlertCard(
         Words.titleOf(finding),
         Labels.of(finding.kind()),
+        finding.cause() == null ? "" : Labels.of(finding.cause().kind()),
         outcome == null ? Badge.of(finding.severity()) : Badge.of(outcome.reason()),
         times.second(alert.since()),
         times.second(alert.at()),

@@ -1,14 +1,11 @@
 package io.shardwatch.app.console;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.Lookup;
 import io.shardwatch.app.query.ReviewDesk;
-import io.shardwatch.app.report.ReviewText;
 import io.shardwatch.explain.PlanText;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Plan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,23 +43,10 @@ public record AlertGroup(List<AlertCard> alerts, @Nullable PlanCard plan) {
                       new PlanText(advice, alerts.get(0).finding().symptom().shard()),
                       Lookup.statusIn(health),
                       times,
-                      blockerOf(advice, desk))));
+                      advice.plan().steps().isEmpty() || advice.isStarted()
+                          ? ""
+                          : desk.blockerOf(advice.plan()))));
     }
     return groups;
-  }
-
-  /**
-   * Only the review checks disk space and the oplog, and nobody should paste a script without that.
-   */
-  private static String blockerOf(Advice advice, ReviewDesk desk) {
-    Plan plan = advice.plan();
-    if (plan.steps().isEmpty() || advice.isStarted()) {
-      return "";
-    }
-    JsonNode review = desk.study(plan.namespace(), List.of()).review();
-    return review.at("/plan/id").asText().equals(plan.id())
-        ? ReviewText.blockersOf(review).orElse("")
-        : "Read the review first. On its longer evidence it comes to another plan: "
-            + review.path("summary").asText();
   }
 }

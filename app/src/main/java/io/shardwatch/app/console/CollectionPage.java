@@ -81,7 +81,7 @@ public record CollectionPage(
         factsOf(study, status.dropped().contains(namespace)),
         AlertGroup.of(health, alert -> alert.finding().namespace().equals(namespace), desk),
         LoadPanel.ofCollection(page, namespace, health),
-        times.second(study.at()),
+        study.at() == 0 ? "the start" : times.second(study.at()),
         HeatmapTable.of(study, times),
         status.keys().stream()
             .filter(key -> key.namespace().equals(namespace))

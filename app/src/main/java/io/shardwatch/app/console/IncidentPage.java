@@ -6,10 +6,14 @@ import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.Lookup;
 import io.shardwatch.app.query.ReviewDesk;
 import io.shardwatch.app.query.View;
+import io.shardwatch.model.Labels;
+import io.shardwatch.model.Limits;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.plan.Advice;
+import io.shardwatch.model.rules.Finding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param firing with their plans
  * @param ended its alerts that have resolved
+ * @param muted what its button mutes, as the fields of a form; empty once it is over
  * @param pastPlan the one that it ended with; null while it is open, or if it had none
  */
 public record IncidentPage(
@@ -29,7 +34,8 @@ public record IncidentPage(
     List<AlertCard> ended,
     @Nullable PlanCard pastPlan,
     Timeline timeline,
-    List<SavedLink> reviews) {
+    List<SavedLink> reviews,
+    Map<String, String> muted) {
 
   static IncidentPage of(View view, ReviewDesk desk, Address page) {
     String id = page.get("id");
@@ -37,11 +43,8 @@ public record IncidentPage(
     Incident incident = health.shown(new Lookup(view).incident(id));
     Times times = Times.of(health);
     Timeline timeline =
-        Timeline.of(
-            incident,
-            view.ask(judge -> judge.view().activityAround(incident)),
-            Lookup.statusIn(health).time(),
-            times);
+        view.ask(
+            judge -> Timeline.of(incident, judge.view(), Lookup.statusIn(health).time(), times));
     IncidentRow head = IncidentRow.of(incident, times);
     Long endedAt = incident.endedAt();
     Advice advice = incident.advice();
@@ -68,7 +71,14 @@ public record IncidentPage(
             .toList(),
         endedAt == null || advice == null ? null : PlanCard.past(advice, incident.lead(), times),
         timeline,
-        reviewsOf(incident, view));
+        reviewsOf(incident, view),
+        endedAt == null ? scopeOf(incident.lead().finding()) : Map.of());
+  }
+
+  private static Map<String, String> scopeOf(Finding lead) {
+    return lead.namespace().isEmpty() || lead.namespace().equals(Limits.OTHER_COLLECTIONS)
+        ? Map.of("kind", Labels.of(lead.kind()))
+        : Map.of("namespace", lead.namespace());
   }
 
   private static List<SavedLink> reviewsOf(Incident incident, View view) {

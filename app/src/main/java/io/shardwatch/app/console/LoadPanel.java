@@ -123,9 +123,9 @@ public record LoadPanel(
             : "";
     return new LoadPanel(
         Labels.of(metric),
-        "Figures are as of "
-            + Times.of(health).second(status.time())
-            + '.'
+        (status.time() == 0
+                ? "There are no figures yet."
+                : "Figures are as of " + Times.of(health).second(status.time()) + '.')
             + unknown
             + (namespace.isEmpty() ? readiness(status) : ""),
         versioned(seriesOf(metric, range).with("ns", namespace), status),

@@ -22,6 +22,14 @@ public record RunbookPage(Frame frame, String html) {
         Frame.still(view, "Runbook", Frame.Section.RUNBOOK),
         HtmlRenderer.builder()
             .extensions(extensions)
+            .attributeProviderFactory(
+                context ->
+                    (node, tag, attributes) -> {
+                      // A wide table scrolls, which the keyboard must be able to do too.
+                      if (tag.equals("table")) {
+                        attributes.put("tabindex", "0");
+                      }
+                    })
             .escapeHtml(true)
             .build()
             .render(

@@ -1,14 +1,18 @@
 package io.shardwatch.app.console;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.shardwatch.explain.ActivityText;
 import io.shardwatch.explain.MetricText;
+import io.shardwatch.explain.MuteText;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.alert.Outcome;
-import io.shardwatch.model.mongo.routing.Episode;
+import io.shardwatch.model.engine.JudgeView;
 import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.rules.AlertKind;
+import io.shardwatch.model.rules.Mute;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,7 +35,7 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
   /** One change. */
   public record Entry(long second, String at, Badge badge, String text) {}
 
-  static Timeline of(Incident incident, List<Episode> activity, long now, Times times) {
+  static Timeline of(Incident incident, JudgeView judge, long now, Times times) {
     // Alerts that share a plan each tell of its progress, which is one piece of news.
     Set<Entry> entries = new LinkedHashSet<>();
     Map<String, PlanState> told = new HashMap<>();
@@ -64,15 +68,29 @@ public record Timeline(List<Entry> entries, int omitted, Map<Long, String> marks
     Optional.ofNullable(incident.endedAt()).ifPresent(end -> firsts.put("Ended", end));
     Map<Long, String> marks = new TreeMap<>();
     firsts.forEach((name, at) -> marks.put(at, name));
-    activity.forEach(
-        episode ->
-            entries.add(
-                new Entry(
-                    episode.from(),
-                    times.second(episode.from()),
-                    new Badge(
-                        episode.failures() > 0 ? Badge.Tone.WARNING : Badge.Tone.PLAIN, "MongoDB"),
-                    new ActivityText(episode, now).sentences())));
+    for (Mute mute : judge.mutes()) {
+      if (mute.overlaps(incident.since(), requireNonNullElse(incident.endedAt(), now))
+          && incident.alerts().stream().anyMatch(alert -> mute.covers(alert.finding()))) {
+        entries.add(
+            new Entry(
+                mute.from(),
+                times.second(mute.from()),
+                new Badge(Badge.Tone.PLAIN, "Mute"),
+                new MuteText(mute).sentence()));
+      }
+    }
+    judge
+        .activityAround(incident)
+        .forEach(
+            episode ->
+                entries.add(
+                    new Entry(
+                        episode.from(),
+                        times.second(episode.from()),
+                        new Badge(
+                            episode.failures() > 0 ? Badge.Tone.WARNING : Badge.Tone.PLAIN,
+                            "MongoDB"),
+                        new ActivityText(episode, now).sentences())));
     return new Timeline(
         entries.stream().sorted(Comparator.comparingLong(Entry::second)).toList(),
         incident.omitted(),

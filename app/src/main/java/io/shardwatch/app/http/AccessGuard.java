@@ -1,5 +1,6 @@
 package io.shardwatch.app.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +13,7 @@ import io.javalin.security.BasicAuthCredentials;
 import java.net.URI;
 import java.security.MessageDigest;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Keeps key values from other machines, and from web pages that rebind a name to loopback. */
 record AccessGuard(HttpServer.Address address) implements Handler {
@@ -41,10 +43,17 @@ record AccessGuard(HttpServer.Address address) implements Handler {
           "this shows key values, so beyond loopback it needs shardwatch to be started with a"
               + " --token");
     }
-    if (!MessageDigest.isEqual(token.getBytes(UTF_8), presented(context).getBytes(UTF_8))) {
+    // A header is read as Latin-1, whether the client wrote it in that or in UTF-8.
+    if (Stream.of(UTF_8, ISO_8859_1)
+        .filter(charset -> charset.newEncoder().canEncode(presented(context)))
+        .noneMatch(
+            charset ->
+                MessageDigest.isEqual(
+                    token.getBytes(UTF_8), presented(context).getBytes(charset)))) {
       context.header("WWW-Authenticate", "Basic realm=\"shardwatch\", charset=\"UTF-8\"");
       throw new UnauthorizedResponse(
-          "send the token as 'Authorization: Bearer', or as the password with any user name");
+          "reload, and give the monitor's token as the password with any user name. A program sends"
+              + " it as 'Authorization: Bearer'");
     }
   }
 

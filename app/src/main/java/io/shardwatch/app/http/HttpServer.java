@@ -1,6 +1,7 @@
 package io.shardwatch.app.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.javalin.Javalin;
@@ -8,10 +9,13 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
+import io.javalin.http.UnauthorizedResponse;
 import io.javalin.util.JavalinException;
 import io.shardwatch.app.console.Console;
+import io.shardwatch.app.console.IncidentFile;
 import io.shardwatch.app.query.Bulkhead;
 import io.shardwatch.app.query.CapacityDesk;
+import io.shardwatch.app.query.MuteDesk;
 import io.shardwatch.app.query.NotFound;
 import io.shardwatch.app.query.PlanDesk;
 import io.shardwatch.app.query.ReviewDesk;
@@ -23,6 +27,7 @@ import io.shardwatch.app.support.Failure;
 import io.shardwatch.model.BadInputException;
 import java.net.InetAddress;
 import java.net.URI;
+import java.time.Clock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +74,22 @@ public final class HttpServer implements AutoCloseable {
               explainRefusals(config);
               pages.addTo(config);
               new PlanRoutes(new PlanDesk(view, desk)).addTo(config);
+              new MuteRoutes(new MuteDesk(view, Clock.systemUTC()), new Bulkhead(1, 8))
+                  .addTo(config);
+              config.routes.get(
+                  "/api/incident",
+                  context ->
+                      listings.run(
+                          () ->
+                              ReviewRoute.asFile(
+                                      context, "incident-" + context.queryParam("id") + ".html")
+                                  .contentType("text/html; charset=utf-8")
+                                  .result(
+                                      IncidentFile.of(
+                                              view,
+                                              requireNonNullElse(context.queryParam("id"), ""))
+                                          .toHtml()
+                                          .getBytes(UTF_8))));
               var review = new ReviewRoute(view, desk, listings);
               config.routes.get("/api/review", review);
               config.routes.post("/api/review", review);
@@ -78,33 +99,7 @@ public final class HttpServer implements AutoCloseable {
                       context
                           .contentType("text/plain; version=0.0.4; charset=utf-8")
                           .result(metrics.scrape().getBytes(UTF_8)));
-              config.routes.get("/health", context -> send(context, api.alive()));
-              config.routes.get("/health/live", context -> send(context, api.alive()));
-              config.routes.get("/health/ready", context -> send(context, api.ready()));
-              config.routes.get("/api/status", context -> sendListing(context, api::status));
-              config.routes.get("/api/alerts", context -> sendListing(context, api::alerts));
-              config.routes.get(
-                  "/api/tenants",
-                  context ->
-                      sendListing(
-                          context,
-                          () -> api.tenants(tenants, new SeriesQuery(context::queryParam))));
-              config.routes.get(
-                  "/api/capacity",
-                  context ->
-                      sendListing(
-                          context,
-                          () ->
-                              api.capacity(
-                                  capacity,
-                                  new WhatIfQuery(PageRoutes.firstOf(context.queryParamMap())))));
-              config.routes.get("/api/incidents", context -> sendListing(context, api::incidents));
-              config.routes.get(
-                  "/api/alerts/history", context -> sendListing(context, api::alertHistory));
-              config.routes.get(
-                  "/api/series",
-                  context ->
-                      sendListing(context, () -> api.series(new SeriesQuery(context::queryParam))));
+              addReads(config, api, tenants, capacity);
             });
     try {
       server.start(address.bind.getHostAddress(), address.port);
@@ -130,9 +125,36 @@ public final class HttpServer implements AutoCloseable {
     return address.external == null ? url() : address.external.toString();
   }
 
+  private void addReads(JavalinConfig config, Api api, TenantDesk tenants, CapacityDesk capacity) {
+    config.routes.get("/health", context -> send(context, api.alive()));
+    config.routes.get("/health/live", context -> send(context, api.alive()));
+    config.routes.get("/health/ready", context -> send(context, api.ready()));
+    config.routes.get("/api/status", context -> sendListing(context, api::status));
+    config.routes.get("/api/alerts", context -> sendListing(context, api::alerts));
+    config.routes.get(
+        "/api/tenants",
+        context ->
+            sendListing(context, () -> api.tenants(tenants, new SeriesQuery(context::queryParam))));
+    config.routes.get(
+        "/api/capacity",
+        context ->
+            sendListing(
+                context,
+                () ->
+                    api.capacity(
+                        capacity, new WhatIfQuery(PageRoutes.firstOf(context.queryParamMap())))));
+    config.routes.get("/api/incidents", context -> sendListing(context, api::incidents));
+    config.routes.get("/api/alerts/history", context -> sendListing(context, api::alertHistory));
+    config.routes.get(
+        "/api/series",
+        context -> sendListing(context, () -> api.series(new SeriesQuery(context::queryParam))));
+  }
+
   private void explainRefusals(JavalinConfig config) {
     config.routes.exception(
         BadInputException.class, (e, context) -> refuse(context, HttpStatus.BAD_REQUEST, e));
+    config.routes.exception(
+        UnauthorizedResponse.class, (e, context) -> refuse(context, HttpStatus.UNAUTHORIZED, e));
     config.routes.exception(
         NotFound.class, (e, context) -> refuse(context, HttpStatus.NOT_FOUND, e));
     config.routes.exception(

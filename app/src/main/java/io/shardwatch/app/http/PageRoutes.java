@@ -26,6 +26,13 @@ record PageRoutes(Console console, Bulkhead bulkhead) {
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
+  private static final Map<HttpStatus, String> REFUSALS =
+      Map.of(
+          HttpStatus.NOT_FOUND,
+          "Not found",
+          HttpStatus.UNAUTHORIZED,
+          "The token is missing or wrong");
+
   private static final Map<String, String> FILES =
       Map.of("/assets", "/console", "/assets/uplot", "/META-INF/resources/webjars/uplot/1.6.30");
 
@@ -59,9 +66,7 @@ record PageRoutes(Console console, Bulkhead bulkhead) {
     boolean passing =
         status == HttpStatus.SERVICE_UNAVAILABLE || status == HttpStatus.TOO_MANY_REQUESTS;
     String title =
-        passing
-            ? "Not available yet"
-            : status == HttpStatus.NOT_FOUND ? "Not found" : "This cannot be shown";
+        passing ? "Not available yet" : REFUSALS.getOrDefault(status, "This cannot be shown");
     send(
         context.status(status),
         console.problem(

@@ -14,6 +14,7 @@ import io.shardwatch.app.query.ReviewRequest;
 import io.shardwatch.app.query.View;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.explain.Json;
+import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
@@ -49,11 +50,17 @@ record ReviewRoute(View view, ReviewDesk desk, Bulkhead listings) implements Han
     String review =
         saved == null
             ? desk.answer(
-                namespace, format + "\0" + request, brief -> format.render(request.answer(brief)))
+                namespace,
+                format + "\0" + request,
+                brief ->
+                    format.renderReview(
+                        ReviewJson.of(request.answer(brief)).put("cluster", view.cluster())))
             : listings.run(
                 () ->
                     format.renderReview(
-                        Json.parse(new Lookup(view).savedReview(namespace, saved).json())));
+                        Json.parse(new Lookup(view).savedReview(namespace, saved).json())
+                            .put("cluster", view.cluster())
+                            .put("saved", saved)));
     String name = "review-" + namespace + (saved == null ? "" : '-' + saved);
     switch (format) {
       case JSON -> context.contentType("application/json");

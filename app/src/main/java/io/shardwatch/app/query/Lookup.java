@@ -7,14 +7,20 @@ import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.JudgeStore;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.Status;
-import java.util.Optional;
+import io.shardwatch.model.summary.fold.Summary;
+import io.shardwatch.streams.StoredJudge;
+import java.time.Duration;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 
 /** Finds what an address names, or throws {@link NotFound}. */
 public record Lookup(View view) {
 
   private static final int MAX_SUGGESTIONS = 5;
+  private static final Duration STORED_WITHIN = Duration.ofSeconds(15);
+  private static final Duration LOOK_EVERY = Duration.ofMillis(200);
 
   /** Fails while the judge's state is not known. */
   public Status status() {
@@ -60,13 +66,20 @@ public record Lookup(View view) {
   }
 
   public Reviews.Saved savedReview(String namespace, String id) {
-    return findSavedReview(namespace, id)
+    return view.ask(judge -> judge.savedReviewsOf(namespace)).stream()
+        .filter(review -> review.id().equals(id))
+        .findFirst()
         .orElseThrow(() -> new NotFound("no review of " + namespace + " is kept as '" + id + "'"));
   }
 
-  Optional<Reviews.Saved> findSavedReview(String namespace, String id) {
-    return view.ask(judge -> judge.savedReviewsOf(namespace)).stream()
-        .filter(review -> review.id().equals(id))
-        .findFirst();
+  /** Hands the judge something to store, and returns once this instance can show it. */
+  void sendAndAwait(Summary summary, Predicate<StoredJudge> stored, String otherwise) {
+    view.send(summary);
+    for (long looks = STORED_WITHIN.dividedBy(LOOK_EVERY); !view.ask(stored::test); looks--) {
+      if (looks == 0) {
+        throw new Failure(otherwise);
+      }
+      LockSupport.parkNanos(LOOK_EVERY.toNanos());
+    }
   }
 }

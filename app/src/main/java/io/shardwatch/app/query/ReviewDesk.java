@@ -1,16 +1,22 @@
 package io.shardwatch.app.query;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Ticker;
+import io.shardwatch.app.report.ReviewText;
 import io.shardwatch.app.support.Failure;
 import io.shardwatch.explain.Shortened;
 import io.shardwatch.model.engine.Reviews;
 import io.shardwatch.model.engine.review.ReviewInput;
+import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.summary.fold.Summary;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -30,16 +36,23 @@ public final class ReviewDesk {
 
   private static final long MAX_CHARACTERS = 8 << 20;
   private static final int MAX_STUDIES = 16;
-  private static final Duration SAVED_WITHIN = Duration.ofSeconds(15);
-  private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+  private static final long PAGE_WAITS_MILLIS = 100;
 
   private final View view;
   private final Bulkhead bulkhead = new Bulkhead(1, MAX_WAITING);
   private final Cache<String, String> answers;
   private final Cache<List<?>, CollectionReport> studies;
 
+  private final AsyncLoadingCache<List<String>, String> blockers;
+
   public ReviewDesk(View view, Ticker ticker) {
     this.view = view;
+    blockers =
+        Caffeine.newBuilder()
+            .ticker(ticker)
+            .refreshAfterWrite(STUDY_FRESH_FOR)
+            .expireAfterWrite(STUDY_FRESH_FOR.multipliedBy(4))
+            .buildAsync(key -> blockerOf(key));
     answers =
         Caffeine.newBuilder()
             .ticker(ticker)
@@ -87,16 +100,39 @@ public final class ReviewDesk {
     CollectionReport study = study(namespace, keys);
     String json = Shortened.review(study.review()).toString();
     String id = new Reviews.Saved(null, study.at(), json).id();
-    view.send(new Summary.Review(namespace, study.at(), json));
-    for (long looks = SAVED_WITHIN.dividedBy(LOOK_EVERY); looks > 0; looks--) {
-      if (new Lookup(view).findSavedReview(namespace, id).isPresent()) {
-        return id;
-      }
-      LockSupport.parkNanos(LOOK_EVERY.toNanos());
+    new Lookup(view)
+        .sendAndAwait(
+            new Summary.Review(namespace, study.at(), json),
+            judge ->
+                judge.savedReviewsOf(namespace).stream().anyMatch(review -> review.id().equals(id)),
+            "the monitor has not stored the review yet; the collection's page will list it once it"
+                + " has");
+    return id;
+  }
+
+  /**
+   * Why a plan's script must wait; empty if nothing is known against it. Only a review checks disk
+   * space and the oplog, and a page does not wait long for that.
+   */
+  public String blockerOf(Plan plan) {
+    try {
+      return blockers
+          .get(List.of(plan.namespace(), plan.id()))
+          .get(PAGE_WAITS_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (TimeoutException | ExecutionException e) {
+      return "Wait before you run this: its disk space and oplog have not been checked yet.";
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Failure("the monitor is stopping", e);
     }
-    throw new Failure(
-        "the monitor has not stored the review yet; the collection's page will list it once it"
-            + " has");
+  }
+
+  private String blockerOf(List<String> namespaceAndPlan) {
+    JsonNode review = study(namespaceAndPlan.get(0), List.of()).review();
+    return review.at("/plan/id").asText().equals(namespaceAndPlan.get(1))
+        ? ReviewText.blockersOf(review).orElse("")
+        : "Read the review first. On its longer evidence it comes to another plan: "
+            + review.path("summary").asText();
   }
 
   private ReviewInput reviewInputOf(String namespace) {

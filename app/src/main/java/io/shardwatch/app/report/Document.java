@@ -20,11 +20,11 @@ public final class Document {
     return this;
   }
 
-  Document heading(int level, String text) {
+  public Document heading(int level, String text) {
     return add(new Block.Heading(level, text));
   }
 
-  Document paragraph(String text) {
+  public Document paragraph(String text) {
     return text.isEmpty() ? this : add(new Block.Paragraph(text));
   }
 
@@ -36,11 +36,11 @@ public final class Document {
     return add(new Block.Warning(text));
   }
 
-  Document list(List<String> items) {
+  public Document list(List<String> items) {
     return items.isEmpty() ? this : add(new Block.Items(items));
   }
 
-  Document table(List<String> header, Stream<List<String>> rows) {
+  public Document table(List<String> header, Stream<List<String>> rows) {
     return add(new Block.Table(header, rows.toList()));
   }
 

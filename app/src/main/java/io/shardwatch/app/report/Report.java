@@ -14,8 +14,18 @@ public record Report(String title, Document verdict, List<KeyPicture> keys, Docu
    */
   public static Report ofReview(JsonNode review) {
     return new Report(
-        "Resharding review: " + review.path("namespace").asText(),
-        new ReviewText(review, new Document()).verdict(),
+        "Resharding review: "
+            + review.path("namespace").asText()
+            + (review.has("cluster") ? " on " + review.path("cluster").asText() : ""),
+        new ReviewText(
+                review,
+                review.has("saved")
+                    ? new Document()
+                        .warning(
+                            "This review was saved, and does not change. Before you run its script,"
+                                + " see how the collection stands now.")
+                    : new Document())
+            .verdict(),
         KeyPicture.allIn(review),
         new ReviewText(review, new Document()).details());
   }

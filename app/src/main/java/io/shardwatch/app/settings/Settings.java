@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.shardwatch.app.files.TextFiles;
+import io.shardwatch.app.query.MuteDesk;
 import io.shardwatch.model.BadInputException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -75,10 +76,12 @@ public final class Settings {
 
   /**
    * A monitor's URI must not turn a question to that monitor into a read of the cluster, and no
-   * setting gives a plan up.
+   * setting gives a plan up or changes a mute.
    */
   private static boolean isForOthers(String setting, ParseResult parsed) {
     return setting.equals("abandon")
+        || (parsed.commandSpec().name().equals("mute")
+            && (setting.equals("end") || MuteDesk.NAMES.contains(setting)))
         || (setting.equals("mongodb-uri")
             && parsed.commandSpec().findOption(LIVE) != null
             && !parsed.hasMatchedOption(LIVE));

@@ -1,6 +1,7 @@
 package io.shardwatch.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
@@ -13,6 +14,7 @@ import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.Resources;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Simulation;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -56,11 +58,25 @@ class PlanOnAPageTest {
                 ClusterTime.BEGINNING));
 
     play(0, 300);
-    String url = Cli.parse(Http.get(monitor.url() + "/api/alerts")).at("/0/url").asText();
+    Map<String, String> urls = new HashMap<>();
+    Cli.parse(Http.get(monitor.url() + "/api/alerts"))
+        .forEach(
+            alert ->
+                urls.putIfAbsent(alert.path("namespace").asText(), alert.path("url").asText()));
+    String url = urls.get("a.b");
+    assertThat(Http.get(urls.get(""))).contains("The cluster is filling", "Add shards");
+    // The page does not wait for the review that checks the disks.
+    assertThat(Http.get(url)).containsPattern("Do not run this yet|Wait before you run this");
     for (String page : List.of(url, monitor.url() + "/collection?ns=a.b")) {
-      assertThat(Http.get(page))
-          .containsSubsequence(
-              "Do not run this yet.", "needed", "Reshard a.b", "Paste all of this into mongosh");
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(Http.get(page))
+                      .containsSubsequence(
+                          "Do not run this yet.",
+                          "needed",
+                          "Reshard a.b",
+                          "Paste all of this into mongosh"));
     }
 
     play(300, 1200);

@@ -9,12 +9,17 @@ import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.StagedMonitor;
 import io.shardwatch.model.mongo.event.Scope;
+import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.simulation.Scenario;
 import io.shardwatch.simulation.Simulation;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -92,6 +97,10 @@ class ConsoleRoutesTest {
     "/,401",
     "/incidents,401",
     "/tenants,401",
+    "/capacity,401",
+    "/api/capacity,401",
+    "/api/mutes,401",
+    "/api/incident?id=x,401",
     "/api/tenants,401",
     "/incident?id=x,401",
     "/collection?ns=a.b,401",
@@ -181,6 +190,100 @@ class ConsoleRoutesTest {
             Http.send("POST", monitor.url() + "/save-review", TOKEN[0], TOKEN[1], header, value)
                 .statusCode())
         .isEqualTo(403);
+  }
+
+  @Test
+  void aMuteIsAddedListedAndEndedFromTheCommandLine() {
+    String added =
+        mute("--namespace=" + ODD, "--tenant={k: 7}", "--for=2h", "--reason=an import").out();
+
+    assertThat(added)
+        .matches(
+            "\\w{8} All alerts about a.<b>.* that name \\{k: 7} are muted from .* until .*: an"
+                + " import\\R");
+    assertThat(mute().out()).isEqualTo(added);
+    assertThat(mute("--end=" + added.substring(0, 8)).status()).isZero();
+    assertThat(mute().out()).isEmpty();
+    assertThat(
+            Cli.run(
+                    "mute",
+                    "--monitor=" + monitor.url(),
+                    "--kind=hot_key",
+                    "--for=1h",
+                    "--reason=x")
+                .refusal(1))
+        .contains("401");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --for=1h --reason=x                             | needs a kind, a namespace
+          --kind=hot_key --reason=x                       | needs one end
+          --kind=hot_key --for=1h                         | needs a reason
+          --kind=hot --for=1h --reason=x                  | is not an alert
+          --shard=shard9 --for=1h --reason=x              | no shard 'shard9'
+          --tenant=7 --for=1h --reason=x                  | is not a tenant
+          --kind=hot_key --until=2020-01-01 --reason=x    | in the future
+          --kind=hot_key --until=tomorrow --reason=x      | until needs a date
+          """)
+  void aMuteThatIsIncompleteOrWrongIsRefusedWithItsCause(String flags, String cause) {
+    assertThat(mute(flags.split(" ", -1)).refusal(2)).contains(cause);
+  }
+
+  @Test
+  void theOutlookSaysWhatIsMissingAndAWrongQuestionWhy() {
+    Cli outlook = Cli.run("capacity", "--monitor=" + monitor.url(), "--token=t0ken");
+
+    assertThat(outlook.out()).contains("Set --capacity", "| shard2 |", "which no split can divide");
+    assertThat(Cli.run("capacity", "--add-shards=1", "--grows=2").refusal(2))
+        .contains("ask one what-if");
+    assertThat(Cli.run("capacity", "--add-shards=1.5").refusal(2)).contains("whole number");
+  }
+
+  @Test
+  void filesThatAreDownloadedNameTheirClusterAndNoLinkLeavesAProxysPath() throws Exception {
+    String id = Cli.parse(get("/api/alerts").body()).at("/0/incident").asText();
+
+    assertThat(get("/api/incident?id=" + id).body())
+        .contains("Incident " + id + " on test", "Timeline", "2027-01-15 08:0", "&lt;/script&gt;")
+        .doesNotContain("<img>");
+    assertThat(
+            get("/api/review?format=markdown&ns=" + ODD_IN_A_URL)
+                .body()
+                .lines()
+                .findFirst()
+                .orElseThrow())
+        .endsWith(" on test");
+    for (String page : List.of("/", "/incidents", "/capacity", "/incident?id=" + id)) {
+      assertThat(get(page).body())
+          .as(page)
+          .doesNotContainPattern("(href|src|action|data-series)=\"(/|http)");
+    }
+  }
+
+  @Test
+  void aWrongTokenGetsAPageAndOneWithAnAccentWorksAsABearerToken() throws Exception {
+    assertThat(Http.send("GET", monitor.url() + "/", "Authorization", "Bearer x").body())
+        .contains("<h1>The token is missing or wrong</h1>");
+    try (var accented = new StagedMonitor(new Catalog(), Scope.ALL, "clé");
+        var socket =
+            new Socket(InetAddress.getLoopbackAddress(), URI.create(accented.url()).getPort())) {
+      socket
+          .getOutputStream()
+          .write("GET /api/mutes HTTP/1.0\r\nAuthorization: Bearer clé\r\n\r\n".getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .startsWith("HTTP/1.1 200");
+    }
+  }
+
+  private Cli mute(String... flags) {
+    return Cli.run(
+        Stream.concat(
+                Stream.of("mute", "--monitor=" + monitor.url(), "--token=t0ken"), Stream.of(flags))
+            .toArray());
   }
 
   private HttpResponse<String> get(String path) throws Exception {
