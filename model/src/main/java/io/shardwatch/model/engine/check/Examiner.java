@@ -121,9 +121,7 @@ public final class Examiner {
   /** Each finding that is not muted is an alert, the most severe first. */
   private List<Alert> planned(Collection<Finding> all) {
     List<Finding> findings =
-        all.stream()
-            .filter(finding -> !settings.mutes(finding.kind(), finding.namespace(), facts.now()))
-            .toList();
+        all.stream().filter(finding -> !settings.mutes(finding, facts.now())).toList();
     PlanSet plans = new Plans(facts, settings).planAll(findings);
     List<Alert> fired =
         findings.stream()
