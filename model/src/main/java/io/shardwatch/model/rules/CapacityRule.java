@@ -140,17 +140,30 @@ public final class CapacityRule {
       return false;
     }
     Resource resource = Resource.of(rise.metric());
-    double own =
-        requireNonNull(rules.get(rise.metric()))
-                .historyOf(rise.shard())
-                .recentRate(MINUTES_COMPARED)
-            / rise.reading().limit();
+    LoadHistory own = requireNonNull(rules.get(rise.metric())).historyOf(rise.shard());
+    LoadHistory sum = histories.getOrDefault(resource, LoadHistory.EMPTY);
+    double fullness = own.recentRate(MINUTES_COMPARED) / rise.reading().limit();
     return headroom.stream()
-        .anyMatch(
-            all ->
-                all.resource() == resource
-                    && all.full() != null
-                    && own <= AS_FULL * recentRateOf(resource, MINUTES_COMPARED) / all.capacity());
+            .anyMatch(
+                all ->
+                    all.resource() == resource
+                        && all.full() != null
+                        && fullness <= AS_FULL * sum.recentRate(MINUTES_COMPARED) / all.capacity())
+        && gainedByItsShare(own, sum, rise.trendSeconds()) < rise.rise() / 4;
+  }
+
+  /**
+   * How much of a shard's load it has only because its share of the cluster's has grown in that
+   * time.
+   */
+  private static double gainedByItsShare(LoadHistory own, LoadHistory sum, long seconds) {
+    long now = own.minutes().end();
+    long stretch = Math.max(LoadHistory.SAMPLE_SECONDS, seconds / 2);
+    long then = now - seconds;
+    return own.meanRate(now - stretch, now)
+        - sum.meanRate(now - stretch, now)
+            * own.meanRate(then, then + stretch)
+            / sum.meanRate(then, then + stretch);
   }
 
   private @Nullable Finding findingOf(Headroom all, List<Finding> shared) {
