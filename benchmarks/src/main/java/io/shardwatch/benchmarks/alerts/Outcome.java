@@ -53,9 +53,13 @@ record Outcome(
     return alerts.stream()
         .filter(
             alert ->
-                alert.kind() == kind
+                (kind == AlertKind.HOT_SHARD_FORECAST
+                        ? RateRun.isAForecast(alert)
+                        : alert.kind() == kind)
                     && alert.at() >= from
-                    && (!aboutShard || alert.subject().equals(firstHot().getKey())));
+                    && (!aboutShard
+                        || alert.kind().isOfTheCluster()
+                        || alert.subject().equals(firstHot().getKey())));
   }
 
   /**

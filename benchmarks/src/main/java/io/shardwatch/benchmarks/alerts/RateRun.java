@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Severity;
+import io.shardwatch.model.rules.Symptom;
+import io.shardwatch.model.rules.forecast.Headroom;
 import io.shardwatch.simulation.Scenario;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -16,10 +18,11 @@ import java.util.stream.Stream;
 /**
  * One shard of a {@link RateCluster}: what really happened, and what shardwatch said.
  *
- * @param alerts the shard's changes, in order
+ * @param alerts the changes of the shard's alerts and of the whole cluster's, in order
+ * @param first whether it is the first shard, on which the cluster's false warnings are counted
  * @param judged the minutes in which warnings count
  */
-record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, BitSet judged) {
+record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, BitSet judged, boolean first) {
   /** A spell is foreseen by a warning at least this many minutes before it. */
   private static final int IN_TIME = 15;
 
@@ -33,18 +36,48 @@ record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, BitSet judged
               return new RateRun(
                   cluster,
                   heat,
-                  alerts.stream().filter(alert -> alert.subject().equals(name)).toList(),
-                  heat.judged());
+                  alerts.stream()
+                      .filter(
+                          alert ->
+                              alert.subject().equals(name)
+                                  || alert.kind() == AlertKind.CLUSTER_CAPACITY)
+                      .toList(),
+                  heat.judged(),
+                  shard == 0);
             })
         .toList();
   }
 
   /** The minutes in which a forecast stood at {@code warning}. */
   BitSet warned() {
+    return warnedBy(AlertKind.HOT_SHARD_FORECAST, AlertKind.CLUSTER_CAPACITY);
+  }
+
+  long falseWarnings() {
+    return falseWarnings(first ? warned() : warnedBy(AlertKind.HOT_SHARD_FORECAST));
+  }
+
+  private BitSet warnedBy(AlertKind... kinds) {
     var warned = new BitSet();
-    changesOf(AlertKind.HOT_SHARD_FORECAST)
-        .forEach(alert -> warned.set(minuteOf(alert.at()), cluster.minutes(), isAWarning(alert)));
+    for (AlertKind kind : kinds) {
+      var own = new BitSet();
+      changesOf(kind)
+          .forEach(
+              alert ->
+                  own.set(
+                      minuteOf(alert.at()),
+                      cluster.minutes(),
+                      isAWarning(alert) && isAForecast(alert)));
+      warned.or(own);
+    }
     return warned;
+  }
+
+  /** A cluster that is full already is heat, and no news of the future. */
+  static boolean isAForecast(Alert alert) {
+    return alert.kind() == AlertKind.HOT_SHARD_FORECAST
+        || (alert.finding().symptom() instanceof Symptom.Filling filling
+            && filling.headroom().basis() != Headroom.Basis.FULL);
   }
 
   /** Its share of the cluster-weeks that are scored. */
@@ -77,7 +110,7 @@ record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, BitSet judged
    */
   List<Alert> unfulfilledForecasts() {
     return firstWarnings().stream()
-        .filter(alert -> alert.kind() == AlertKind.HOT_SHARD_FORECAST)
+        .filter(alert -> isAForecast(alert) && (first || !alert.kind().isOfTheCluster()))
         .filter(
             alert -> {
               long latest = requireNonNull(alert.finding().symptom().expectation()).latest();
@@ -87,7 +120,8 @@ record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, BitSet judged
   }
 
   long infoForecasts() {
-    return changesOf(AlertKind.HOT_SHARD_FORECAST)
+    return alerts.stream()
+        .filter(RateRun::isAForecast)
         .filter(
             alert -> alert.change() == Alert.Change.RESOLVED && judged.get(minuteOf(alert.at())))
         .filter(alert -> alert.finding().severity() == Severity.INFO)
@@ -99,9 +133,9 @@ record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, BitSet judged
     List<Alert> all = firstWarnings();
     return all.stream()
         .mapToLong(
-            first ->
+            one ->
                 all.stream()
-                    .filter(other -> other.at() >= first.at() && other.at() < first.at() + 86_400)
+                    .filter(other -> other.at() >= one.at() && other.at() < one.at() + 86_400)
                     .count())
         .max()
         .orElse(0);
@@ -127,7 +161,8 @@ record RateRun(RateCluster cluster, Heat heat, List<Alert> alerts, BitSet judged
    * The first forecast's time to go since a minute, as a multiple of the time to the data's end.
    */
   double firstForecastFactor(int from) {
-    return changesOf(AlertKind.HOT_SHARD_FORECAST)
+    return alerts.stream()
+        .filter(RateRun::isAForecast)
         .filter(alert -> alert.change() != Alert.Change.RESOLVED && minuteOf(alert.at()) >= from)
         .findFirst()
         .map(

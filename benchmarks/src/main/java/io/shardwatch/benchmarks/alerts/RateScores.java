@@ -2,7 +2,6 @@ package io.shardwatch.benchmarks.alerts;
 
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.mongo.key.Fingerprints;
-import io.shardwatch.model.rules.AlertKind;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -80,14 +79,14 @@ record RateScores(List<RateRun> runs, long ruleForeseen, List<RampRun> ramps) {
         run.alerts().stream()
             .filter(
                 alert ->
-                    alert.kind() == AlertKind.HOT_SHARD_FORECAST
+                    RateRun.isAForecast(alert)
                         && alert.change() == Alert.Change.FIRED
                         && RateCluster.minuteOf(alert.at()) >= ramp.start())
             .count());
   }
 
   private static double thresholdFor(List<RateRun> runs, List<double[]> scores) {
-    long allowed = runs.stream().mapToLong(run -> run.falseWarnings(run.warned())).sum();
+    long allowed = runs.stream().mapToLong(RateRun::falseWarnings).sum();
     double low = -1;
     double high = HIGHEST_THRESHOLD;
     for (int i = 0; i < BISECTIONS; i++) {
@@ -117,7 +116,7 @@ record RateScores(List<RateRun> runs, long ruleForeseen, List<RampRun> ramps) {
   }
 
   long falseWarnings() {
-    return sum(run -> run.falseWarnings(run.warned()));
+    return sum(RateRun::falseWarnings);
   }
 
   /** Of each week after the first two days. */
