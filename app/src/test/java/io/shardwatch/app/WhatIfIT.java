@@ -48,6 +48,7 @@ class WhatIfIT {
   private SpareShard spare;
   private Launched watch;
   private volatile int newcomersRate;
+  private volatile boolean paused;
 
   @AfterEach
   void tidy() throws Exception {
@@ -124,6 +125,9 @@ class WhatIfIT {
 
   /** Small inserts, of which a fifth are the isolated tenant's. */
   private void write() {
+    if (paused) {
+      return;
+    }
     int newcomers = newcomersRate;
     cluster
         .collection(ORDERS)
@@ -170,12 +174,16 @@ class WhatIfIT {
   private void compare(String name, JsonNode predicted) throws Exception {
     settle();
     BsonTimestamp from = cluster.now();
-    Thread.sleep(25_000);
+    Thread.sleep(40_000);
+    // The shards are counted one after another, so a later one would otherwise have more.
+    paused = true;
+    Thread.sleep(3000);
     JsonNode writes =
         cluster
             .writesSince(
                 from, DATABASE, spare == null ? Map.of() : Map.of(SpareShard.NAME, spare.primary()))
             .path(ORDERS);
+    paused = false;
     errors.put(name + " writes", largestError(predicted.path("writesPerSecond"), writes));
     errors.put(name + " bytes", largestError(predicted.path("bytes"), trueBytes()));
     System.out.println(

@@ -85,7 +85,7 @@ final class ClusterReferee {
                                 judge.time(), AlertJson.of(alert, "c"), false),
                             rulings)));
       }
-      if (judge.time() % TEN_MINUTES == 0) {
+      if (judge.time() % (TEN_MINUTES / 2) == 0) {
         history.surges().stream()
             .filter(surge -> surge.kind() == History.Surge.Kind.TENANT)
             .forEach(this::ruleOnIsolating);
@@ -131,24 +131,30 @@ final class ClusterReferee {
     return (double) truth.writes(from, end).count() / (end - from);
   }
 
-  /** Its own shard is then left with its writes. */
+  /** Its own shard is then left with its writes, and those of a collection that has another key. */
   private void ruleOnIsolating(History.Surge surge) {
     long now = judge.time();
     long elapsed = now - Playthrough.START;
     if (history.zoned()
         || surge.from() > elapsed
         || surge.until() < elapsed
-        || !history.isSteady(elapsed - 360, elapsed)) {
+        || !history.isSteady(elapsed - 120, elapsed)) {
       return;
     }
     var value = new BsonInt32(surge.firstKey());
     JsonNode answer =
         ProjectionJson.of(
             judge.view().whatIf(new WhatIf.Isolated(new Source("k", KeyValue.of(value)), 1)));
-    if (answer.path("plans").size() == History.COLLECTIONS.size() && !history.risingKey()) {
-      double predicted =
-          answer.at("/then/writesPerSecond").path(answer.at("/shards/0").asText()).asDouble();
-      double real = truth.rate(now, write -> value.equals(write.fields().get("k")));
+    String shard = answer.at("/shards/0").asText();
+    if (answer.path("plans").size() == History.COLLECTIONS.size()) {
+      double predicted = answer.at("/then/writesPerSecond").path(shard).asDouble();
+      double real =
+          truth.rate(
+              now,
+              write ->
+                  History.COLLECTIONS.contains(write.namespace())
+                      ? value.equals(write.fields().get("k"))
+                      : write.shard().equals(shard));
       rulings.add(
           Claim.WHAT_IF,
           Math.abs(predicted - real) <= 0.03 * truth.rate(now, write -> true),
