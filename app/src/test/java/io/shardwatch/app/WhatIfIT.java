@@ -11,8 +11,9 @@ import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.Mongosh;
+import io.shardwatch.app.testing.PlainShard;
 import io.shardwatch.app.testing.RealCluster;
-import io.shardwatch.app.testing.SpareShard;
+import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 import org.bson.BsonTimestamp;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,7 +47,7 @@ class WhatIfIT {
   private final Random random = new Random(1);
   private final Map<String, Double> errors = new LinkedHashMap<>();
   private RealCluster cluster;
-  private SpareShard spare;
+  private PlainShard spare;
   private Launched watch;
   private volatile int newcomersRate;
   private volatile boolean paused;
@@ -60,10 +62,8 @@ class WhatIfIT {
   }
 
   @Test
-  void theSharesEndWithinThreePointsOfEachAnswer() throws Exception {
-    prepare();
-    try (var launched =
-            new Launched(directory, "watch", cluster.uri(), "--port=0", "--include=" + DATABASE);
+  void anIsolatedTenantAndANewOneEndWithinThreePoints() throws Exception {
+    try (var launched = launch();
         var load = new Load(this::write)) {
       watch = launched;
       JsonNode isolated = ask("--tenant={t: " + ISOLATED + "}", "--own-shards=1");
@@ -86,19 +86,28 @@ class WhatIfIT {
       store(18, () -> NEWCOMER);
       newcomersRate = 100;
       compare("onboarded", arrived.path("planned"));
+    }
+    assertThat(errors.values()).as(errors.toString()).allMatch(error -> error <= 0.03);
+  }
 
+  @Test
+  void aNewShardEndsWithinThreePoints() throws Exception {
+    try (var launched = launch();
+        var load = new Load(this::write)) {
+      watch = launched;
       JsonNode grown = ask("--add-shards=1");
-      cluster.admin("{balancerStop: 1}");
-      spare = new SpareShard(cluster);
-      // Migrations would overrun the secondary's tiny oplog.
-      spare.letTheSecondaryVote(false);
-      cluster.admin("{balancerStart: 1}");
+      spare = PlainShard.join(cluster);
       compare("added", grown.path("then"));
     }
     assertThat(errors.values()).as(errors.toString()).allMatch(error -> error <= 0.03);
   }
 
-  private void prepare() throws Exception {
+  private Launched launch() throws IOException {
+    return new Launched(directory, "watch", cluster.uri(), "--port=0", "--include=" + DATABASE);
+  }
+
+  @BeforeEach
+  void prepare() throws Exception {
     cluster = RealCluster.get();
     cluster.admin("{enableSharding: '%s', primaryShard: 'shard0'}", DATABASE);
     cluster.shardInThousands(ORDERS, "t");
@@ -181,7 +190,7 @@ class WhatIfIT {
     JsonNode writes =
         cluster
             .writesSince(
-                from, DATABASE, spare == null ? Map.of() : Map.of(SpareShard.NAME, spare.primary()))
+                from, DATABASE, spare == null ? Map.of() : Map.of(PlainShard.NAME, PlainShard.NAME))
             .path(ORDERS);
     paused = false;
     errors.put(name + " writes", largestError(predicted.path("writesPerSecond"), writes));
@@ -190,7 +199,9 @@ class WhatIfIT {
         name + ": predicted " + predicted + ", measured " + writes + trueBytes() + errors);
   }
 
+  /** On an emulated server, migrations under load often fail and start again. */
   private void settle() {
+    paused = true;
     await()
         .atMost(Duration.ofMinutes(8))
         .pollInterval(Duration.ofSeconds(2))
@@ -201,6 +212,7 @@ class WhatIfIT {
                     .admin("{balancerCollectionStatus: '%s'}", ORDERS)
                     .getBoolean("balancerCompliant")
                     .getValue());
+    paused = false;
   }
 
   private JsonNode trueBytes() {
@@ -229,7 +241,7 @@ class WhatIfIT {
             shard ->
                 Math.abs(
                     shard.getValue().asDouble() / sumOf(predicted)
-                        - real.path(shard.getKey().replace("new shard 1", SpareShard.NAME))
+                        - real.path(shard.getKey().replace("new shard 1", PlainShard.NAME))
                                 .asDouble()
                             / sumOf(real)))
         .max()
