@@ -6,6 +6,7 @@ import io.shardwatch.app.testing.BesideTheCluster;
 import io.shardwatch.app.testing.Browser;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
+import io.shardwatch.app.testing.PrefixProxy;
 import io.shardwatch.app.testing.StagedMonitor;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.simulation.Scenario;
@@ -30,6 +31,11 @@ class ConsoleControlsIT {
 
   @BeforeAll
   void open(@TempDir Path directory) throws IOException {
+    monitor = play(null);
+    browser = new Browser(directory);
+  }
+
+  private static StagedMonitor play(String token) {
     var simulation =
         new Simulation(
             Scenario.parse(
@@ -43,17 +49,33 @@ class ConsoleControlsIT {
                     .formatted("x".repeat(73))),
             1_800_000_000,
             1);
-    monitor = new StagedMonitor(simulation.catalog(), Scope.ALL, null);
+    var monitor = new StagedMonitor(simulation.catalog(), Scope.ALL, token);
     LongStream.range(1_800_000_000, 1_800_000_240)
         .forEach(second -> monitor.play(simulation.writesAt(second), second + 1));
     monitor.showLatest();
-    browser = new Browser(directory);
+    return monitor;
   }
 
   @AfterAll
   void close() {
     browser.close();
     monitor.close();
+  }
+
+  @Test
+  void anIncidentAndASavedReviewOpenWithATokenBehindAProxysPath() throws Exception {
+    try (var guarded = play("t0ken");
+        var proxy = new PrefixProxy(guarded.url())) {
+      browser.open(proxy.url("t0ken")).follow("#open a", "shop.clicks");
+      assertThat(browser.url()).contains("/tools/monitor/incident?id=");
+      assertThat(browser.run("return document.querySelectorAll('.plot canvas').length"))
+          .isEqualTo(3L);
+
+      String link = browser.follow("a", "Heatmap of").follow("#save", "").url();
+
+      assertThat(link).contains("/tools/monitor/collection?", "saved=");
+      assertThat(browser.open(link).text("h1")).isEqualTo("Review of shop.clicks");
+    }
   }
 
   @Test
