@@ -1,6 +1,7 @@
 package io.shardwatch.explain;
 
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.Names;
 import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
@@ -264,7 +265,7 @@ public record PlanText(Advice advice, @Nullable String shard) {
     return "move "
         + Figures.plural(targets().size(), "range")
         + " to "
-        + targets().stream().distinct().sorted().collect(Collectors.joining(", "))
+        + targets().stream().distinct().sorted(Names.NATURAL).collect(Collectors.joining(", "))
         + (trades == 0
             ? ""
             : ", with "

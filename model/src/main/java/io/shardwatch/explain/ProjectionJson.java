@@ -3,6 +3,7 @@ package io.shardwatch.explain;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.Names;
 import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Projection;
@@ -115,7 +116,7 @@ public final class ProjectionJson {
   }
 
   private static String names(List<String> all) {
-    return String.join(", ", all.subList(0, Math.min(MAX_NAMED, all.size())))
+    return String.join(", ", all.stream().sorted(Names.NATURAL).limit(MAX_NAMED).toList())
         + (all.size() > MAX_NAMED ? " and " + (all.size() - MAX_NAMED) + " more" : "");
   }
 }

@@ -2,11 +2,11 @@ package io.shardwatch.app.console;
 
 import io.shardwatch.app.query.Health;
 import io.shardwatch.app.query.Lookup;
-import io.shardwatch.app.report.Names;
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
 import io.shardwatch.model.Limits;
+import io.shardwatch.model.Names;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.load.Load;

@@ -1,9 +1,9 @@
 package io.shardwatch.app.console;
 
 import io.shardwatch.app.query.CollectionReport;
-import io.shardwatch.app.report.Names;
 import io.shardwatch.model.Durations;
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.Names;
 import io.shardwatch.model.engine.review.Heatmap;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;

@@ -2,12 +2,12 @@ package io.shardwatch.app.console;
 
 import static java.util.Objects.requireNonNull;
 
-import io.shardwatch.app.report.Names;
 import io.shardwatch.explain.KeyValues;
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.explain.PlanText;
 import io.shardwatch.explain.Script;
 import io.shardwatch.explain.StepText;
+import io.shardwatch.model.Names;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.plan.Advice;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Labels;
+import io.shardwatch.model.Names;
 import io.shardwatch.model.facts.load.Metric;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

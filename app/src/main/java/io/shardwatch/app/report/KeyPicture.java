@@ -2,6 +2,7 @@ package io.shardwatch.app.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -2,6 +2,7 @@ package io.shardwatch.app.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.model.Figures;
+import io.shardwatch.model.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -46,6 +47,7 @@ record LoadTables(JsonNode checkup, Document page) {
         checkup
             .path("shards")
             .propertyStream()
+            .sorted(Map.Entry.comparingByKey(Names.NATURAL))
             .map(shard -> new Line(shard.getKey(), shard.getValue()))
             .toList());
     List<Line> parts = new ArrayList<>();

@@ -1,4 +1,4 @@
-package io.shardwatch.app.report;
+package io.shardwatch.model;
 
 import java.util.Comparator;
 import java.util.regex.Pattern;
