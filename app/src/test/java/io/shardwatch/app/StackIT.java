@@ -81,7 +81,7 @@ class StackIT {
             new Launched(
                 launcher,
                 directory,
-                Map.of(),
+                Launched.ANY_DISK,
                 "run",
                 "--config",
                 settings,

@@ -24,6 +24,10 @@ public final class Launched implements AutoCloseable {
 
   private static final Pattern SERVING = Pattern.compile("Serving (http://[^/]+)/");
 
+  /** A test's cluster shares this machine's disk, which may be nearly full. */
+  public static final Map<String, String> ANY_DISK =
+      Map.of("SHARDWATCH_COLLECTION", "*=mute=cluster_capacity");
+
   private final Process process;
   private final Path out;
   private final Path err;
@@ -32,7 +36,7 @@ public final class Launched implements AutoCloseable {
     this(
         Cli.ROOT.resolve("shardwatch"),
         directory,
-        Map.of(),
+        ANY_DISK,
         Stream.concat(Stream.of(command), Stream.of(args)).toArray());
   }
 
@@ -49,8 +53,7 @@ public final class Launched implements AutoCloseable {
             .redirectError(err.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("JAVA_OPTS", QUICK_START);
-    // The cluster shares this machine's disk, which may be nearly full.
-    builder.environment().put("SHARDWATCH_COLLECTION", "*=mute=cluster_capacity");
+
     builder.environment().putAll(environment);
     process = builder.start();
   }
