@@ -52,11 +52,11 @@ record Exchange(Balancer balancer, String from, String to, @Nullable String zone
    */
   KeySpace shift(KeySpace start, double wanted, double inAll, Predicate<Piece> which) {
     KeySpace space = start;
-    double before = start.rates().on(to);
+    double before = start.loadOn(to);
     double got = 0;
     for (int runs = 0; runs < MAX_RUNS && got < ENOUGH * wanted; runs++) {
       KeySpace next = oneRun(space, wanted - got, inAll - got, which);
-      double gained = next.rates().on(to) - before;
+      double gained = next.loadOn(to) - before;
       if (gained - got < MIN_GAIN * wanted) {
         break;
       }
@@ -69,12 +69,12 @@ record Exchange(Balancer balancer, String from, String to, @Nullable String zone
   private KeySpace oneRun(KeySpace space, double wanted, double inAll, Predicate<Piece> which) {
     List<Run> stretches =
         space.stretches(
-            which.and(
-                piece ->
-                    piece.shard().equals(from)
-                        && piece.movable()
-                        && !piece.traded()
-                        && Objects.equals(piece.zone(), zone)));
+            piece ->
+                piece.shard().equals(from)
+                    && piece.movable()
+                    && !piece.traded()
+                    && Objects.equals(piece.zone(), zone)
+                    && which.test(piece));
     double free = space.isSized() ? balancer.freeBytes(space.bytes(), zone, from, to) : 0;
     List<Run> supply = space.isSized() ? coldStretches(space) : List.of();
     var price = new Price(free, supply.stream().mapToDouble(Run::bytes).sum(), 0);

@@ -89,6 +89,15 @@ record KeySpace(List<Piece> pieces, Weights weights) {
     return rates.build();
   }
 
+  /** One shard's part of {@link #rates}, for a fraction of the cost. */
+  double loadOn(String shard) {
+    double load = weights.looseLoad().getOrDefault(shard, 0.0);
+    for (Piece piece : pieces) {
+      load += piece.shard().equals(shard) ? piece.load() : 0;
+    }
+    return load;
+  }
+
   Map<String, Double> bytes() {
     Map<String, Double> bytes = new TreeMap<>(weights.looseBytes());
     pieces.forEach(piece -> bytes.merge(piece.shard(), piece.bytes(), Double::sum));

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,7 @@ record Leveller(Balancer balancer, PlanContext context, Rates others, boolean ma
             .toList();
     double ownMean = start.rates().sum() / busiestFirst.size();
     for (String source : busiestFirst) {
-      if (blamed.contains(source) || space.rates().on(source) > EVEN_ENOUGH * ownMean) {
+      if (blamed.contains(source) || space.loadOn(source) > EVEN_ENOUGH * ownMean) {
         for (Optional<String> zone : space.zonesOn(source)) {
           space =
               shed(
@@ -77,8 +78,9 @@ record Leveller(Balancer balancer, PlanContext context, Rates others, boolean ma
   private KeySpace shed(
       KeySpace start, String source, @Nullable String zone, double from, Predicate<Piece> which) {
     Rates loads = others.plus(start.rates());
+    Set<String> jammed = jammedIn(start);
     List<String> targets =
-        cooler(loads, source, zone).stream().filter(shard -> canShed(start, shard)).toList();
+        cooler(loads, source, zone).stream().filter(shard -> !jammed.contains(shard)).toList();
     Map<String, Double> goals = goals(loads, source, targets);
     double goal = goals.getOrDefault(source, 0.0);
     if (loads.on(source) <= from * goal) {
@@ -90,7 +92,7 @@ record Leveller(Balancer balancer, PlanContext context, Rates others, boolean ma
       space =
           new Exchange(balancer, source, share.getKey(), zone, mayPin)
               .shift(space, share.getValue(), left, which);
-      left = others.on(source) + space.rates().on(source) - goal;
+      left = others.on(source) + space.loadOn(source) - goal;
     }
     return space;
   }
@@ -104,11 +106,16 @@ record Leveller(Balancer balancer, PlanContext context, Rates others, boolean ma
         .toList();
   }
 
-  /** The balancer would take new data straight off a shard whose own it cannot move. */
-  private static boolean canShed(KeySpace space, String shard) {
-    Predicate<Piece> stuck = piece -> piece.shard().equals(shard) && !piece.movable();
-    return space.pieces().stream().noneMatch(stuck)
-        || 2 * space.sum(stuck, Piece::bytes) < space.bytes().getOrDefault(shard, 0.0);
+  /** The balancer would take new data straight off a shard whose own it mostly cannot move. */
+  private static Set<String> jammedIn(KeySpace space) {
+    Map<String, Double> stuck =
+        space.pieces().stream()
+            .filter(piece -> !piece.movable())
+            .collect(Collectors.toMap(Piece::shard, Piece::bytes, Double::sum));
+    return stuck.entrySet().stream()
+        .filter(shard -> 2 * shard.getValue() >= space.bytes().getOrDefault(shard.getKey(), 0.0))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.shardwatch.model.facts.load;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ public record Rates(Map<String, Double> total, Map<String, Map<String, Double>> 
 
   /** Sums rates up. */
   public static final class Builder {
-    private final Map<String, Double> total = new TreeMap<>();
+    private final Map<String, Double> total = new HashMap<>();
     private final Map<String, Map<String, Double>> pinned = new TreeMap<>();
 
     /**
@@ -77,7 +78,7 @@ public record Rates(Map<String, Double> total, Map<String, Map<String, Double>> 
     }
 
     public Rates build() {
-      return new Rates(total, pinned);
+      return new Rates(new TreeMap<>(total), pinned);
     }
 
     private void pin(String shard, String zone, double rate) {
