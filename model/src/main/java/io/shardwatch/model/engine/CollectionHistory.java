@@ -92,7 +92,11 @@ final class CollectionHistory {
               shard -> known.contains(shard) ? rates.getOrDefault(shard, Double.NaN) : Double.NaN);
         };
     List<Tier> tiers = LoadHistory.EMPTY.tiers();
-    put(metric, tiers.get(0), now, Frame.ofBusiest(load.shards(), load.namespaces(), ratesOf));
+    put(
+        metric,
+        tiers.get(0),
+        now,
+        Frame.ofBusiest(load.shards(), load.busiest(metric, Math::max), ratesOf));
     for (int i = 1; i < tiers.size() && now % tiers.get(i).bucketSeconds() == 0; i++) {
       put(
           metric,

@@ -150,7 +150,7 @@ public final class ClusterFacts {
       return SourceLoads.UNKNOWN;
     }
     List<SourceLoad> all = new ArrayList<>();
-    for (String namespace : load.namespaces()) {
+    for (String namespace : load.busiest(metric, Long::sum)) {
       SourceLoad its = SourceLoad.exact(namespace, ratesOf(metric, namespace));
       if (its.rate() > 0) {
         all.add(its);

@@ -1,5 +1,7 @@
 package io.shardwatch.model.facts.load;
 
+import io.shardwatch.model.Limits;
+import io.shardwatch.model.Sorting;
 import io.shardwatch.model.summary.fold.ShardCounts;
 import io.shardwatch.model.summary.fold.WriteCounts;
 import java.util.List;
@@ -9,6 +11,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.LongBinaryOperator;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /**
  * Every metric over one window, by shard and by collection. A shard is absent from a result where
@@ -46,6 +51,27 @@ public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) 
     Set<String> all = new TreeSet<>(written.byCollection().keySet());
     all.addAll(polled.byCollection().keySet());
     return all;
+  }
+
+  /**
+   * All collections that can be among the busiest in a metric, found without working out each one's
+   * rates. A poll names only its busiest.
+   *
+   * @param combine makes one figure of a collection's shards
+   */
+  public Set<String> busiest(Metric metric, LongBinaryOperator combine) {
+    if (metric.isPolled()) {
+      return new TreeSet<>(polled.byCollection().keySet());
+    }
+    ToLongFunction<WriteCounts> amount =
+        metric == Metric.WRITES ? WriteCounts::total : WriteCounts::writtenBytes;
+    return Sorting.by(
+            List.copyOf(written.byCollection().entrySet()),
+            one -> -one.getValue().byShard().values().stream().mapToLong(amount).reduce(0, combine))
+        .stream()
+        .limit(Limits.SHOWN_COLLECTIONS)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   private Map<String, Double> ratesIn(
