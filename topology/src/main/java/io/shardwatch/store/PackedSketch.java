@@ -13,8 +13,10 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.summary.sketch.DistinctCount;
 import io.shardwatch.model.summary.sketch.FrequentValues;
 import io.shardwatch.model.summary.sketch.KeySketch;
+import io.shardwatch.model.summary.sketch.Packer;
 import io.shardwatch.model.summary.sketch.Row;
 import io.shardwatch.model.summary.sketch.RowSample;
+import io.shardwatch.model.summary.sketch.Unpacker;
 import java.io.IOException;
 import java.util.List;
 

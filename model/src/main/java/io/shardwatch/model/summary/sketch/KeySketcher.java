@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.bson.BsonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link KeySketch} one write at a time. */
 public final class KeySketcher {
@@ -33,9 +34,13 @@ public final class KeySketcher {
   private final KeySketch.FieldCounts[] fields;
   private long inserts;
 
+  /** Null once its first writes have been counted. */
+  private @Nullable WriteLog log;
+
   public KeySketcher(KeyPattern pattern, ClusterTime since, int sampleSize) {
     this.pattern = pattern;
     this.since = since;
+    log = new WriteLog(pattern.hashedField() >= 0);
     levels =
         IntStream.rangeClosed(1, pattern.size())
             .filter(length -> length <= MAX_PREFIXES || length == pattern.size())
@@ -61,26 +66,50 @@ public final class KeySketcher {
    * @param position the key after hashing
    */
   public void add(FeedRecord.Write write, KeyValue key, KeyValue position, String shard) {
+    if (log != null) {
+      log.add(rowOf(write, key, shard), position);
+      if (log.isFull()) {
+        catchUp();
+      }
+      return;
+    }
+    RowSample.Builder sample = count(key, position, write.operation(), write.bytes());
+    if (sample.wants(drawOf(write))) {
+      sample.add(rowOf(write, Abbreviation.of(key), shard));
+    }
+  }
+
+  private void catchUp() {
+    if (log != null) {
+      log.forEach(
+          (row, position) -> {
+            RowSample.Builder sample = count(row.key(), position, row.operation(), row.bytes());
+            if (sample.wants(row.draw())) {
+              sample.add(row.withKey(Abbreviation.of(row.key())));
+            }
+          });
+      log = null;
+    }
+  }
+
+  /** Returns the sample that such a write belongs in. */
+  private RowSample.Builder count(KeyValue key, KeyValue position, Operation operation, int bytes) {
     long valueId = 0;
     for (Level level : levels) {
       // By position, because values that hash alike cannot be told apart by any split.
       valueId = position.fingerprint(level.fields);
-      level.frequent.add(valueId, key.prefix(level.fields), write.operation(), write.bytes());
+      level.frequent.add(valueId, key.prefix(level.fields), operation, bytes);
       level.distinct.add(valueId);
-    }
-    boolean insert = write.operation() == Operation.INSERT;
-    if (insert) {
-      inserts++;
-      insertedValues.add(valueId);
     }
     for (int i = 0; i < fields.length; i++) {
       fields[i] = fields[i].plus(KeySketch.FieldCounts.of(key.field(i)));
     }
-    RowSample.Builder sample = insert ? insertSample : otherSample;
-    long draw = drawOf(write);
-    if (sample.wants(draw)) {
-      sample.add(rowOf(write, Abbreviation.of(key), shard));
+    if (operation != Operation.INSERT) {
+      return otherSample;
     }
+    inserts++;
+    insertedValues.add(valueId);
+    return insertSample;
   }
 
   /** Counts an update that changes key fields, whether or not its own key is known. */
@@ -94,6 +123,7 @@ public final class KeySketcher {
   }
 
   public KeySketch build() {
+    catchUp();
     return new KeySketch(
         pattern,
         since,

@@ -1,4 +1,4 @@
-package io.shardwatch.store;
+package io.shardwatch.model.summary.sketch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,19 +12,19 @@ import org.bson.BsonDocument;
 import org.bson.BsonValue;
 
 /** Writes values one after another, without names, for {@link Unpacker} to read in that order. */
-final class Packer {
+public final class Packer {
   private static final int MAX_NUMBER_BYTES = 10;
   private static final int OBJECT_ID_BYTES = 12;
 
   private final Map<String, Integer> words = new HashMap<>();
   private ByteBuffer out;
 
-  Packer(int expectedBytes) {
+  public Packer(int expectedBytes) {
     out = ByteBuffer.allocate(expectedBytes);
   }
 
   /** Seven bits a byte, so that a small one is short. A negative one takes ten bytes. */
-  Packer number(long value) {
+  public Packer number(long value) {
     byte[] bytes = roomFor(MAX_NUMBER_BYTES).array();
     int at = out.position();
     long rest = value;
@@ -37,21 +37,21 @@ final class Packer {
   }
 
   /** Short if it is near zero on either side. */
-  Packer signed(long value) {
+  public Packer signed(long value) {
     return number(value << 1 ^ value >> 63);
   }
 
-  Packer bits(long value) {
+  public Packer bits(long value) {
     roomFor(Long.BYTES).putLong(value);
     return this;
   }
 
-  Packer bytes(byte[] value) {
+  public Packer bytes(byte[] value) {
     number(value.length).roomFor(value.length).put(value);
     return this;
   }
 
-  Packer ints(int[] values) {
+  public Packer ints(int[] values) {
     int length = values.length * Integer.BYTES;
     number(values.length).roomFor(length).asIntBuffer().put(values);
     out.position(out.position() + length);
@@ -59,7 +59,7 @@ final class Packer {
   }
 
   /** Text that is one of a few, and so is spelled out only the first time. */
-  Packer word(String text) {
+  public Packer word(String text) {
     Integer known = words.get(text);
     if (known != null) {
       return number(known);
@@ -69,7 +69,7 @@ final class Packer {
     return bytes(text.getBytes(UTF_8));
   }
 
-  Packer key(KeyValue key) {
+  public Packer key(KeyValue key) {
     number(key.size());
     for (int i = 0; i < key.size(); i++) {
       field(key.field(i));
@@ -77,7 +77,11 @@ final class Packer {
     return this;
   }
 
-  byte[] toBytes() {
+  public int size() {
+    return out.position();
+  }
+
+  public byte[] toBytes() {
     return Arrays.copyOf(out.array(), out.position());
   }
 

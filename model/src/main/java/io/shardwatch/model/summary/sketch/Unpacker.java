@@ -1,4 +1,4 @@
-package io.shardwatch.store;
+package io.shardwatch.model.summary.sketch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,15 +21,15 @@ import org.bson.BsonValue;
 import org.bson.types.ObjectId;
 
 /** Reads what {@link Packer} wrote. Damaged bytes throw, and never ask for much heap. */
-final class Unpacker {
+public final class Unpacker {
   private final List<String> words = new ArrayList<>();
   private final ByteBuffer in;
 
-  Unpacker(byte[] bytes) {
+  public Unpacker(byte[] bytes) {
     in = ByteBuffer.wrap(bytes);
   }
 
-  long number() {
+  public long number() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {
       byte next = in.get();
@@ -40,29 +40,29 @@ final class Unpacker {
     }
   }
 
-  long signed() {
+  public long signed() {
     long folded = number();
     return folded >>> 1 ^ -(folded & 1);
   }
 
-  long bits() {
+  public long bits() {
     return in.getLong();
   }
 
-  byte[] bytes() {
+  public byte[] bytes() {
     var value = new byte[count()];
     in.get(value);
     return value;
   }
 
-  int[] ints() {
+  public int[] ints() {
     var values = new int[count()];
     in.asIntBuffer().get(values);
     in.position(in.position() + values.length * Integer.BYTES);
     return values;
   }
 
-  String word() {
+  public String word() {
     int index = (int) number();
     if (index == words.size()) {
       words.add(text());
@@ -70,7 +70,7 @@ final class Unpacker {
     return words.get(index);
   }
 
-  KeyValue key() {
+  public KeyValue key() {
     var fields = new BsonValue[count()];
     for (int i = 0; i < fields.length; i++) {
       fields[i] = field();
@@ -79,7 +79,7 @@ final class Unpacker {
   }
 
   /** A number, and then that many items. */
-  <T> List<T> list(Supplier<T> item) {
+  public <T> List<T> list(Supplier<T> item) {
     int count = count();
     List<T> items = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
@@ -113,7 +113,7 @@ final class Unpacker {
   }
 
   /** Of things that follow, each of which takes a byte or more. */
-  int count() {
+  public int count() {
     long count = number();
     if (count < 0 || count > in.remaining()) {
       throw new BufferUnderflowException();
