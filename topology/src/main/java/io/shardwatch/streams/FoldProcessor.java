@@ -26,8 +26,11 @@ import org.jspecify.annotations.Nullable;
 final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
   private static final Duration TICK = Duration.ofSeconds(1);
 
-  /** A partition whose time stands still this long is drained, so that the judge can go on. */
-  private static final long DRAIN_WHEN_SILENT_MILLIS = 2_000;
+  /**
+   * A partition that is silent or whose time stands still is drained, so that the judge can go on.
+   * Silence is counted in ticks, since a long commit is none.
+   */
+  private static final int DRAIN_AFTER_SILENT_TICKS = 2;
 
   private static final long DRAIN_WHEN_STUCK_MILLIS = 15_000;
 
@@ -89,7 +92,7 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
     } else if (decoded instanceof FeedRecord.Malformed malformed) {
       deadLetter(record, lane.name, source.offset(), malformed.reason());
     }
-    lane.lastRecordMillis = context().currentSystemTimeMs();
+    lane.silentTicks = 0;
     lane.fold.accept(decoded, source.offset());
   }
 
@@ -141,16 +144,23 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
     private final String name;
     private final Fold fold;
     private final Horizon horizon = new Horizon();
-    private long lastRecordMillis;
+    private long silentTicks;
     private long lastSentMillis;
 
     Lane(String name) {
       this.name = name;
-      this.fold = new Fold(name, catalog, config.scope(), shelves(), this::send);
+      this.fold =
+          new Fold(
+              name,
+              catalog,
+              config.scope(),
+              config.rules().keys().stepSeconds(),
+              shelves(),
+              this::send);
     }
 
     void tick(long now) {
-      if (now - lastRecordMillis >= DRAIN_WHEN_SILENT_MILLIS
+      if (silentTicks++ >= DRAIN_AFTER_SILENT_TICKS
           || now - lastSentMillis >= DRAIN_WHEN_STUCK_MILLIS) {
         fold.drain();
       }

@@ -64,8 +64,9 @@ final class DrivenTopology implements MonitorListener, AutoCloseable {
 
   /** Lets time pass, so that the fold drains and the judge reports. */
   Status settled() {
-    driver.advanceWallClockTime(Duration.ofSeconds(3));
-    driver.advanceWallClockTime(Duration.ofSeconds(1));
+    for (int tick = 0; tick < 4; tick++) {
+      driver.advanceWallClockTime(Duration.ofSeconds(1));
+    }
     return status;
   }
 

@@ -157,6 +157,7 @@ class RecordSizeTest {
     for (int i = 0; i < 1600; i++) {
       driven.send(write(Operation.INSERT, START + i / 4, i, key.apply(i)), START + 400);
     }
+    driven.settled();
     driven.driver.advanceWallClockTime(Duration.ofMinutes(5));
   }
 
