@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.mongo.routing.Route;
 import io.shardwatch.model.state.Shelf;
+import io.shardwatch.model.summary.fold.WriteCounts;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.function.BinaryOperator;
@@ -46,5 +47,17 @@ public final class CellUpgrade {
       routed.set(shard, cell.get("counts"));
     }
     return cell;
+  }
+
+  /** Version 4 had the counts of all its writes, and beside them those of each shard. */
+  static ObjectNode toVersion5(ObjectNode cell) {
+    long unrouted =
+        totalOf(cell.get("counts"))
+            - cell.get("routed").valueStream().mapToLong(CellUpgrade::totalOf).sum();
+    return cell.set("counts", CountsUpgrade.columnsOf(cell.remove("routed"), unrouted));
+  }
+
+  private static long totalOf(JsonNode counts) {
+    return StoredFormats.MAPPER.convertValue(counts, WriteCounts.class).total();
   }
 }

@@ -28,7 +28,10 @@ public final class StoredFormats {
 
   /** Of the summaries topic. */
   public static final RecordFormat SUMMARY =
-      new RecordFormat(MAPPER, List.of(CountsUpgrade::withAllBytes, SketchUpgrade::packedWithin));
+      new RecordFormat(
+          MAPPER,
+          List.of(
+              CountsUpgrade::withAllBytes, SketchUpgrade::packedWithin, CountsUpgrade::inColumns));
 
   private static final Map<String, RecordFormat> BY_SHELF =
       Map.ofEntries(
@@ -37,18 +40,27 @@ public final class StoredFormats {
           shelf("incident", List.of(PlanUpgrade::ofIncident)),
           shelf("past-incident", List.of(PlanUpgrade::ofIncident)),
           shelf("saved-review", List.of(ReviewUpgrade::toVersion2)),
-          shelf("step", List.of(StoredFormats::withoutCandidates, CountsUpgrade::withAllBytes)),
+          shelf(
+              "step",
+              List.of(
+                  StoredFormats::withoutCandidates,
+                  CountsUpgrade::withAllBytes,
+                  CountsUpgrade::inColumns)),
+          shelf("step-added", List.of(CountsUpgrade::inColumns)),
           shelf(
               "cell",
               List.of(
-                  CellUpgrade::toVersion2, CountsUpgrade::withAllBytes, CellUpgrade::toVersion4)),
+                  CellUpgrade::toVersion2,
+                  CountsUpgrade::withAllBytes,
+                  CellUpgrade::toVersion4,
+                  CellUpgrade::toVersion5)),
           shelf("load", SUMMARY.upgraders()),
           shelf("pending", SUMMARY.upgraders()),
           shelf("pending-candidate", List.of(SketchUpgrade::packedWithin)),
           shelf("sketch", List.of(SketchUpgrade::packed)),
           shelf("era", List.of(StoredFormats::withoutLooseSketches)),
           shelf("era-sketch", List.of(SketchUpgrade::packed)),
-          shelf("total", List.of(CountsUpgrade::withAllBytes)));
+          shelf("total", List.of(CountsUpgrade::withAllBytes, CountsUpgrade::inColumns)));
 
   /** Stores which of a sealed type's records a value is. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")

@@ -13,6 +13,7 @@ import io.shardwatch.model.engine.review.Reviewer;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.summary.fold.Summary;
 import io.shardwatch.store.AlertMigration;
+import io.shardwatch.store.StepMigration;
 import io.shardwatch.store.StoredFormats;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -69,6 +70,7 @@ final class JudgeProcessor extends ContextualProcessor<byte[], byte[], byte[], b
 
     var shelves = new StoreShelves(context.getStateStore(MonitorTopology.JUDGE_STORE));
     new AlertMigration(shelves).run(config.rules().debounce());
+    StepMigration.run(shelves);
     judge =
         new ArchivingJudge(
             config.rules(),

@@ -8,6 +8,10 @@ import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.IncidentJson;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Judge;
+import io.shardwatch.model.facts.ClusterFacts;
+import io.shardwatch.model.facts.load.Rates;
+import io.shardwatch.model.facts.window.KeyWindows;
+import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.rules.Debounce;
@@ -52,6 +56,7 @@ class AlertMigrationTest {
   private final EncodedShelves shelves = new EncodedShelves();
   private final Catalog catalog = new Catalog();
   private final List<Alert> published = new ArrayList<>();
+  private final List<FeedRecord.Write> written = new ArrayList<>();
   private JsonNode released;
   private Story story;
   private Judge judge;
@@ -67,9 +72,12 @@ class AlertMigrationTest {
     }
     story = new Story(Scenario.parse(released.path("scenario").asText()), START, 1);
     while (story.time() < released.path("time").asLong()) {
-      story.next(List::of).applyTo(catalog);
+      Story.Second second = story.next(List::of);
+      second.applyTo(catalog);
+      second.writes().forEach(written::add);
     }
     new AlertMigration(shelves).run(Debounce.DEFAULT);
+    StepMigration.run(shelves);
     judge = new Judge(RuleSettings.DEFAULT, catalog, Scope.ALL, shelves, published::add);
   }
 
@@ -121,5 +129,24 @@ class AlertMigrationTest {
 
   private static List<String> kept(JsonNode json) {
     return KEPT.stream().map(path -> json.at(path).toString()).toList();
+  }
+
+  @Test
+  void theKeyWindowKeepsEveryWrite() {
+    String namespace = written.get(written.size() - 1).namespace();
+    ClusterFacts facts = judge.view().facts();
+    KeyWindows.Steady steady = facts.steadyWritesOf(namespace, facts.keyOf(namespace));
+
+    long expected =
+        written.stream()
+            .filter(
+                write ->
+                    write.namespace().equals(namespace)
+                        && write.time().seconds() >= steady.traffic().from())
+            .count();
+    assertThat(steady.traffic().eras()).hasSizeGreaterThan(1);
+    assertThat(steady.traffic().writes()).isEqualTo(expected);
+    assertThat(Rates.free(steady.writesByShard()).sum()).isEqualTo((double) expected);
+    assertThat(shelves.records.keySet()).noneMatch(key -> key.matches("(?s)step(-added)?/.*"));
   }
 }

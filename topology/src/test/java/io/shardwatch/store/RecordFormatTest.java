@@ -76,6 +76,7 @@ class RecordFormatTest {
     new Fold("p", new Catalog(), Scope.ALL, shelves, summary -> {});
     new Watermarks(shelves, partition -> "");
     new AlertMigration(shelves);
+    StepMigration.run(shelves);
     Set<String> lines = new TreeSet<>();
     shelves.opened.forEach(
         (name, type) ->
@@ -313,11 +314,14 @@ class RecordFormatTest {
     ObjectNode earlier =
         StoredFormats.SUMMARY.read(StoredFormats.SUMMARY.write(sent.get(1)), ObjectNode.class);
     earlier
-        .withObject("/counts/byShard/b")
+        .putObject("counts")
+        .put("unrouted", 0)
+        .withObject("/byShard/b")
+        .put("inserts", 1)
+        .put("insertedBytes", 100)
         .put("updates", 3)
         .put("replaces", 2)
-        .put("deletes", 7)
-        .remove(List.of("changedBytes", "unsized"));
+        .put("deletes", 7);
 
     var read =
         (Summary.Writes)

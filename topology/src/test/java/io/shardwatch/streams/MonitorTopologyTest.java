@@ -85,7 +85,7 @@ class MonitorTopologyTest {
               change ->
                   StoredFormats.ofShelf("cell")
                       .read(change.value, JsonNode.class)
-                      .at("/counts/inserts")
+                      .at("/counts/cells/0")
                       .asInt())
           .containsExactly(writes);
     }

@@ -46,6 +46,9 @@ public record TrackedAlert(
     AlertState next = state.after(signal);
     boolean known = signal != Signal.UNKNOWN;
     long timer = next != state ? 0 : seconds + (known && observedAt >= 0 ? now - observedAt : 0);
+    if (state == AlertState.QUIET && next == AlertState.PENDING) {
+      timer = now - seen.heldSince().values().stream().reduce(now, Math::min);
+    }
     Spell going = next.isGoingOn() ? spell : null;
     if (seen instanceof Observation.Holds holds
         && holds.finding().symptom() instanceof Symptom.HotShard hot) {

@@ -74,9 +74,10 @@ final class Archive {
     drops = shelves.openMirrored("era-drop", ClusterTime.class);
   }
 
-  void add(String namespace, long slice, long writes, @Nullable KeySketch sketch) {
+  void add(
+      String namespace, long firstSlice, long lastSlice, long writes, @Nullable KeySketch sketch) {
     ClusterTime dropped = drops.get(namespace);
-    if (dropped != null && slice <= dropped.seconds()) {
+    if (dropped != null && firstSlice <= dropped.seconds()) {
       return;
     }
     Index before =
@@ -86,8 +87,8 @@ final class Archive {
         namespace,
         index,
         new Era(
-            slice,
-            slice + Slices.SECONDS,
+            firstSlice,
+            lastSlice + Slices.SECONDS,
             writes,
             sketch == null ? Set.of() : Set.of(sketch.pattern()),
             0),
@@ -187,7 +188,9 @@ final class Archive {
     int count = before == null ? 0 : before.loose;
     boolean isLong = index.eraSeconds > MAX_LOOSE * Slices.SECONDS;
     for (KeySketch sketch : itsSketches) {
-      if (isLong && before != null && before.keys.contains(sketch.pattern())) {
+      if (before == null || !before.keys.contains(sketch.pattern())) {
+        sketches.put(key(namespace, start, sketch.pattern()), sketch);
+      } else if (isLong) {
         loose.put(key(namespace, start, count++), sketch);
       } else {
         sketches.merge(key(namespace, start, sketch.pattern()), sketch, KeySketch::plus);

@@ -89,7 +89,7 @@ public final class Judge {
   }
 
   private void accept(Summary.Writes writes) {
-    boolean late = writes.slice() < time();
+    boolean late = writes.slice() < time() && writes.counts().routed() > 0;
     windows.totals().add(writes, late);
     if (late) {
       windows.load().addLate(time(), writes);

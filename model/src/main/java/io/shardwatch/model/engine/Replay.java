@@ -29,7 +29,14 @@ public final class Replay {
    */
   public Replay(Catalog catalog, Scope scope, RuleSettings settings, Consumer<Summary> listener) {
     judge = new Judge(settings, catalog, scope, Shelves.onHeap(), alerts::add);
-    fold = new Fold("replay", catalog, scope, Shelves.onHeap(), listener.andThen(this::forward));
+    fold =
+        new Fold(
+            "replay",
+            catalog,
+            scope,
+            settings.keys().stepSeconds(),
+            Shelves.onHeap(),
+            listener.andThen(this::forward));
   }
 
   public void accept(FeedRecord record) {

@@ -54,10 +54,13 @@ public final class Reviews {
   }
 
   public void accept(Summary summary) {
-    if (summary instanceof Summary.Writes writes) {
-      archive.add(writes.namespace(), writes.slice(), writes.counts().routed(), writes.sketch());
+    if (summary instanceof Summary.Writes writes && writes.isSketched()) {
+      Summary.Span span = writes.sketched();
+      archive.add(
+          writes.namespace(), span.from(), writes.slice(), span.counts().routed(), writes.sketch());
     } else if (summary instanceof Summary.Candidate candidate) {
-      archive.add(candidate.namespace(), candidate.slice(), 0, candidate.sketch());
+      archive.add(
+          candidate.namespace(), candidate.slice(), candidate.slice(), 0, candidate.sketch());
     } else if (summary instanceof Summary.Dropped dropped) {
       archive.drop(dropped.namespace(), dropped.time());
     } else if (summary instanceof Summary.Review review) {

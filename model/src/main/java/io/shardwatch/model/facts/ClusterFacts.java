@@ -190,11 +190,6 @@ public final class ClusterFacts {
     return windows.keys().sketches(namespace, now, seconds);
   }
 
-  /** The writes per second behind {@link #sketchesOf}. */
-  public double sketchedRateOf(String namespace, long seconds) {
-    return windows.keys().rate(namespace, now, seconds);
-  }
-
   /** The collection's writes under a key, for as far back as they were spread as they are now. */
   public KeyWindows.Steady steadyWritesOf(String namespace, @Nullable KeyPattern key) {
     return windows.keys().steady(namespace, key, now, load.written().seconds());

@@ -147,7 +147,7 @@ record Diagnosis(ClusterFacts facts, RuleSettings settings) {
     return ProfiledKey.of(
             layout,
             facts.sketchesOf(namespace, seconds),
-            facts.sketchedRateOf(namespace, seconds),
+            facts.ratesOf(Metric.WRITES, namespace).sum(),
             0,
             facts,
             settings)

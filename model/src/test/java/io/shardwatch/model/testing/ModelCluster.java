@@ -72,7 +72,7 @@ public final class ModelCluster {
   private String version = "8.0.4";
   private String featureVersion;
   private RuleSettings settings = RuleSettings.DEFAULT;
-  private Scope scope = Scope.ALL;
+  public Scope scope = Scope.ALL;
   private Replay replay;
   private boolean polling = true;
   private RouterPoll routers = RouterPoll.NONE;

@@ -67,6 +67,6 @@ class ArchiveTest {
     var sketcher = new KeySketcher(Fixtures.KEY, ClusterTime.BEGINNING, RowSample.CAPACITY);
     KeyValue key = KeyValue.of(new BsonInt32(1));
     sketcher.add(Fixtures.insert(slice, 1, 1), key, key, "b");
-    archive.add("db.c", slice, 1, sketcher.build());
+    archive.add("db.c", slice, slice, 1, sketcher.build());
   }
 }

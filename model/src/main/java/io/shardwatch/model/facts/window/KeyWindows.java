@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +29,15 @@ public final class KeyWindows {
 
   /**
    * @param firstSlice the first slice in the step that had writes
+   * @param writes the routed ones
    * @param candidates the further keys that it has sketches of
    */
-  record Step(long start, long firstSlice, ShardCounts counts, List<KeyPattern> candidates) {
+  record Step(long start, long firstSlice, long writes, List<KeyPattern> candidates) {
     Step plus(Step other) {
       return new Step(
           start,
           Math.min(firstSlice, other.firstSlice),
-          counts.plus(other.counts),
+          writes + other.writes,
           Stream.concat(candidates.stream(), other.candidates.stream()).distinct().toList());
     }
   }
@@ -53,7 +55,8 @@ public final class KeyWindows {
   public static final long PLANNED_SECONDS = 3600;
 
   /**
-   * A collection's steps, oldest first. Kept on the heap, so that only sketches are read from disk.
+   * A collection's steps, oldest first. Kept on the heap, so that only sketches and counts are read
+   * from disk.
    */
   record Index(List<Step> steps) {
     static final Index EMPTY = new Index(List.of());
@@ -83,53 +86,73 @@ public final class KeyWindows {
     public Sketches after(long second) {
       return new Sketches(byEnd.tailMap(second, false));
     }
+
+    /** Of the steps that had ended by that time. */
+    public Sketches until(long second) {
+      return new Sketches(byEnd.headMap(second, true));
+    }
   }
 
   private final Shelf<KeySketch> sketches;
   private final Shelf<Index> indexes;
 
-  /** What has come since the last expiry, so that a slice does not rewrite the whole index. */
-  private final Shelf<Index> additions;
+  private final Shelf<ShardCounts> counts;
 
   private final long windowSeconds;
   private final long stepSeconds;
 
-  KeyWindows(Shelves shelves, long windowSeconds, long stepSeconds) {
+  public KeyWindows(Shelves shelves, long windowSeconds, long stepSeconds) {
     this.sketches = shelves.open("sketch", KeySketch.class);
-    this.indexes = shelves.openMirrored("step", Index.class);
-    this.additions = shelves.openMirrored("step-added", Index.class);
+    this.indexes = shelves.openMirrored("key-step", Index.class);
+    this.counts = shelves.open("step-counts", ShardCounts.class);
     this.windowSeconds = windowSeconds;
     this.stepSeconds = stepSeconds;
   }
 
   public void add(Summary.Writes writes) {
-    long start = addStep(writes.namespace(), writes.slice(), writes.counts(), List.of());
-    if (writes.sketch() != null) {
-      sketches.merge(key(writes.namespace(), start), writes.sketch(), KeySketch::plus);
+    if (writes.isSketched()) {
+      Summary.Span span = writes.sketched();
+      long start = startOf(span.from());
+      boolean isNew = addStep(writes.namespace(), start, span.from(), span.counts(), List.of());
+      if (writes.sketch() != null) {
+        addTo(sketches, key(writes.namespace(), start), writes.sketch(), KeySketch::plus, isNew);
+      }
     }
   }
 
   public void add(Summary.Candidate candidate) {
     KeyPattern pattern = candidate.sketch().pattern();
-    long start =
-        addStep(candidate.namespace(), candidate.slice(), ShardCounts.NONE, List.of(pattern));
+    long start = startOf(candidate.slice());
+    addStep(candidate.namespace(), start, candidate.slice(), ShardCounts.NONE, List.of(pattern));
     sketches.merge(
         key(candidate.namespace(), start) + pattern, candidate.sketch(), KeySketch::plus);
   }
 
-  private long addStep(
-      String namespace, long slice, ShardCounts counts, List<KeyPattern> candidates) {
-    long start = slice - slice % stepSeconds;
-    additions.merge(
-        namespace, new Index(List.of(new Step(start, slice, counts, candidates))), Index::plus);
-    return start;
+  /** Adds a slice to the step with that start, and says whether the step is new. */
+  public boolean addStep(
+      String namespace, long start, long slice, ShardCounts more, List<KeyPattern> candidates) {
+
+    boolean isNew = stepsOf(namespace).stream().noneMatch(step -> step.start == start);
+    addTo(counts, key(namespace, start), more, ShardCounts::plus, isNew);
+    indexes.merge(
+        namespace,
+        new Index(List.of(new Step(start, slice, more.routed(), candidates))),
+        Index::plus);
+    return isNew;
+  }
+
+  /** Looking on disk for what is not there would cost as much as the write. */
+  private static <V> void addTo(
+      Shelf<V> shelf, String key, V value, BinaryOperator<V> plus, boolean isNew) {
+    if (isNew) {
+      shelf.put(key, value);
+    } else {
+      shelf.merge(key, value, plus);
+    }
   }
 
   public List<String> namespaces() {
-    return Stream.concat(indexes.keys("").stream(), additions.keys("").stream())
-        .distinct()
-        .sorted()
-        .toList();
+    return indexes.keys("");
   }
 
   /** Of the steps that overlap the last seconds. */
@@ -144,12 +167,24 @@ public final class KeyWindows {
     return new Sketches(byEnd);
   }
 
+  /** Of each collection that has steps in the key window. */
+  public Map<String, Double> rates(long now) {
+    Map<String, Double> rates = new TreeMap<>();
+    for (String namespace : namespaces()) {
+      if (!overlapping(namespace, now - windowSeconds).isEmpty()) {
+        rates.put(namespace, rate(namespace, now, windowSeconds));
+      }
+    }
+    return rates;
+  }
+
   /** The writes per second over the same steps, counted from the first write in them. */
   public double rate(String namespace, long now, long seconds) {
-    List<Step> steps = overlapping(namespace, now - seconds);
+    List<Step> steps =
+        overlapping(namespace, now - seconds).stream().filter(step -> step.start < now).toList();
     return steps.isEmpty()
         ? 0
-        : (double) steps.stream().mapToLong(step -> step.counts.routed()).sum()
+        : (double) steps.stream().mapToLong(Step::writes).sum()
             / Math.max(Slices.SECONDS, now - steps.get(0).firstSlice);
   }
 
@@ -162,11 +197,14 @@ public final class KeyWindows {
   public Steady steady(String namespace, @Nullable KeyPattern key, long now, long seconds) {
     List<Step> all = overlapping(namespace, now - windowSeconds);
     List<Step> recent = overlapping(namespace, now - seconds);
-    ShardCounts latest = countsOf(recent);
+    ShardCounts latest =
+        ShardCounts.sum(recent.stream().map(step -> countsOf(namespace, step)).toList());
     Deque<Traffic.Era> eras = new ArrayDeque<>();
     Map<String, Double> writes = new TreeMap<>();
     for (int i = all.size() - 1;
-        i >= 0 && (i >= all.size() - recent.size() || areAlike(all.get(i).counts, latest));
+        i >= 0
+            && (i >= all.size() - recent.size()
+                || areAlike(countsOf(namespace, all.get(i)), latest));
         i--) {
       Step step = all.get(i);
       List<KeySketch> found =
@@ -176,10 +214,10 @@ public final class KeyWindows {
       }
       long until =
           Math.max(step.firstSlice + Slices.SECONDS, Math.min(now, step.start + stepSeconds));
-      eras.addFirst(new Traffic.Era(step.firstSlice, until, step.counts.routed(), found));
-      step.counts
+      eras.addFirst(new Traffic.Era(step.firstSlice, until, step.writes, found));
+      countsOf(namespace, step)
           .byShard()
-          .forEach((shard, counts) -> writes.merge(shard, (double) counts.total(), Double::sum));
+          .forEach((shard, its) -> writes.merge(shard, (double) its.total(), Double::sum));
     }
     return new Steady(new Traffic(List.copyOf(eras)), writes);
   }
@@ -203,8 +241,9 @@ public final class KeyWindows {
         <= MAX_SHIFT + Math.sqrt((double) shards.size() / Math.min(some.routed(), others.routed()));
   }
 
-  private static ShardCounts countsOf(List<Step> steps) {
-    return ShardCounts.sum(steps.stream().map(Step::counts).toList());
+  /** A reader on another thread may miss those of a step that has just expired. */
+  private ShardCounts countsOf(String namespace, Step step) {
+    return requireNonNullElse(counts.get(key(namespace, step.start)), ShardCounts.NONE);
   }
 
   private static Stream<String> keysOf(String namespace, Step step) {
@@ -227,10 +266,10 @@ public final class KeyWindows {
           overlapping(
               namespace,
               now - Math.max(windowSeconds, planned.contains(namespace) ? PLANNED_SECONDS : 0));
-      // First, so that a reader on another thread never counts them twice.
-      additions.delete(namespace);
-      all.subList(0, all.size() - kept.size())
-          .forEach(step -> keysOf(namespace, step).forEach(sketches::delete));
+      for (Step step : all.subList(0, all.size() - kept.size())) {
+        counts.delete(key(namespace, step.start));
+        keysOf(namespace, step).forEach(sketches::delete);
+      }
       if (kept.isEmpty()) {
         indexes.delete(namespace);
       } else {
@@ -244,12 +283,14 @@ public final class KeyWindows {
   }
 
   private List<Step> stepsOf(String namespace) {
-    Index index = requireNonNullElse(indexes.get(namespace), Index.EMPTY);
-    Index added = additions.get(namespace);
-    return (added == null ? index : index.plus(added)).steps;
+    return requireNonNullElse(indexes.get(namespace), Index.EMPTY).steps;
   }
 
   private static String key(String namespace, long step) {
     return namespace + '\0' + Slices.key(step);
+  }
+
+  private long startOf(long slice) {
+    return slice - slice % stepSeconds;
   }
 }

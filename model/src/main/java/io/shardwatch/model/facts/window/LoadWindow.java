@@ -42,6 +42,9 @@ public final class LoadWindow {
   }
 
   public void add(Summary.Writes writes) {
+    if (writes.counts().equals(ShardCounts.NONE)) {
+      return;
+    }
     if (latest != null && writes.slice() < latest.now) {
       latest = null;
     }

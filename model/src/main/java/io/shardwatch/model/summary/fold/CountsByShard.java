@@ -47,6 +47,16 @@ final class CountsByShard extends AbstractMap<String, WriteCounts> {
     return new CountsByShard(shards, cells.array());
   }
 
+  static CountsByShard of(ShardCounts.Columns stored) {
+    // One copy of each name saves heap, and makes comparing them quick.
+    return new CountsByShard(
+        Stream.of(stored.shards()).map(String::intern).toArray(String[]::new), stored.cells());
+  }
+
+  ShardCounts.Columns columns(long unrouted) {
+    return new ShardCounts.Columns(shards, cells, unrouted);
+  }
+
   static CountsByShard sum(List<CountsByShard> parts) {
     String[] shards = {};
     for (CountsByShard part : parts) {
@@ -68,23 +78,20 @@ final class CountsByShard extends AbstractMap<String, WriteCounts> {
   }
 
   private static String[] union(String[] some, String[] others) {
-    if (holdsAll(some, others)) {
-      return some;
+    var both = new String[some.length + others.length];
+    int size = 0;
+    int i = 0;
+    int j = 0;
+    while (i < some.length && j < others.length) {
+      int order = some[i].equals(others[j]) ? 0 : some[i].compareTo(others[j]);
+      both[size++] = order <= 0 ? some[i] : others[j];
+      i += order <= 0 ? 1 : 0;
+      j += order >= 0 ? 1 : 0;
     }
-    return holdsAll(others, some)
-        ? others
-        : Stream.concat(Stream.of(some), Stream.of(others))
-            .distinct()
-            .sorted()
-            .toArray(String[]::new);
-  }
-
-  private static boolean holdsAll(String[] sorted, String[] wanted) {
-    int found = 0;
-    for (int i = 0; i < sorted.length && found < wanted.length; i++) {
-      found += sorted[i].equals(wanted[found]) ? 1 : 0;
-    }
-    return found == wanted.length;
+    System.arraycopy(some, i, both, size, some.length - i);
+    System.arraycopy(others, j, both, size + some.length - i, others.length - j);
+    size += some.length - i + others.length - j;
+    return size == some.length ? some : Arrays.copyOf(both, size);
   }
 
   /** The writes of all the shards. */

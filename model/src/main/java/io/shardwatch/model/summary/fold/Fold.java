@@ -12,6 +12,7 @@ import io.shardwatch.model.mongo.routing.Router;
 import io.shardwatch.model.state.Shelf;
 import io.shardwatch.model.state.Shelves;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Drops replays, routes and sums up the records of one input partition.
  *
  * <p>It works on the heap. Counts are exact across a crash as long as {@link #save} runs in each
- * transaction that commits input offsets. Sketches are not saved until their slice closes.
+ * transaction that commits input offsets. Sketches are not saved until they are sent.
  */
 public final class Fold {
   /** Connectors that share a partition run slightly apart, so a slice stays open this long. */
@@ -34,22 +35,27 @@ public final class Fold {
   /** Bounds the heap when one connector delivers a backlog behind another's live events. */
   private static final int MAX_OPEN_SLICES = 6;
 
+  /**
+   * The first collections of a slice, which are mostly its busiest, have their sketches sent with
+   * it. The others' are held until the end of the key window's step, since each costs the judge
+   * about the same whatever it holds.
+   */
+  static final int SKETCHED_EACH_SLICE = 50;
+
+  /**
+   * The writes of those others are routed in batches, one collection after another. One at a time,
+   * each write would miss the processor's cache at every step.
+   */
+  private static final int BATCH = 16_384;
+
   private static final long EXPIRE_EVERY_SECONDS = Duration.ofHours(1).toSeconds();
 
   /**
    * The writes of one collection in an open slice. They share a record, since one for each shard
    * costs about as much to save as the writes cost to fold.
-   *
-   * @param counts of them all
-   * @param routed those of them that have a shard
    */
   record Cell(
-      long slice,
-      String namespace,
-      WriteCounts counts,
-      Map<String, WriteCounts> routed,
-      ClusterTime time,
-      long nextOffset) {}
+      long slice, String namespace, ShardCounts counts, ClusterTime time, long nextOffset) {}
 
   /** What is known of the partition apart from its open cells. */
   record Position(
@@ -59,6 +65,7 @@ public final class Fold {
   private final String keyPrefix;
   private final Router router;
   private final Scope scope;
+  private final long stepSeconds;
   private final Consumer<Summary> output;
   private final Shelf<Cell> cells;
   private final Shelf<Position> positions;
@@ -66,10 +73,17 @@ public final class Fold {
   private final Reopening reopening;
   private final NavigableMap<Long, Map<String, OpenCollection>> open = new TreeMap<>();
 
+  /** Those with writes that are yet to be routed. */
+  private final List<OpenCollection> queued = new ArrayList<>();
+
+  /** By the end of their step. */
+  private final NavigableMap<Long, Map<String, OpenSketches>> held = new TreeMap<>();
+
   /** The open slice that the last write went to, as nearly every next one will. */
   private @Nullable Map<String, OpenCollection> latestOpen;
 
   private long latestSlice;
+  private int queuedWrites;
   private long second;
   private long nextOffset;
   private long frontier;
@@ -78,9 +92,25 @@ public final class Fold {
 
   private boolean unsaved;
 
-  /** Resumes from whatever the shelves hold for the partition. */
+  /** Sends every sketch with its slice. */
   public Fold(
       String partition, Catalog catalog, Scope scope, Shelves shelves, Consumer<Summary> output) {
+    this(partition, catalog, scope, Slices.SECONDS, shelves, output);
+  }
+
+  /**
+   * Resumes from whatever the shelves hold for the partition.
+   *
+   * @param stepSeconds of the key window
+   */
+  public Fold(
+      String partition,
+      Catalog catalog,
+      Scope scope,
+      long stepSeconds,
+      Shelves shelves,
+      Consumer<Summary> output) {
+    this.stepSeconds = stepSeconds;
     this.partition = partition;
     this.keyPrefix = partition + '\0';
     this.router = new Router(catalog);
@@ -123,7 +153,7 @@ public final class Fold {
         marks.expire(frontier);
       }
       frontier = Math.max(frontier, reached);
-      send(open.headMap(frontier));
+      sendBefore(frontier);
     }
   }
 
@@ -136,8 +166,24 @@ public final class Fold {
       return;
     }
     second = Math.max(second, write.time().seconds());
-    collectionIn(Slices.startOf(write.time().seconds()), write.namespace())
-        .add(write, router.route(write));
+    OpenCollection collection =
+        collectionIn(Slices.startOf(write.time().seconds()), write.namespace());
+    if (!collection.isHeld()) {
+      collection.add(write, router.route(write));
+      return;
+    }
+    if (collection.enqueue(write)) {
+      queued.add(collection);
+    }
+    if (++queuedWrites >= BATCH) {
+      addQueued();
+    }
+  }
+
+  private void addQueued() {
+    queued.forEach(collection -> collection.addQueued(router));
+    queued.clear();
+    queuedWrites = 0;
   }
 
   private void acceptOther(FeedRecord record) {
@@ -163,7 +209,7 @@ public final class Fold {
   public void drain() {
     if (drainedOffset < nextOffset) {
       drainedOffset = nextOffset;
-      send(open);
+      sendBefore(Long.MAX_VALUE);
     }
   }
 
@@ -171,7 +217,7 @@ public final class Fold {
   public void finish() {
     frontier = Math.max(frontier, Slices.startOf(second));
     drainedOffset = nextOffset;
-    send(open);
+    sendBefore(Long.MAX_VALUE);
   }
 
   public boolean hasUnsavedChanges() {
@@ -184,6 +230,7 @@ public final class Fold {
       return;
     }
     unsaved = false;
+    addQueued();
     marks.save();
 
     open.forEach(
@@ -206,12 +253,19 @@ public final class Fold {
     second = Math.max(second, time.seconds());
   }
 
-  private void send(SortedMap<Long, Map<String, OpenCollection>> slices) {
+  private void sendBefore(long end) {
+    addQueued();
+    SortedMap<Long, Map<String, OpenCollection>> slices = open.headMap(end);
     slices.forEach(
         (slice, collections) ->
             collections.forEach((namespace, collection) -> send(slice, namespace, collection)));
     slices.clear();
     latestOpen = null;
+    Map<Long, Map<String, OpenSketches>> steps = held.headMap(end, true);
+    steps
+        .values()
+        .forEach(step -> step.values().forEach(sketches -> sketches.alone().forEach(output)));
+    steps.clear();
     output.accept(new Summary.Mark(partition, frontier, drainedOffset, skipped));
     skipped = Skipped.NONE;
     unsaved = true;
@@ -234,7 +288,7 @@ public final class Fold {
     for (String key : cells.keys(keyPrefix)) {
       Cell cell = requireNonNull(cells.get(key));
       collectionsIn(cell.slice)
-          .computeIfAbsent(cell.namespace, this::newCollection)
+          .computeIfAbsent(cell.namespace, this::sketchedAtOnce)
           .restore(key, cell);
       second = Math.max(second, cell.time.seconds());
       nextOffset = Math.max(nextOffset, cell.nextOffset);
@@ -244,11 +298,15 @@ public final class Fold {
   private OpenCollection collectionIn(long slice, String namespace) {
     Map<String, OpenCollection> collections = collectionsIn(slice);
     OpenCollection known = collections.get(namespace);
-    return known != null
-        ? known
-        : collections.computeIfAbsent(
-            collections.size() < Limits.COLLECTIONS ? namespace : Limits.OTHER_COLLECTIONS,
-            this::newCollection);
+    if (known != null) {
+      return known;
+    }
+    if (collections.size() >= Limits.COLLECTIONS) {
+      return collections.computeIfAbsent(Limits.OTHER_COLLECTIONS, this::sketchedAtOnce);
+    }
+    boolean holds = collections.size() >= SKETCHED_EACH_SLICE && stepSeconds > Slices.SECONDS;
+    return collections.computeIfAbsent(
+        namespace, name -> holds ? sketchedByStep(slice, name) : sketchedAtOnce(name));
   }
 
   private Map<String, OpenCollection> collectionsIn(long slice) {
@@ -259,9 +317,21 @@ public final class Fold {
     return latestOpen;
   }
 
-  private OpenCollection newCollection(String namespace) {
+  private OpenCollection sketchedAtOnce(String namespace) {
     return new OpenCollection(
-        !namespace.equals(Limits.OTHER_COLLECTIONS), scope.candidatesOf(namespace));
+        namespace.equals(Limits.OTHER_COLLECTIONS) ? null : newSketches(namespace), false);
+  }
+
+  private OpenCollection sketchedByStep(long slice, String namespace) {
+    return new OpenCollection(
+        held.computeIfAbsent(
+                slice - slice % stepSeconds + stepSeconds, end -> new LinkedHashMap<>())
+            .computeIfAbsent(namespace, this::newSketches),
+        true);
+  }
+
+  private OpenSketches newSketches(String namespace) {
+    return new OpenSketches(scope.candidatesOf(namespace));
   }
 
   private String cellKey(long slice, String namespace) {

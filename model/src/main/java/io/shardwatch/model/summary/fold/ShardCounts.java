@@ -1,8 +1,8 @@
 package io.shardwatch.model.summary.fold;
 
-import io.shardwatch.model.mongo.routing.Route;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -18,11 +18,18 @@ public record ShardCounts(Map<String, WriteCounts> byShard, long unrouted) {
     byShard = CountsByShard.of(byShard);
   }
 
-  /** From counts that list unrouted writes under {@link Route#NOWHERE}. */
-  static ShardCounts of(Map<String, WriteCounts> byRoute) {
-    Map<String, WriteCounts> byShard = new HashMap<>(byRoute);
-    WriteCounts unrouted = byShard.remove(Route.NOWHERE);
-    return new ShardCounts(byShard, unrouted == null ? 0 : unrouted.total());
+  /** As it is stored. A row of named fields for each shard takes many times as long to write. */
+  @SuppressWarnings("ArrayRecordComponent") // Only on its way to or from the mapper.
+  record Columns(String[] shards, long[] cells, long unrouted) {}
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  static ShardCounts of(Columns stored) {
+    return new ShardCounts(CountsByShard.of(stored), stored.unrouted);
+  }
+
+  @JsonValue
+  Columns columns() {
+    return CountsByShard.of(byShard).columns(unrouted);
   }
 
   public long on(String shard) {

@@ -33,14 +33,35 @@ public sealed interface Summary {
    *
    * @param last the time of the latest of them
    * @param sketch null for an unsharded collection, and after a restart within the slice
+   * @param held null where the sketches are of just these writes. Otherwise they are held back
+   *     until the end of a step: each slice then has an empty span, and one more summary the whole
+   *     step's
    */
   record Writes(
       long slice,
       String namespace,
       ShardCounts counts,
       ClusterTime last,
-      @Nullable KeySketch sketch)
+      @Nullable KeySketch sketch,
+      @Nullable Span held)
       implements OfCollection {
+    public Writes(
+        long slice,
+        String namespace,
+        ShardCounts counts,
+        ClusterTime last,
+        @Nullable KeySketch sketch) {
+      this(slice, namespace, counts, last, sketch, null);
+    }
+
+    public Span sketched() {
+      return held == null ? new Span(slice, counts) : held;
+    }
+
+    /** False for counts whose sketches are still to come. */
+    public boolean isSketched() {
+      return held == null || !held.counts.equals(ShardCounts.NONE);
+    }
 
     /** Without the sketch. */
     public Writes countsAs(String name) {
@@ -56,7 +77,19 @@ public sealed interface Summary {
           Stream.of(sketch, other.sketch)
               .filter(Objects::nonNull)
               .reduce(KeySketch::plus)
-              .orElse(null));
+              .orElse(null),
+          held == null && other.held == null ? null : sketched().plus(other.sketched()));
+    }
+  }
+
+  /**
+   * The writes that some sketches were made from.
+   *
+   * @param from the first of their slices
+   */
+  record Span(long from, ShardCounts counts) {
+    Span plus(Span other) {
+      return new Span(Math.min(from, other.from), counts.plus(other.counts));
     }
   }
 

@@ -63,15 +63,4 @@ public record WriteCounts(
         changedBytes + other.changedBytes,
         unsized + other.unsized);
   }
-
-  WriteCounts minus(WriteCounts part) {
-    return new WriteCounts(
-        inserts - part.inserts,
-        updates - part.updates,
-        replaces - part.replaces,
-        deletes - part.deletes,
-        insertedBytes - part.insertedBytes,
-        changedBytes - part.changedBytes,
-        unsized - part.unsized);
-  }
 }

@@ -2,6 +2,7 @@ package io.shardwatch.model.summary.fold;
 
 import static io.shardwatch.model.testing.Fixtures.insert;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.mongo.event.FeedRecord;
@@ -147,5 +148,46 @@ class FoldTest {
 
   private <T> Stream<T> sent(Class<T> type) {
     return sent.stream().filter(type::isInstance).map(type::cast);
+  }
+
+  @Test
+  void inACrowdCountsComeEachSliceAndSketchesEachStep() {
+    fold = new Fold("p", catalog, Scope.ALL, 30, shelves, sent::add);
+    for (int second = 300; second <= 340; second += 5) {
+      for (int i = 0; i < Fold.SKETCHED_EACH_SLICE; i++) {
+        accept(Fixtures.byId("db.x" + i, null, second));
+      }
+      accept(insert(second, 1, second));
+    }
+
+    assertThat(sent)
+        .filteredOn(
+            summary ->
+                summary instanceof Summary.Writes writes && writes.namespace().equals("db.c"))
+        .map(Summary.Writes.class::cast)
+        .extracting(
+            Summary.Writes::slice,
+            writes -> writes.counts().routed(),
+            writes -> writes.sketch() == null ? 0 : writes.sketch().writes())
+        .containsExactly(
+            tuple(300L, 2L, 0L), tuple(310L, 2L, 0L), tuple(320L, 2L, 0L), tuple(320L, 0L, 6L));
+  }
+
+  @Test
+  void writesThatWaitForTheirBatchAreSavedWithTheRest() {
+    fold = new Fold("p", catalog, Scope.ALL, 30, shelves, sent::add);
+    for (int i = 0; i < Fold.SKETCHED_EACH_SLICE + 5; i++) {
+      accept(Fixtures.byId("db.x" + i, null, 300));
+    }
+    fold.save();
+
+    start().drain();
+
+    assertThat(
+            sent.stream()
+                .filter(Summary.Writes.class::isInstance)
+                .mapToLong(writes -> ((Summary.Writes) writes).counts().routed())
+                .sum())
+        .isEqualTo(Fold.SKETCHED_EACH_SLICE + 5);
   }
 }
