@@ -127,6 +127,8 @@ public final class MonitorTopology {
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.applicationId());
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
+    // One for a fold and one for the judge, which on a large cluster have about as much to do.
+    settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, 2);
     settings.put(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, true);
     settings.put(
         StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG, SegmentFittingAdmin.ForStreams.class);
