@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -33,6 +34,7 @@ final class Bench implements AutoCloseable {
   /** A topic that has been filled. */
   record Input(String topic, Workload workload, long events) {}
 
+  static final Path OURS = Cli.ROOT.resolve("shardwatch");
   static final long START = 1_800_000_000;
   private static final Duration PATIENCE = Duration.ofMinutes(15);
 
@@ -101,22 +103,26 @@ final class Bench implements AutoCloseable {
   }
 
   /** The {@code run} command, in a process of its own. */
-  Launched run(Topics monitor, Input input, String heap, int threads) throws Exception {
+  Launched run(Path launcher, Topics monitor, Input input, String javaOptions, String... more)
+      throws Exception {
     String cluster = monitor.cluster();
-    return launch(
-        "-Xmx" + heap,
-        "run",
-        "--kafka=" + kafka().servers(),
-        "--cluster=" + cluster,
-        "--data-dir=" + cluster,
-        "--topics=" + input.topic,
-        "--kafka-option=num.stream.threads=" + threads,
-        "--port=0");
+    Stream<String> args =
+        Stream.of(
+            "run",
+            "--kafka=" + kafka().servers(),
+            "--cluster=" + cluster,
+            "--data-dir=" + cluster,
+            "--topics=" + input.topic,
+            "--port=0");
+    return new Launched(
+        launcher,
+        directory,
+        Map.of("JAVA_OPTS", javaOptions),
+        Stream.concat(args, Stream.of(more)).toArray());
   }
 
   Launched launch(String javaOptions, Object... args) throws IOException {
-    return new Launched(
-        Cli.ROOT.resolve("shardwatch"), directory, Map.of("JAVA_OPTS", javaOptions), args);
+    return new Launched(OURS, directory, Map.of("JAVA_OPTS", javaOptions), args);
   }
 
   /** Returns the time at which the condition first held, in seconds. */

@@ -1,12 +1,16 @@
 package io.shardwatch.benchmarks.speed;
 
-import io.shardwatch.app.testing.Cli;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -39,7 +43,7 @@ final class KeySearchTime {
    * @param withoutSearch the launcher of a release that tries only the key that it is given
    */
   List<Figure> measure(int rounds, @Nullable Path withoutSearch) throws Exception {
-    Path ours = Cli.ROOT.resolve("shardwatch");
+    Path ours = Bench.OURS;
     Path sample = export(10_000);
     Figure quick =
         Figure.of(
@@ -48,25 +52,39 @@ final class KeySearchTime {
                     .get(0),
                 "%.1f s")
             .atMost(5);
-    if (withoutSearch == null) {
-      return List.of(quick);
-    }
     Path million = export(1_000_000);
-    List<Rounds> sides =
-        Rounds.run(
-            bench,
-            rounds,
-            List.of(
-                () -> seconds(ours, million, "--format=markdown"),
-                () -> seconds(withoutSearch, million, ONE_KEY)));
-    return List.of(
-        quick,
+    List<Callable<Double>> trials =
+        new ArrayList<>(
+            List.of(() -> seconds(ours, million, "--format=markdown"), () -> parse(million)));
+    if (withoutSearch != null) {
+      trials.add(() -> seconds(withoutSearch, million, ONE_KEY));
+    }
+    List<Rounds> sides = Rounds.run(bench, rounds, trials);
+    List<Figure> figures = new ArrayList<>(List.of(quick));
+    figures.add(
         Figure.ratio(
-                "A million such documents, against one key without a search",
+                "A million such documents, against parsing them with Jackson",
                 sides.get(0),
                 sides.get(1),
                 " s")
-            .atMost(2));
+            .atMost(1.5));
+    if (withoutSearch != null) {
+      figures.add(
+          Figure.ratio(
+                  "The same, against one key without a search", sides.get(0), sides.get(2), " s")
+              .atMost(2));
+    }
+    return figures;
+  }
+
+  /** Into a tree for each document, in this process. */
+  private static double parse(Path documents) throws IOException {
+    double began = Bench.now();
+    try (MappingIterator<JsonNode> trees =
+        new ObjectMapper().readerFor(JsonNode.class).readValues(documents.toFile())) {
+      trees.forEachRemaining(tree -> {});
+    }
+    return Bench.now() - began;
   }
 
   private double seconds(Path launcher, Path documents, String option) throws Exception {

@@ -2,6 +2,7 @@ package io.shardwatch.benchmarks.speed;
 
 import io.shardwatch.app.monitor.RunningTopology;
 import io.shardwatch.app.monitor.StatusBoard;
+import io.shardwatch.app.testing.Launched;
 import io.shardwatch.model.Topics;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.mongo.event.FeedDecoder;
@@ -12,6 +13,7 @@ import io.shardwatch.streams.Feeds;
 import io.shardwatch.streams.Links;
 import io.shardwatch.streams.MonitorConfig;
 import io.shardwatch.streams.MonitorTopology;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
@@ -36,7 +38,11 @@ import org.apache.kafka.streams.state.WindowStore;
 
 /** Times topologies over one input, each on one thread and with the monitor's Streams settings. */
 record Race(Bench bench, Bench.Input input) {
+  static final String ON_ONE_THREAD = "--kafka-option=num.stream.threads=1";
+  private static final Map<String, String> ONE_THREAD =
+      Map.of(StreamsConfig.NUM_STREAM_THREADS_CONFIG, "1");
   private static final Duration POLL = Duration.ofMillis(20);
+  private static final Duration SCRAPE = Duration.ofMillis(250);
 
   /** In events per second, like the others. Fails unless the judge ends with every event. */
   double monitor() throws Exception {
@@ -48,6 +54,19 @@ record Race(Bench bench, Bench.Input input) {
         throw new IllegalStateException("counted " + counted(board) + " of " + input.events());
       }
       return rate;
+    }
+  }
+
+  /**
+   * A checkout's {@code run}, from its first event to its last count, and so with Java's warm-up.
+   */
+  double launched(Path launcher) throws Exception {
+    try (Launched run =
+        bench.run(launcher, bench.newMonitor(input.workload()), input, "", ON_ONE_THREAD)) {
+      run.url();
+      double started = Bench.when(SCRAPE, () -> !run.get("/health").contains("starting"));
+      return input.events()
+          / (Bench.when(SCRAPE, () -> Scraped.counted(run) == input.events()) - started);
     }
   }
 
@@ -101,7 +120,8 @@ record Race(Bench bench, Bench.Input input) {
             RuleSettings.DEFAULT,
             new Links("http://localhost"),
             Duration.ofDays(7));
-    return new RunningTopology(bench.kafka(), config, bench.directory().resolve("streams"), board);
+    return new RunningTopology(
+        bench.kafka().with(ONE_THREAD), config, bench.directory().resolve("streams"), board);
   }
 
   static long counted(StatusBoard board) {
@@ -117,7 +137,7 @@ record Race(Bench bench, Bench.Input input) {
     Map<String, Object> settings =
         new HashMap<>(MonitorTopology.streamsSettings(new Topics("other-" + UUID.randomUUID())));
     settings.put(StreamsConfig.STATE_DIR_CONFIG, bench.directory().resolve("streams").toString());
-    settings.putAll(bench.kafka().settings());
+    settings.putAll(bench.kafka().with(ONE_THREAD).settings());
     var streams = new KafkaStreams(builder.build(), new StreamsConfig(settings));
     streams.start();
     return streams;

@@ -58,6 +58,22 @@ record Rounds(List<Double> values) {
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
+  /** Of the mean, with 95% confidence. Student's t is taken for eight values or more. */
+  double margin() {
+    double mean = mean();
+    double squares = values.stream().mapToDouble(value -> (value - mean) * (value - mean)).sum();
+    return (1.96 + 3.3 / values.size()) * Math.sqrt(squares / (values.size() - 1) / values.size());
+  }
+
+  /** The mean, and the ends of its margin. */
+  Rounds interval() {
+    return new Rounds(List.of(mean() - margin(), mean(), mean() + margin()));
+  }
+
+  private double mean() {
+    return values.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+  }
+
   /** The median, and the range where there were several rounds. */
   String describe(String format) {
     String median = Figure.text(format, median());

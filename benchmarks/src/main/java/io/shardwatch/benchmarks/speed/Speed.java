@@ -28,6 +28,7 @@ public final class Speed implements Callable<Integer> {
     GROWTH,
     BYTES,
     SCALE,
+    MONTH,
     REPLAY,
     SEARCH,
     IDLE,
@@ -50,7 +51,7 @@ public final class Speed implements Callable<Integer> {
   @Option(
       names = "--beside",
       paramLabel = "LAUNCHER",
-      description = "Another checkout's ./shardwatch, which SEARCH and SERVERS then also measure.")
+      description = "Another checkout's ./shardwatch, which some parts then also measure.")
   private @Nullable Path beside;
 
   @Option(names = "--samples", description = "Old query samples for SERVERS. Default: a week's.")
@@ -103,17 +104,18 @@ public final class Speed implements Callable<Integer> {
   private List<Figure> measure(Part part) throws Exception {
     try (var bench = new Bench(command.commandLine().getErr())) {
       return switch (part) {
-        case THROUGHPUT -> Throughput.measure(bench, rounds);
+        case THROUGHPUT -> Throughput.measure(bench, rounds, beside);
         case GROWTH -> TenTimes.measure(bench, rounds);
         case BYTES -> TopicBytes.measure(bench);
-        case SCALE -> LargeCluster.measure(bench, rounds);
+        case SCALE -> LargeCluster.measure(bench, rounds, beside);
+        case MONTH -> SteadyMonth.measure();
         case REPLAY -> ManyCollections.measure(bench, rounds);
         case SEARCH -> new KeySearchTime(bench).measure(rounds, beside);
         case IDLE -> IdleMemory.measure(bench);
         case CONNECTOR -> new ConnectorCeiling(bench).measure(rounds);
         case CLUSTER -> new Watching(bench).measure(rounds);
         case REVIEW -> new KeyAnalysis(bench).measure(rounds);
-        case SECONDARIES -> new PrimaryCost(bench).measure(rounds);
+        case SECONDARIES -> new PrimaryCost(bench).measure();
         case SERVERS -> new ServerWork(bench, samples).measure(rounds, beside);
       };
     }

@@ -7,7 +7,7 @@ import java.util.List;
 /** Time and heap for ten times the events, each with a key of its own. */
 final class TenTimes {
   private static final long EVENTS = 1_000_000;
-  private static final String HEAP = "128m";
+  private static final String HEAP = "-Xmx128m";
 
   /** Live heap moves by a few fetches from one sample to the next. */
   private static final double SAME_HEAP = 1.2;
@@ -40,7 +40,9 @@ final class TenTimes {
   }
 
   private static List<Double> heaps(Bench bench, Bench.Input input) throws Exception {
-    try (Launched run = bench.run(bench.newMonitor(input.workload()), input, HEAP, 1)) {
+    try (Launched run =
+        bench.run(
+            Bench.OURS, bench.newMonitor(input.workload()), input, HEAP, Race.ON_ONE_THREAD)) {
       return LiveHeap.whileCounting(run, input.events(), Duration.ofMillis(500));
     }
   }

@@ -55,13 +55,17 @@ record Workload(int collections, int shards, int chunks, int rate, Keys keys) {
     EVEN,
     /** Nine writes in ten go to one value of one collection. */
     ONE_HOT,
-    ALL_DISTINCT
+    ALL_DISTINCT,
+    /** A quarter of the writes go to one value in each of 50 collections, which lie on 5 shards. */
+    FAULTY
   }
 
   private static final List<KeyPattern> PATTERNS =
       Stream.of("{account: 1}", "{account: 'hashed'}", "{tenant: 1, account: 1}")
           .map(KeyPattern::parse)
           .toList();
+  static final int FAULTY_COLLECTIONS = 50;
+  static final int HOT_SHARDS = 5;
   private static final int EVEN_VALUES = 100_000;
   private static final int TENANTS = 10_000;
   private static final int POLLED_CELLS = 2000;
@@ -75,10 +79,14 @@ record Workload(int collections, int shards, int chunks, int rate, Keys keys) {
   FeedRecord.Write write(long start, long index) {
     var random = new SplittableRandom(index);
     boolean hot = keys == Keys.ONE_HOT && random.nextInt(10) > 0;
-    int collection = hot ? 0 : random.nextInt(collections);
+    int faulty =
+        keys == Keys.FAULTY && random.nextInt(4) == 0 ? random.nextInt(FAULTY_COLLECTIONS) : -1;
+    int collection = hot ? 0 : faulty >= 0 ? faulty * PATTERNS.size() : random.nextInt(collections);
     long account =
-        Fingerprints.combine(
-            0, hot ? 0 : keys == Keys.ALL_DISTINCT ? index : random.nextInt(EVEN_VALUES));
+        faulty >= 0
+            ? Long.MIN_VALUE + faulty % HOT_SHARDS * Long.divideUnsigned(-1, chunks) + 1
+            : Fingerprints.combine(
+                0, hot ? 0 : keys == Keys.ALL_DISTINCT ? index : random.nextInt(EVEN_VALUES));
     var time = ClusterTime.of(start + index / rate, index % rate + 1);
     byte[] id =
         ByteBuffer.allocate(12).putInt((int) time.seconds()).putLong(random.nextLong()).array();
