@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.app.testing.BrokerProcess;
+import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.ReplayedShop;
@@ -78,6 +79,16 @@ class KafkaFaultsIT {
     instances
         .values()
         .forEach(run -> run.eventually(60, () -> assertThat(processed(run)).isPositive()));
+    String standby =
+        instances.keySet().stream().filter(name -> !isJudge(name)).findFirst().orElseThrow();
+    Cli muted =
+        Cli.run(
+            "mute",
+            "--monitor=" + instances.get(standby).url(),
+            "--namespace=app.other",
+            "--for=300d",
+            "--reason=a bulk load");
+    assertThat(muted.status()).as(muted.err()).isZero();
     stage(() -> start(kill(judge())));
     stage(
         () -> {
@@ -110,6 +121,8 @@ class KafkaFaultsIT {
                         .valueStream()
                         .map(alert -> alert.path("id"))
                         .toList());
+            assertThat(run.json("/api/mutes").findValuesAsText("reason"))
+                .containsExactly("a bulk load");
             assertThat(run.get("/collection?ns=app.states")).contains("low_cardinality", "<svg");
             assertThat(
                     run.json("/api/review?ns=app.states")

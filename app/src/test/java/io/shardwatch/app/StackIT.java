@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.kafka.EmbeddedBroker;
 import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.testing.Alerting;
@@ -19,6 +20,7 @@ import io.shardwatch.app.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -125,6 +127,7 @@ class StackIT {
     assertThat(alerting.firingInGrafana("default"))
         .containsExactlyInAnyOrder("ShardwatchHotShard", "ShardwatchMonotonicKey");
 
+    checkACatalogConnectorWithOneTask(run);
     checkADeadFeed(run, kafka);
   }
 
@@ -136,6 +139,39 @@ class StackIT {
                 .valueStream()
                 .map(incident -> incident.path("id").asText())
                 .toList());
+  }
+
+  private void checkACatalogConnectorWithOneTask(Launched run) throws Exception {
+    String connector = connect + "/connectors/shardwatch.default.catalog";
+    ObjectNode config =
+        ((ObjectNode) Cli.parse(Http.get(connector + "/config"))).put("tasks.max", "1");
+    Program.run(
+        Program.command(
+            "wget",
+            "-qO-",
+            "--method=PUT",
+            "--header=Content-Type: application/json",
+            "--body-data=" + config,
+            connector + "/config"));
+    run.eventually(
+        60,
+        () ->
+            assertThat(
+                    Cli.parse(Http.get(connector + "/status"))
+                        .path("tasks")
+                        .findValuesAsText("state"))
+                .containsExactly("RUNNING"));
+
+    // Longer than a poll or the routing counts as fresh.
+    Instant later = Instant.now().plusSeconds(40);
+    run.eventually(
+        120,
+        () ->
+            assertThat(Instant.parse(run.json("/health").path("judgedUntil").asText()))
+                .isAfter(later));
+    assertThat(run.get("/metrics"))
+        .containsPattern("shardwatch_load_poller_up\\{.*} 1")
+        .containsPattern("shardwatch_catalog_stale\\{.*} 0");
   }
 
   private void checkADeadFeed(Launched run, KafkaAccess kafka) throws Exception {
