@@ -154,7 +154,7 @@ final class FoldProcessor extends ContextualProcessor<byte[], byte[], byte[], by
               name,
               catalog,
               config.scope(),
-              config.rules().keys().stepSeconds(),
+              config.rules().sketchHoldSeconds(),
               shelves(),
               this::send);
     }

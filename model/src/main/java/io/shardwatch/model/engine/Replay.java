@@ -34,7 +34,7 @@ public final class Replay {
             "replay",
             catalog,
             scope,
-            settings.keys().stepSeconds(),
+            settings.sketchHoldSeconds(),
             Shelves.onHeap(),
             listener.andThen(this::forward));
   }

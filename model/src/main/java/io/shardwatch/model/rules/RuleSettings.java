@@ -1,5 +1,6 @@
 package io.shardwatch.model.rules;
 
+import io.shardwatch.model.Slices;
 import io.shardwatch.model.rules.forecast.ForecastLimits;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,8 @@ public record RuleSettings(
       Map<String, String> joinedFields) {
     this(debounce, shards, forecast, keys, overrides, joinedFields, List.of());
   }
+
+  private static final long SKETCH_HOLD_SECONDS = 30;
 
   public static final RuleSettings DEFAULT =
       new RuleSettings(
@@ -88,5 +91,16 @@ public record RuleSettings(
     return overrides.stream()
             .anyMatch(override -> override.mutes(finding.kind(), finding.namespace(), now))
         || mutes.stream().anyMatch(mute -> mute.overlaps(now, now) && mute.covers(finding));
+  }
+
+  /**
+   * For how long a fold may hold sketches back. Each key rule must get whole steps, and the shard
+   * window must still show a hot shard's keys.
+   */
+  public long sketchHoldSeconds() {
+    boolean fits =
+        keys.stepSeconds() % SKETCH_HOLD_SECONDS == 0
+            && shards.windowSeconds() >= 2 * SKETCH_HOLD_SECONDS;
+    return fits ? SKETCH_HOLD_SECONDS : Slices.SECONDS;
   }
 }

@@ -98,4 +98,11 @@ class KeyTurnsTest {
         .map(alert -> alert.key() + " at " + (alert.at() - ModelCluster.START))
         .toList();
   }
+
+  @ParameterizedTest
+  @CsvSource({"20, 10", "60, 10", "300, 30", "400, 10", "3600, 30"})
+  void sketchesAreHeldOnlyWhereTheyStillEndWithEachStep(long windowSeconds, long held) {
+    assertThat(RuleSettings.DEFAULT.withWindowsOf(windowSeconds).sketchHoldSeconds())
+        .isEqualTo(held);
+  }
 }

@@ -65,7 +65,7 @@ public final class Fold {
   private final String keyPrefix;
   private final Router router;
   private final Scope scope;
-  private final long stepSeconds;
+  private final long holdSeconds;
   private final Consumer<Summary> output;
   private final Shelf<Cell> cells;
   private final Shelf<Position> positions;
@@ -101,16 +101,17 @@ public final class Fold {
   /**
    * Resumes from whatever the shelves hold for the partition.
    *
-   * @param stepSeconds of the key window
+   * @param holdSeconds for how long a crowd's sketches are held. It must divide the key window's
+   *     step
    */
   public Fold(
       String partition,
       Catalog catalog,
       Scope scope,
-      long stepSeconds,
+      long holdSeconds,
       Shelves shelves,
       Consumer<Summary> output) {
-    this.stepSeconds = stepSeconds;
+    this.holdSeconds = holdSeconds;
     this.partition = partition;
     this.keyPrefix = partition + '\0';
     this.router = new Router(catalog);
@@ -304,7 +305,7 @@ public final class Fold {
     if (collections.size() >= Limits.COLLECTIONS) {
       return collections.computeIfAbsent(Limits.OTHER_COLLECTIONS, this::sketchedAtOnce);
     }
-    boolean holds = collections.size() >= SKETCHED_EACH_SLICE && stepSeconds > Slices.SECONDS;
+    boolean holds = collections.size() >= SKETCHED_EACH_SLICE && holdSeconds > Slices.SECONDS;
     return collections.computeIfAbsent(
         namespace, name -> holds ? sketchedByStep(slice, name) : sketchedAtOnce(name));
   }
@@ -325,7 +326,7 @@ public final class Fold {
   private OpenCollection sketchedByStep(long slice, String namespace) {
     return new OpenCollection(
         held.computeIfAbsent(
-                slice - slice % stepSeconds + stepSeconds, end -> new LinkedHashMap<>())
+                slice - slice % holdSeconds + holdSeconds, end -> new LinkedHashMap<>())
             .computeIfAbsent(namespace, this::newSketches),
         true);
   }
