@@ -134,14 +134,24 @@ class KafkaFaultsIT {
     }
     assertThat(instances.keySet().stream().filter(this::isJudge)).hasSize(1);
     assertAlertsAsInReplay();
-    assertOneConsole();
+    Map<String, String> links = assertOneConsole();
     for (Launched run : instances.values()) {
       assertThat(run.stop().status()).isZero();
     }
+
+    start("c");
+    Launched restarted = instances.get("c");
+    links.forEach(
+        (path, text) ->
+            restarted.eventually(120, () -> assertThat(restarted.get(path)).contains(text)));
   }
 
-  /** The instance without the judge saves a review, and has the same charts and incidents. */
-  private void assertOneConsole() throws Exception {
+  /**
+   * The instance without the judge saves a review, and has the same charts and incidents.
+   *
+   * @return their addresses, each with a text of its page
+   */
+  private Map<String, String> assertOneConsole() throws Exception {
     Map<Boolean, Launched> byRole =
         instances.keySet().stream().collect(Collectors.toMap(this::isJudge, instances::get));
     Launched judge = byRole.get(true);
@@ -155,10 +165,14 @@ class KafkaFaultsIT {
           .hasSizeGreaterThan(40);
       other.eventually(30, () -> assertThat(other.json(series)).isEqualTo(judge.json(series)));
     }
+    Map<String, String> links = new TreeMap<>(Map.of(review, "Saved by hand"));
     for (JsonNode incident : judge.json("/api/incidents")) {
-      assertThat(other.get("/incident?id=" + incident.path("id").asText()))
-          .contains("Timeline", "fired");
+      String path = "/incident?id=" + incident.path("id").asText();
+      assertThat(other.get(path)).contains("Timeline", "fired");
+      links.put(path, "Timeline");
     }
+    assertThat(links).hasSizeGreaterThan(1);
+    return links;
   }
 
   /** Sends a part of the events, with the fault at a random moment, and waits for the judge. */
