@@ -118,7 +118,8 @@ class StackIT {
     String metrics = run.get("/metrics");
     assertThat(metrics)
         .contains("kafka_stream_thread_process_total", "jvm_memory_used_bytes")
-        .doesNotContain("merchantId");
+        .doesNotContain("merchantId: 1500");
+assertThat(metrics.lines().filter(line -> line.contains("merchantId"))).as("only a remedy names the field").allMatch(line -> line.startsWith("shardwatch_alert_info{"));
     Program.run(
         Program.command("promtool", "check", "metrics")
             .redirectInput(Files.writeString(directory.resolve("metrics"), metrics).toFile()));
