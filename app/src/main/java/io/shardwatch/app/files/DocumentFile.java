@@ -1,5 +1,6 @@
 package io.shardwatch.app.files;
 
+import io.shardwatch.app.files.ParallelParser.Piece;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.mongo.key.BsonBytes;
 import io.shardwatch.model.mongo.key.BsonCursor;
@@ -18,11 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the documents of a file: BSON, or Extended JSON one after another or in an array. */
 public final class DocumentFile {
-
-  private interface Source {
-    /** Null at the end. */
-    @Nullable BsonDocument next() throws IOException;
-  }
 
   private DocumentFile() {}
 
@@ -43,7 +39,7 @@ public final class DocumentFile {
 
   static void read(Path file, OpenFile input, Content content, Consumer<BsonDocument> each)
       throws IOException {
-    Source source = input.isBson() ? ofBson(input.bson()) : ofJson(input, content);
+    Source<BsonDocument> source = input.isBson() ? ofBson(input.bson()) : ofJson(input, content);
     long number = 1;
     try {
       for (BsonDocument document; (document = source.next()) != null; number++) {
@@ -55,7 +51,7 @@ public final class DocumentFile {
     }
   }
 
-  private static Source ofBson(BsonFrames frames) {
+  private static Source<BsonDocument> ofBson(BsonFrames frames) {
     return () -> {
       byte[] bson = frames.next();
       return bson == null
@@ -66,20 +62,12 @@ public final class DocumentFile {
     };
   }
 
-  private static Source ofJson(OpenFile input, Content content) throws IOException {
+  private static Source<BsonDocument> ofJson(OpenFile input, Content content) throws IOException {
     var frames = new JsonFrames(input.text(), content.maxLength);
-    Supplier<String> malformed =
-        () ->
-            "not a complete Extended JSON document, or a typed value in it is malformed (it starts"
-                + " on line %d)".formatted(frames.firstLine());
+    var parser = new ParallelParser<>(() -> nextPiece(frames, content));
     return () -> {
       try {
-        var chunks = new BsonArray();
-        Consumer<String> addChunk =
-            chunk -> chunks.add(parsed(() -> compact(documentOf(chunk)), malformed));
-        String json = frames.next(content == Content.ROUTING ? addChunk : null);
-        BsonDocument document = json == null ? null : parsed(() -> documentOf(json), malformed);
-        return document == null || chunks.isEmpty() ? document : document.append("chunks", chunks);
+        return parser.next();
       } catch (BadInputException e) {
         Optional<String> form = input.diagnosis(content);
         throw form.isPresent() ? new BadInputException(form.get(), e) : e;
@@ -87,13 +75,34 @@ public final class DocumentFile {
     };
   }
 
+  private static @Nullable Piece<BsonDocument> nextPiece(JsonFrames frames, Content content)
+      throws IOException {
+    var chunks = new BsonArray();
+    Consumer<String> addChunk = chunk -> chunks.add(compact(documentOf(chunk, frames.firstLine())));
+    String json = frames.next(content == Content.ROUTING ? addChunk : null);
+    if (json == null) {
+      return null;
+    }
+    long line = frames.firstLine();
+    return new Piece<>(
+        frames.length(),
+        () -> {
+          BsonDocument document = documentOf(json, line);
+          return chunks.isEmpty() ? document : document.append("chunks", chunks);
+        });
+  }
+
   /** As bytes, a chunk takes a fraction of the memory. */
   static BsonDocument compact(BsonDocument document) {
     return new RawBsonDocument(BsonBytes.of(document));
   }
 
-  private static BsonDocument documentOf(String json) {
-    return ExtendedJson.parse(json).asDocument();
+  private static BsonDocument documentOf(String json, long line) {
+    return parsed(
+        () -> ExtendedJson.parse(json).asDocument(),
+        () ->
+            "not a complete Extended JSON document, or a typed value in it is malformed (it starts"
+                + " on line %d)".formatted(line));
   }
 
   /** The parsers throw many types, and their messages quote the input, which may be private. */

@@ -1,5 +1,6 @@
 package io.shardwatch.app.files;
 
+import io.shardwatch.app.files.ParallelParser.Piece;
 import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.mongo.event.DumpLines;
@@ -8,11 +9,13 @@ import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.ParsedEvent;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Optional;
 import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads events in a file's own order, each with the number of its line or its BSON document. */
 final class EventReader {
+  private record Numbered(ParsedEvent event, long line) {}
+
   private final ObjLongConsumer<ParsedEvent> each;
   private long line;
 
@@ -35,16 +38,23 @@ final class EventReader {
   }
 
   private void readLines(BoundedLines lines) throws IOException {
+    var parser = new ParallelParser<>(() -> nextPiece(lines));
+    for (Numbered next; (next = parser.next()) != null; ) {
+      each.accept(next.event, next.line);
+    }
+  }
+
+  private @Nullable Piece<Numbered> nextPiece(BoundedLines lines) throws IOException {
     while (lines.next()) {
-      Optional<String> text = lines.line();
-      if (text.isEmpty()) {
-        reject(Limits.TOO_LONG);
-      } else if (text.get().isBlank()) {
-        line++;
-      } else {
-        each.accept(DumpLines.parse(text.get()), ++line);
+      long number = ++line;
+      String text = lines.line().orElse(null);
+      if (text == null) {
+        return new Piece<>(0, () -> new Numbered(rejected(Limits.TOO_LONG), number));
+      } else if (!text.isBlank()) {
+        return new Piece<>(text.length(), () -> new Numbered(DumpLines.parse(text), number));
       }
     }
+    return null;
   }
 
   private void readDocuments(BsonFrames frames) throws IOException {
@@ -58,6 +68,10 @@ final class EventReader {
   }
 
   private void reject(String reason) {
-    each.accept(new ParsedEvent(new FeedRecord.Malformed(reason)), ++line);
+    each.accept(rejected(reason), ++line);
+  }
+
+  private static ParsedEvent rejected(String reason) {
+    return new ParsedEvent(new FeedRecord.Malformed(reason));
   }
 }

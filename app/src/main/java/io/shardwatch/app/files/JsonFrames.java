@@ -20,6 +20,11 @@ final class JsonFrames {
   private final char[] buffer = new char[1 << 16];
   private int position;
   private int filled;
+
+  /** The document that is being read. It still lacks the buffer from {@link #copied} on. */
+  private @Nullable StringBuilder copy;
+
+  private int copied;
   private int openArrays;
   private int length;
   private long line = 1;
@@ -60,24 +65,33 @@ final class JsonFrames {
     return firstLine;
   }
 
+  /** Of the latest document with its chunks, in characters. */
+  int length() {
+    return length;
+  }
+
   private String document(@Nullable Consumer<String> chunks) throws IOException {
     var document = new StringBuilder("{");
-    for (int depth = 1, c; depth > 0 && (c = copyTo(document)) != END; ) {
+    copyTo(document);
+    for (int depth = 1, c; depth > 0 && (c = read()) != END; ) {
       if (c == '{') {
         depth++;
       } else if (c == '}') {
         depth--;
       } else if (c == '[' && depth == 1 && chunks != null && opensChunks(document)) {
+        copyTo(null);
         handOverElements(chunks);
-        document.append(']');
-      } else if ((c == '"' || c == '\'' || c == '/') && !copyUntil(c, document)) {
+        copyTo(document.append(']'));
+      } else if ((c == '"' || c == '\'' || c == '/') && !readUntil(c)) {
         break;
       }
     }
+    copyTo(null);
     return document.toString();
   }
 
-  private static boolean opensChunks(StringBuilder document) {
+  private boolean opensChunks(StringBuilder document) {
+    copyTo(document);
     return CHUNKS_START.matcher(document.substring(Math.max(0, document.length() - 100))).find();
   }
 
@@ -93,7 +107,7 @@ final class JsonFrames {
 
   /** Robo 3T numbers its documents in comments. */
   private boolean skipComment() throws IOException {
-    return read() == '*' && copyUntil('/', new StringBuilder());
+    return read() == '*' && readUntil('/');
   }
 
   private void requireSeparator(int c) {
@@ -102,32 +116,36 @@ final class JsonFrames {
     }
   }
 
-  /** Copies the rest of a string or a regular expression. False if its line ends first. */
-  private boolean copyUntil(int quote, StringBuilder document) throws IOException {
-    for (int c = copyTo(document); c != quote; c = copyTo(document)) {
+  /** Reads the rest of a string or a regular expression. False if its line ends first. */
+  private boolean readUntil(int quote) throws IOException {
+    for (int c = read(); c != quote; c = read()) {
       if (c == END || c == '\n') {
         return false;
       }
       if (c == '\\') {
-        copyTo(document);
+        read();
       }
     }
     return true;
   }
 
-  private int copyTo(StringBuilder document) throws IOException {
-    int c = read();
-    if (c != END) {
-      if (length++ == maxLength) {
+  /** Completes the present copy, and sends what is read from now on to another, or nowhere. */
+  private void copyTo(@Nullable StringBuilder next) {
+    if (copy != null) {
+      length += position - copied;
+      if (length > maxLength) {
         throw new BadInputException(Limits.longerThan(maxLength));
       }
-      document.append((char) c);
+      copy.append(buffer, copied, position - copied);
     }
-    return c;
+    copy = next;
+    copied = position;
   }
 
   private int read() throws IOException {
     if (position == filled) {
+      copyTo(copy);
+      copied = 0;
       position = 0;
       filled = Math.max(0, text.read(buffer));
       if (filled == 0) {
