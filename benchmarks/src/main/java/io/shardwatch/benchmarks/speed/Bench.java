@@ -2,6 +2,7 @@ package io.shardwatch.benchmarks.speed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.shardwatch.app.files.Recording;
 import io.shardwatch.app.kafka.EmbeddedBroker;
 import io.shardwatch.app.kafka.EmbeddedConnect;
 import io.shardwatch.app.kafka.KafkaAccess;
@@ -9,11 +10,13 @@ import io.shardwatch.app.kafka.TopicSetup;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Kafkas;
 import io.shardwatch.app.testing.Launched;
+import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.Slices;
 import io.shardwatch.model.Topics;
 import io.shardwatch.model.mongo.polls.LoadPoll;
 import io.shardwatch.model.mongo.routing.CatalogDiff;
 import io.shardwatch.model.state.RecordFormat;
+import io.shardwatch.simulation.ChangeEvents;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -74,6 +77,19 @@ final class Bench implements AutoCloseable {
       }
     }
     return new Input(topic, workload, events);
+  }
+
+  /** Returns the recording's folder. */
+  Path record(Workload workload, long events) throws IOException {
+    note(Figure.text("Recording %,d events over %,d collections", events, workload.collections()));
+    Path folder = directory.resolve("collections-" + workload.collections());
+    try (var recording = new Recording(folder)) {
+      recording.addSnapshot(workload.routing(ClusterTime.of(START, 0)));
+      for (long i = 0; i < events; i++) {
+        recording.addEvent(ChangeEvents.of(workload.write(START, i)));
+      }
+    }
+    return folder;
   }
 
   /** The topics of a monitor that has no state yet, with a catalog that holds for ever. */

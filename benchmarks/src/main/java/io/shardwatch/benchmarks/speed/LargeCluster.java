@@ -67,7 +67,7 @@ final class LargeCluster {
       figures.add(
           Figure.of(
               "With the faulty ones: live heap under `-Xmx1g`", Rounds.once(heap), "%.0f MiB"));
-      figures.addAll(PageCosts.firstLoads(run));
+
       figures.addAll(PageCosts.measure(run));
     }
     figures.add(

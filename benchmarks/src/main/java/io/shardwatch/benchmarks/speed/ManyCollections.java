@@ -3,8 +3,6 @@ package io.shardwatch.benchmarks.speed;
 import io.shardwatch.app.files.Recording;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Launched;
-import io.shardwatch.model.ClusterTime;
-import io.shardwatch.simulation.ChangeEvents;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,16 +31,8 @@ final class ManyCollections {
   }
 
   private static Path record(Bench bench, int collections) throws IOException {
-    bench.note(Figure.text("Recording %,d events over %,d collections", EVENTS, collections));
-    var workload = new Workload(collections, SHARDS, SHARDS, RATE, Workload.Keys.EVEN);
-    Path directory = bench.directory().resolve("collections-" + collections);
-    try (var recording = new Recording(directory)) {
-      recording.addSnapshot(workload.routing(ClusterTime.of(Bench.START, 0)));
-      for (long i = 0; i < EVENTS; i++) {
-        recording.addEvent(ChangeEvents.of(workload.write(Bench.START, i)));
-      }
-    }
-    return directory;
+    return bench.record(
+        new Workload(collections, SHARDS, SHARDS, RATE, Workload.Keys.EVEN), EVENTS);
   }
 
   /** In seconds, from the start of the process to its end. Fails unless it counts every event. */

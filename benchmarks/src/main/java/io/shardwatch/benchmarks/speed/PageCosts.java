@@ -1,9 +1,7 @@
 package io.shardwatch.benchmarks.speed;
 
-import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Launched;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -13,34 +11,6 @@ final class PageCosts {
   private static final int REQUESTS = 30;
 
   private PageCosts() {}
-
-  /** Each page and answer once, before Java has seen any of them. */
-  static List<Figure> firstLoads(Launched run) throws Exception {
-    String incident = "";
-    List<Figure> figures = new ArrayList<>();
-    for (String path :
-        List.of(
-            "/",
-            "/incidents",
-            "/api/incidents",
-            "/incident?id=",
-            "/collection?ns=" + Workload.nameOf(0),
-            "/tenants",
-            "/capacity",
-            "/api/status",
-            "/metrics",
-            "/api/plan?ns=" + Workload.nameOf(3))) {
-      double started = Bench.now();
-      String answer = run.get(path.endsWith("=") ? path + incident : path);
-      figures.add(
-          Figure.of(
-              "There, the first load of `" + path + '`',
-              Rounds.once(Bench.now() - started),
-              "%.2f s"));
-      incident = path.equals("/api/incidents") ? Cli.parse(answer).at("/0/id").asText() : incident;
-    }
-    return figures;
-  }
 
   /** The monitor must have caught up, since all of its processor time counts. */
   static List<Figure> measure(Launched run) throws Exception {

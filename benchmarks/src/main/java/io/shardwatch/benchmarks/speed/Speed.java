@@ -31,6 +31,7 @@ public final class Speed implements Callable<Integer> {
     MONTH,
     REPLAY,
     SEARCH,
+    COMMANDS,
     IDLE,
     CONNECTOR,
     CLUSTER,
@@ -111,6 +112,7 @@ public final class Speed implements Callable<Integer> {
         case MONTH -> SteadyMonth.measure();
         case REPLAY -> ManyCollections.measure(bench, rounds);
         case SEARCH -> new KeySearchTime(bench).measure(rounds, beside);
+        case COMMANDS -> CommandTimes.measure(bench);
         case IDLE -> IdleMemory.measure(bench);
         case CONNECTOR -> new ConnectorCeiling(bench).measure(rounds);
         case CLUSTER -> new Watching(bench).measure(rounds);
