@@ -118,7 +118,7 @@ class RefusalsIT {
                 "--duration=1s",
                 "--format=json")
             .json();
-    assertThat(review.path("summary").asText()).isEqualTo("Shard on {k: 1}.");
+    assertThat(review.path("summary").asText()).as("%s", review).isEqualTo("Shard on {k: 1}.");
     cluster.kill("plain");
     assertThat(refusal(cluster.uri())).contains("another MongoDB cluster");
   }

@@ -36,6 +36,9 @@ record Backtest(
   /** Chance rarely gives a squared difference of more than this multiple of its mean. */
   private static final double CHANCE_MARGIN = 3;
 
+  /** With two shards, one time in a thousand. Each further shard evens chance out. */
+  private static final double RARE_ON_TWO_SHARDS = 11;
+
   Backtest(
       CollectionEvidence collection,
       KeyPattern key,
@@ -121,9 +124,8 @@ record Backtest(
    */
   private static Map<String, Double> withoutNoise(
       Map<String, Double> heldOut, Map<String, Double> planned, double rows) {
-    double chance =
-        CHANCE_MARGIN
-            * 4
+    double usual =
+        4
             / rows
             * planned.values().stream().mapToDouble(share -> share * Math.max(0, 1 - share)).sum();
     double seen =
@@ -131,7 +133,9 @@ record Backtest(
             .mapToDouble(
                 shard -> Math.pow(shard.getValue() - planned.getOrDefault(shard.getKey(), 0.0), 2))
             .sum();
-    double drift = seen <= chance ? 0 : 1 - chance / seen;
+    double rare = RARE_ON_TWO_SHARDS / Math.sqrt(Math.max(1, heldOut.size() - 1));
+    double drift =
+        seen <= Math.max(CHANCE_MARGIN, rare) * usual ? 0 : 1 - CHANCE_MARGIN * usual / seen;
     Map<String, Double> shares = new TreeMap<>(heldOut);
     shares.replaceAll(
         (shard, share) -> drift * share + (1 - drift) * planned.getOrDefault(shard, 0.0));

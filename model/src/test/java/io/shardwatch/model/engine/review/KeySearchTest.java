@@ -61,6 +61,26 @@ class KeySearchTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void chanceInAFewHundredWritesHardlyEverTurnsDownASoundKey(int shards) {
+    int turnedDown = 0;
+    for (int run = 0; run < 300; run++) {
+      List<BsonDocument> few =
+          Stream.generate(() -> new Document("_id", token()).append("k", random.nextInt(1 << 24)))
+              .limit(320)
+              .map(Document::toBsonDocument)
+              .toList();
+      if (!review(shards, few, List.of(), "{k: 1}")
+          .recommended()
+          .equals(KeyPattern.parse("{k: 1}"))) {
+        turnedDown++;
+      }
+    }
+
+    assertThat(turnedDown).as("the rate is meant to be 1 in 1,000").isLessThanOrEqualTo(1);
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "date",
