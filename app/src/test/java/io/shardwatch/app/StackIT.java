@@ -119,7 +119,9 @@ class StackIT {
     assertThat(metrics)
         .contains("kafka_stream_thread_process_total", "jvm_memory_used_bytes")
         .doesNotContain("merchantId: 1500");
-assertThat(metrics.lines().filter(line -> line.contains("merchantId"))).as("only a remedy names the field").allMatch(line -> line.startsWith("shardwatch_alert_info{"));
+    assertThat(metrics.lines().filter(line -> line.contains("merchantId")))
+        .as("only a remedy names the field")
+        .allMatch(line -> line.startsWith("shardwatch_alert_info{"));
     Program.run(
         Program.command("promtool", "check", "metrics")
             .redirectInput(Files.writeString(directory.resolve("metrics"), metrics).toFile()));
