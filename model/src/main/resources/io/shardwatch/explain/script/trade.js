@@ -7,8 +7,11 @@ function keepingBytesEven(ranges) {
     const sizes = bytes(),
       total = sum(sizes.values());
     const excess = (shard) => sizes.get(shard) - total * (byteShares.get(shard) ?? 0);
-    const trade = trades.find(({from, to, spent}) => !spent && excess(from) > chunkSize / 2 && excess(to) < 0);
-    if (trade) {
+    // By the gap, since what several shards each keep back adds up on the one that they trade with.
+    const gap = ({from, to}) => excess(from) - excess(to);
+    const open = trades.filter(({from, to, spent}) => !spent && excess(from) > 0 && excess(to) < 0);
+    const [trade] = open.sort((a, b) => gap(b) - gap(a));
+    if (trade && gap(trade) > chunkSize) {
       tradePiece(trade);
       continue;
     }
