@@ -145,7 +145,9 @@ class ReviewIT {
   }
 
   private static void assertUsesTheClustersOwnFacts(JsonNode review) {
-    assertThat(review.path("summary").asText()).isEqualTo("Reshard to {\"buyer.id\": 1}.");
+    assertThat(review.path("summary").asText())
+        .as("%s", review)
+        .isEqualTo("Reshard to {\"buyer.id\": 1}.");
     assertThat(review.at("/keys/1/queries").findValuesAsText("targeting")).contains("single");
     assertThat(review.at("/keys/1/checks").toString())
         .contains("One must be built first", "known filters are writes without buyer.id");

@@ -128,6 +128,22 @@ class ReviewsTest {
   }
 
   @Test
+  void queriesThatComeAfterAnAlertsPlanKeepItFromScatteringThem() {
+    ReviewInput blind =
+        inputOf(
+            Played.scenario("{at: 1}", "5m", "{rate: 30, fields: {at: date, c: between 0 99999}}"),
+            snapshot -> snapshot,
+            null,
+            "{c: 1}");
+    var query = CollectionDetails.Query.of(BsonDocument.parse("{c: 5}"), null, false, null, 9);
+    ReviewInput knowing =
+        blind.with(its -> its.knowing(its.details().withQueries(List.of(query)), its.sample()));
+
+    assertThat(knowing.published().plan().newKey()).contains(KeyPattern.parse("{at: 'hashed'}"));
+    assertThat(Reviewer.review(knowing).recommended()).isEqualTo(KeyPattern.parse("{c: 1}"));
+  }
+
+  @Test
   void aCandidateSaysHowManyWritesItRestsOn() {
     Review review =
         review(
@@ -253,6 +269,14 @@ class ReviewsTest {
       UnaryOperator<BsonDocument> routing,
       CollectionDetails details,
       String... keys) {
+    return Reviewer.review(inputOf(scenario, routing, details, keys));
+  }
+
+  private static ReviewInput inputOf(
+      Scenario scenario,
+      UnaryOperator<BsonDocument> routing,
+      CollectionDetails details,
+      String... keys) {
     var simulation = new Simulation(scenario, Played.START, 1);
     Catalog catalog =
         Catalog.of(List.of(Snapshot.parse(routing.apply(simulation.snapshots().get(0)))));
@@ -270,6 +294,6 @@ class ReviewsTest {
     LongStream.range(0, scenario.duration().toSeconds())
         .forEach(second -> simulation.writesAt(Played.START + second).forEach(replay::accept));
     replay.finish();
-    return Reviewer.review(replay.view().reviewInputOf("app.c", reviews.trafficOf("app.c")));
+    return replay.view().reviewInputOf("app.c", reviews.trafficOf("app.c"));
   }
 }

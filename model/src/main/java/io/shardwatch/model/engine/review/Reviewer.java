@@ -66,7 +66,7 @@ public final class Reviewer {
     boolean furtherFields = needsFurtherFields(choice, input.recent());
     boolean nothingNew =
         keys.isEmpty() && queries.isEmpty() && alerted.equals(firing) && !furtherFields;
-    if (published != null && stands(published, nothingNew, input.whole())) {
+    if (published != null && stands(published, nothingNew, choice)) {
       return reviewed(choice, published, input);
     }
     Plan plan = plan(furtherFields ? input.withAllWritesAsRecent() : input, alerted, choice);
@@ -124,12 +124,20 @@ public final class Reviewer {
         .isPresent();
   }
 
-  /** An alert's minutes may lack an update that the whole evidence shows. */
-  private static boolean stands(Advice published, boolean nothingNew, CollectionEvidence whole) {
+  private static boolean stands(Advice published, boolean nothingNew, KeyChoice choice) {
     Plan plan = published.plan();
-    boolean ruledOut =
-        plan.newKey().filter(key -> new KeyUpdates(whole, key).ruleItOut()).isPresent();
-    return plan.cure() != Cure.FAILED && (published.isStarted() || (nothingNew && !ruledOut));
+    return plan.cure() != Cure.FAILED
+        && (published.isStarted()
+            || (nothingNew && plan.newKey().filter(key -> isOutdated(key, choice)).isEmpty()));
+  }
+
+  /**
+   * An alert's plan may lack an earlier update, or the queries that have come in the last minute.
+   */
+  private static boolean isOutdated(KeyPattern key, KeyChoice choice) {
+    Optional<Trial> planned = choice.including(key).trialOf(key);
+    return new KeyUpdates(choice.collection(), key).ruleItOut()
+        || planned.flatMap(own -> choice.best().filter(own::scattersMainQueryUnlike)).isPresent();
   }
 
   /** An alert's minutes may hold only one value of a hand-over that the whole evidence shows. */
