@@ -101,7 +101,7 @@ public final class Main {
     }
   }
 
-  private static CommandLine commandLine() {
+  static CommandLine commandLine() {
     return new CommandLine(new Main())
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)

@@ -128,7 +128,7 @@ class ReviewSourcesTest {
     Path scenario = Cli.ROOT.resolve("docs/examples/invoices.yaml");
     JsonNode review = review("billing.invoices", "--scenario", scenario, "--key={tenant: 1}");
 
-    assertThat(Files.readString(Cli.ROOT.resolve("docs/review.md")))
+    assertThat(Files.readString(Cli.ROOT.resolve("docs/files.md")))
         .contains(Files.readString(scenario));
     assertThat(review.path("summary").asText()).isEqualTo("Shard on {tenant: 1, _id: \"hashed\"}.");
     assertThat(review.at("/keys/1/owners")).hasSize(4);
