@@ -78,7 +78,8 @@ public final class Launched implements AutoCloseable {
           .pollInterval(Duration.ofMillis(500))
           .failFast(() -> !process.isAlive())
           .untilAsserted(assertion);
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
+      // Awaitility also throws the checked ones of an assertion.
       throw new AssertionError(e.getMessage() + "\n--- out\n" + out() + "--- err\n" + err(), e);
     }
   }
