@@ -10,9 +10,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Answers from this instance's copy of the judge's store, wherever the judge runs. */
 final class Follower {
+  private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
 
   /** As often as the judge reports on its own instance. One page asks several times. */
   private static final Duration READ_AT_MOST_EVERY = Duration.ofSeconds(1);
@@ -30,7 +33,13 @@ final class Follower {
 
   /** Called every second, so that silence is noticed here too. */
   void follow() {
-    refresh(false);
+    try {
+      refresh(false);
+    } catch (RuntimeException fault) {
+      // A restore changes the copy under its reader, which must not stop the monitor.
+      LOG.warn("Could not read this instance's copy of the judge's store", fault);
+      copied.judgeClosed();
+    }
   }
 
   Health verdicts() {
