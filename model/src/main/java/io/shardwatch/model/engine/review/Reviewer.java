@@ -66,8 +66,13 @@ public final class Reviewer {
     boolean furtherFields = needsFurtherFields(choice, input.recent());
     boolean nothingNew =
         keys.isEmpty() && queries.isEmpty() && alerted.equals(firing) && !furtherFields;
-    if (published != null && stands(published, nothingNew, choice)) {
-      return reviewed(choice, published, input);
+    Optional<Review> standing =
+        Optional.ofNullable(published)
+            .filter(advice -> mayStand(advice, nothingNew))
+            .map(advice -> reviewed(choice, advice, input))
+            .filter(review -> review.advice().isStarted() || !isOutdated(review, choice));
+    if (standing.isPresent()) {
+      return standing.get();
     }
     Plan plan = plan(furtherFields ? input.withAllWritesAsRecent() : input, alerted, choice);
     boolean same =
@@ -124,20 +129,20 @@ public final class Reviewer {
         .isPresent();
   }
 
-  private static boolean stands(Advice published, boolean nothingNew, KeyChoice choice) {
-    Plan plan = published.plan();
-    return plan.cure() != Cure.FAILED
-        && (published.isStarted()
-            || (nothingNew && plan.newKey().filter(key -> isOutdated(key, choice)).isEmpty()));
+  private static boolean mayStand(Advice published, boolean nothingNew) {
+    return published.plan().cure() != Cure.FAILED && (published.isStarted() || nothingNew);
   }
 
   /**
    * An alert's plan may lack an earlier update, or the queries that have come in the last minute.
    */
-  private static boolean isOutdated(KeyPattern key, KeyChoice choice) {
-    Optional<Trial> planned = choice.including(key).trialOf(key);
-    return new KeyUpdates(choice.collection(), key).ruleItOut()
-        || planned.flatMap(own -> choice.best().filter(own::scattersMainQueryUnlike)).isPresent();
+  private static boolean isOutdated(Review asPublished, KeyChoice searched) {
+    Optional<KeyPattern> key = asPublished.plan().newKey();
+    return key.filter(planned -> new KeyUpdates(searched.collection(), planned).ruleItOut())
+            .isPresent()
+        || key.flatMap(asPublished.choice()::trialOf)
+            .flatMap(planned -> searched.best().filter(planned::scattersMainQueryUnlike))
+            .isPresent();
   }
 
   /** An alert's minutes may hold only one value of a hand-over that the whole evidence shows. */
