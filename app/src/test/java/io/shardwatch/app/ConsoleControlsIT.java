@@ -8,13 +8,10 @@ import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.PrefixProxy;
 import io.shardwatch.app.testing.StagedMonitor;
-import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.simulation.Scenario;
-import io.shardwatch.simulation.Simulation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -36,24 +33,17 @@ class ConsoleControlsIT {
   }
 
   private static StagedMonitor play(String token) {
-    var simulation =
-        new Simulation(
-            Scenario.parse(
-                """
-                shards: 3
-                duration: 4m
-                collections:
-                  - {name: shop.clicks, key: '{_id: 1}', writes: [{rate: 5}]}
-                  - {name: shop.%s, key: '{k: 1}', writes: [{rate: 60, fields: {k: one-of 7}}]}
-                """
-                    .formatted("x".repeat(73))),
-            1_800_000_000,
-            1);
-    var monitor = new StagedMonitor(simulation.catalog(), Scope.ALL, token);
-    LongStream.range(1_800_000_000, 1_800_000_240)
-        .forEach(second -> monitor.play(simulation.writesAt(second), second + 1));
-    monitor.showLatest();
-    return monitor;
+    return StagedMonitor.after(
+        Scenario.parse(
+            """
+            shards: 3
+            duration: 4m
+            collections:
+              - {name: shop.clicks, key: '{_id: 1}', writes: [{rate: 5}]}
+              - {name: shop.%s, key: '{k: 1}', writes: [{rate: 60, fields: {k: one-of 7}}]}
+            """
+                .formatted("x".repeat(73))),
+        token);
   }
 
   @AfterAll

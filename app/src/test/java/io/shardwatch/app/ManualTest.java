@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.Http;
 import io.shardwatch.app.testing.StagedMonitor;
-import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.simulation.Scenario;
-import io.shardwatch.simulation.Simulation;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,7 +19,6 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.commonmark.Extension;
 import org.commonmark.ext.gfm.tables.TablesExtension;
@@ -129,22 +126,16 @@ class ManualTest {
 
   @Test
   void everyFieldOfAnIncidentsAnswersIsInTheManual() throws Exception {
-    var simulation =
-        new Simulation(
-            Scenario.parse(
-                """
-                shards: 3
-                duration: 4m
-                collections:
-                  - {name: shop.orders, key: '{k: 1}', writes: [{rate: 60, fields: {k: one-of 7}}]}
-                """),
-            1_800_000_000,
-            1);
+    Scenario scenario =
+        Scenario.parse(
+            """
+            shards: 3
+            duration: 4m
+            collections:
+              - {name: shop.orders, key: '{k: 1}', writes: [{rate: 60, fields: {k: one-of 7}}]}
+            """);
     Set<String> fields = new TreeSet<>();
-    try (var monitor = new StagedMonitor(simulation.catalog(), Scope.ALL, null)) {
-      LongStream.range(1_800_000_000, 1_800_000_240)
-          .forEach(second -> monitor.play(simulation.writesAt(second), second + 1));
-      monitor.showLatest();
+    try (var monitor = StagedMonitor.after(scenario, null)) {
       for (String path :
           List.of(
               "alerts",

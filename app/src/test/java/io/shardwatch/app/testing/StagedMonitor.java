@@ -16,12 +16,15 @@ import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
 import io.shardwatch.model.summary.fold.Fold;
 import io.shardwatch.model.summary.fold.Summary;
+import io.shardwatch.simulation.Scenario;
+import io.shardwatch.simulation.Simulation;
 import io.shardwatch.simulation.Story;
 import io.shardwatch.streams.Links;
 import io.shardwatch.streams.StoredJudge;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 
 /** The real fold, judge and web server on the heap, with time in a test's hands. */
 public final class StagedMonitor extends FixedView implements AutoCloseable {
@@ -48,6 +51,17 @@ public final class StagedMonitor extends FixedView implements AutoCloseable {
             new HttpServer.Address(InetAddress.getLoopbackAddress(), 0, token, null, false),
             this,
             metrics);
+  }
+
+  /** Has played the whole scenario, and shows its end. */
+  public static StagedMonitor after(Scenario scenario, String token) {
+    long start = 1_800_000_000;
+    var simulation = new Simulation(scenario, start, 1);
+    var monitor = new StagedMonitor(simulation.catalog(), Scope.ALL, token);
+    LongStream.range(start, start + scenario.duration().toSeconds())
+        .forEach(second -> monitor.play(simulation.writesAt(second), second + 1));
+    monitor.showLatest();
+    return monitor;
   }
 
   public String url() {
