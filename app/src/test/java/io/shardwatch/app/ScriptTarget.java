@@ -15,9 +15,9 @@ import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.Placement;
 import io.shardwatch.model.mongo.routing.ZoneRange;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import java.util.ArrayList;
@@ -62,7 +62,8 @@ record ScriptTarget(RealCluster cluster, String namespace) {
   String script(Plan.Start start, List<Risk> risks, Step... steps) {
     var effect = new Effect(0, Map.of(), Map.of(), EVEN, null, 0);
     var plan =
-        new Plan(namespace, start, Cure.MOVE_RANGES, List.of(steps), effect, risks, Metric.WRITES);
+        new Plan(
+            namespace, start, Remedy.MOVE_RANGES, List.of(steps), effect, risks, Metric.WRITES);
     return String.join("\n", Script.of(plan, KeyValues.shown())) + '\n';
   }
 

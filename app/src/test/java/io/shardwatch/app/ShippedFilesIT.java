@@ -14,9 +14,9 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.ZoneRange;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import java.io.IOException;
@@ -113,7 +113,7 @@ class ShippedFilesIT {
           new Plan(
               "a.b",
               new Plan.Start(new UUID(0, 0), KeyPattern.ID, ""),
-              Cure.MOVE_RANGES,
+              Remedy.MOVE_RANGES,
               steps,
               effect,
               List.of(Risk.WRITES_MAY_FAIL),

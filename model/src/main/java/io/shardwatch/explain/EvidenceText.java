@@ -158,7 +158,7 @@ record EvidenceText(Review review) {
                   ? ""
                   : ", and keys that keep the current first field are preferred")
               + ". Give --queries, or turn on configureQueryAnalyzer."
-              + PointerText.END_SAMPLING);
+              + NoRemedyText.END_SAMPLING);
     }
     boolean blocked =
         review.choice().trials().stream()

@@ -6,8 +6,8 @@ import io.shardwatch.model.keys.QueryImpact;
 import io.shardwatch.model.keys.QueryImpact.Harm;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ record ImpactText(Review review, @Nullable QueryImpact impact) {
     }
     notes.addAll(risks);
     if (plan.risks().contains(Risk.COPIES_THE_COLLECTION)) {
-      if (plan.cure() == Cure.RESHARD) {
+      if (plan.cure() == Remedy.RESHARD) {
         notes.add("Until it ends, updates and deletes of one document should name both keys.");
       }
       notes.add(

@@ -10,10 +10,10 @@ import io.shardwatch.model.mongo.key.RelaxedJson;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Execution;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 
@@ -34,7 +34,7 @@ final class PlanJson {
     ObjectNode json =
         Json.object()
             .put("id", plan.id())
-            .put("cure", Labels.of(plan.cure()))
+            .put("cure", Labels.of(plan.cure().name()))
             .put("progress", Labels.of(advice.progress()))
             .put("bytesMoved", effect.bytesMoved())
             .put("bytesMargin", effect.bytesMargin());
@@ -98,7 +98,7 @@ final class PlanJson {
       return bounded(ofKind("split"), split.chunk());
     }
     if (step instanceof Step.MoveRange move) {
-      boolean stays = !move.changesShard() && plan.cure() != Cure.SHARD;
+      boolean stays = !move.changesShard() && plan.cure() != Remedy.SHARD;
       return bounded(ofKind(stays ? "keep_range" : "move_range"), move.range())
           .put("fromShard", move.fromShard())
           .put("toShard", move.toShard());

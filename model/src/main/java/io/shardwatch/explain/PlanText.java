@@ -2,12 +2,12 @@ package io.shardwatch.explain;
 
 import io.shardwatch.model.Figures;
 import io.shardwatch.model.Names;
-import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Execution;
+import io.shardwatch.model.plan.NoRemedy;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import java.util.ArrayList;
@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record PlanText(Advice advice, @Nullable String shard) {
   public static final String PENDING = "A plan follows shortly.";
+
+  private static final String NOTHING_TO_UNDO = "There is nothing to undo.";
 
   public PlanText(Advice advice) {
     this(advice, null);
@@ -114,7 +116,7 @@ public record PlanText(Advice advice, @Nullable String shard) {
   /** The load that it should leave, and the bytes that it moves. */
   public List<String> effect() {
     List<String> sentences = new ArrayList<>();
-    if (!plan().steps().isEmpty() || plan().cure() == Cure.WAIT_FOR_BALANCER) {
+    if (!plan().steps().isEmpty() || plan().cure() == Remedy.WAIT_FOR_BALANCER) {
       prediction().ifPresent(sentences::add);
     }
     bytes().ifPresent(sentences::add);
@@ -123,9 +125,11 @@ public record PlanText(Advice advice, @Nullable String shard) {
   }
 
   public String action() {
+    if (plan().cure() instanceof NoRemedy reason) {
+      return NoRemedyText.of(reason, plan(), shard);
+    }
     String namespace = plan().namespace();
-    return switch (plan().cure()) {
-      case NONE_NEEDED -> "Nothing needs to be done to " + namespace + '.';
+    return switch ((Remedy) plan().cure()) {
       case WAIT_FOR_BALANCER ->
           "Wait for the balancer. The load of "
               + namespace
@@ -160,17 +164,19 @@ public record PlanText(Advice advice, @Nullable String shard) {
           "Keep the tenant's range of %s on %s with one zone, and the rest off it with another."
               .formatted(
                   namespace, String.join(", ", plan().stepsOf(Step.Zone.class).get(0).shards()));
-      default -> PointerText.of(plan()).orElseGet(() -> obstacle(namespace));
     };
   }
 
   public String undo() {
-    boolean moves = !targets().isEmpty() && plan().cure() != Cure.SHARD;
+    if (!(plan().cure() instanceof Remedy remedy)) {
+      return NOTHING_TO_UNDO;
+    }
+    boolean moves = !targets().isEmpty() && plan().cure() != Remedy.SHARD;
     String back =
         "Paste the script again with undo set to true, which moves everything back. By default"
             + " MongoDB keeps a range for 15 minutes after it has left a shard, and for an hour"
             + " from 8.2, so the script may wait that long.";
-    return switch (plan().cure()) {
+    return switch (remedy) {
       case MOVE_RANGES, PRE_SPLIT -> back;
       case ISOLATE ->
           "Paste the script again with undo set to true, which removes the zones. The balancer then"
@@ -191,64 +197,7 @@ public record PlanText(Advice advice, @Nullable String shard) {
           "From MongoDB 8.0, unshardCollection undoes it by copying the collection. Before 8.0 it"
               + " cannot be undone.";
       case SPLIT -> "A split moves no data, and needs no undo.";
-      default -> "There is nothing to undo.";
-    };
-  }
-
-  private String obstacle(String namespace) {
-    return switch (plan().cure()) {
-      case OTHER_PLANS ->
-          "The plans for "
-              + String.join(" and ", plan().effect().plansNeededBy(shard))
-              + " are enough, so leave "
-              + namespace
-              + " as it is.";
-      case TOO_LITTLE_EVIDENCE ->
-          "Too few writes to "
-              + namespace
-              + " have been sampled for a plan. One follows as soon as there are enough.";
-      case ONE_DOCUMENT ->
-          "These writes go to one document, so no shard key can spread them. The application must"
-              + " change: batch the writes, or divide the document, as with a counter kept in"
-              + " several parts.";
-      case NO_GOOD_KEY ->
-          "No key that was tried would cure this, be accepted by MongoDB and keep the known writes"
-              + " working. The review of "
-              + namespace
-              + " says why the nearest fail, and how to search more fields.";
-      case NO_ROOM -> "No other shard has room for this load. Add a shard, or lower the load.";
-      case COOL_OTHERS_FIRST ->
-          "The shards that could take this load are hot or heating themselves. See to their alerts"
-              + " first, and a plan for "
-              + namespace
-              + " follows.";
-      case HELD_BY_ZONES ->
-          "Zones keep the busy ranges of "
-              + namespace
-              + " away from the cooler shards. Add a shard to their zone, or remove a "
-              + ZoneRange.PIN_PREFIX
-              + " zone range that is no longer needed.";
-      case NO_RANGE_TO_MOVE ->
-          "No move within "
-              + namespace
-              + " would cool the shard for long: its writes are spread as thinly as its data, or"
-              + " sit in ranges that cannot move. Look at the other collections on the shard.";
-      case SLOW_THE_SWEEP ->
-          "No move is advised, since the job would soon leave any range of "
-              + namespace
-              + " that was moved. Slow the job, or run it on ranges of several shards at once.";
-      case FAILED ->
-          "shardwatch could not make a plan for "
-              + namespace
-              + ", which is a fault of its own. Its log has the details.";
-      case NO_SHARDS ->
-          "This is a replica set without shards. Give it larger servers, or make it a sharded"
-              + " cluster and shard "
-              + namespace
-              + " on the key from its review.";
-      default ->
-          "These collections are past the limit of those tracked by name. Split the cluster's"
-              + " databases among several monitors with --include to find them.";
+      case WAIT_FOR_BALANCER -> NOTHING_TO_UNDO;
     };
   }
 
@@ -287,7 +236,7 @@ public record PlanText(Advice advice, @Nullable String shard) {
     if (named == null
         || !load.alone().containsKey(named)
         || plan().risks().contains(Risk.NO_CLUSTER_YET)
-        || plan().cure() == Cure.SPLIT) {
+        || plan().cure() == Remedy.SPLIT) {
       return Optional.empty();
     }
     var unit = new MetricText(plan().metric());
@@ -315,7 +264,7 @@ public record PlanText(Advice advice, @Nullable String shard) {
   private Optional<String> bytes() {
     Long bytes = plan().effect().bytesMoved();
     if (plan().steps().isEmpty()
-        || Set.of(Cure.SPLIT, Cure.PRE_SPLIT, Cure.ISOLATE).contains(plan().cure())) {
+        || Set.of(Remedy.SPLIT, Remedy.PRE_SPLIT, Remedy.ISOLATE).contains(plan().cure())) {
       return Optional.empty();
     }
     if (bytes == null) {

@@ -15,8 +15,8 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.RelaxedJson;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.PlacedRange;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,12 +86,12 @@ public final class ReviewJson {
     Plan plan = review.plan();
     if (plan.steps().isEmpty()
         && review.findings().isEmpty()
-        && plan.cure() != Cure.WAIT_FOR_BALANCER) {
+        && plan.cure() != Remedy.WAIT_FOR_BALANCER) {
       return List.of();
     }
     var text = new PlanText(review.advice());
     List<String> notes = new ArrayList<>(text.sentences());
-    if (change != null && plan.cure() == Cure.RESHARD) {
+    if (change != null && plan.cure() == Remedy.RESHARD) {
       notes.add(new ReadinessText(review, change).freeSpace());
     }
     if (!plan.steps().isEmpty()) {

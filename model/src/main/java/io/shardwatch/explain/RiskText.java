@@ -3,8 +3,8 @@ package io.shardwatch.explain;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.ZoneRange;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import java.util.List;
 import java.util.function.Predicate;
@@ -129,7 +129,7 @@ record RiskText(Plan plan) {
     return "The application seems to set its own _id values, and MongoDB keeps those unique only"
         + " within a shard. Documents that differ in the shard key can share an _id without a"
         + " duplicate key error"
-        + (plan.cure() == Cure.RESHARD ? ", and the reshard can fail if any already do." : ".");
+        + (plan.cure() == Remedy.RESHARD ? ", and the reshard can fail if any already do." : ".");
   }
 
   private String failingWrites() {

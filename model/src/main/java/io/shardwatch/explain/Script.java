@@ -30,7 +30,7 @@ public final class Script {
 
   /** A plan without steps has none, or one command that gathers evidence. */
   public static List<String> of(Plan plan, KeyValues values) {
-    return plan.steps().isEmpty() ? PointerText.commands(plan) : new Script(plan).write(values);
+    return plan.steps().isEmpty() ? NoRemedyText.commands(plan) : new Script(plan).write(values);
   }
 
   /** The same script, with its switch set so that it changes nothing. */

@@ -8,7 +8,8 @@ import io.shardwatch.model.facts.evidence.Traffic;
 import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.Trial;
 import io.shardwatch.model.mongo.key.KeyPattern;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.rules.AlertKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,17 +21,11 @@ import java.util.stream.Collectors;
 /** Says what a review has decided, and why. */
 record VerdictText(Review review) {
   String verdict() {
-    return switch (review.plan().cure()) {
-      case WAIT_FOR_BALANCER,
-          SPLIT,
-          MOVE_RANGES,
-          MOVE_COLLECTION,
-          REFINE,
-          RESHARD,
-          SHARD,
-          NO_GOOD_KEY ->
-          Labels.of(review.plan().cure());
-      case ONE_DOCUMENT -> Labels.of(Cure.NO_GOOD_KEY);
+    if (review.plan().cure() instanceof Remedy remedy) {
+      return Labels.of(remedy);
+    }
+    return switch ((NoRemedy) review.plan().cure()) {
+      case NO_GOOD_KEY, ONE_DOCUMENT -> "no_good_key";
       case TOO_LITTLE_EVIDENCE -> "too_little_data";
       default -> "keep";
     };
@@ -38,7 +33,19 @@ record VerdictText(Review review) {
 
   String headline() {
     KeyPattern key = review.plan().key();
-    return switch (review.plan().cure()) {
+    String action = new PlanText(review.advice()).action();
+    if (review.plan().cure() instanceof Remedy remedy) {
+      return switch (remedy) {
+        case REFINE -> "Refine the key to " + key + '.';
+        case RESHARD -> "Reshard to " + key + '.';
+        case SHARD -> "Shard on " + key + '.';
+        case MOVE_RANGES -> "Keep the key " + key + " and move these ranges.";
+        case SPLIT -> "Keep the key " + key + " and split the flagged chunks.";
+        case WAIT_FOR_BALANCER -> "Keep the key " + key + " and wait for the balancer.";
+        case MOVE_COLLECTION, PRE_SPLIT, ISOLATE -> action;
+      };
+    }
+    return switch ((NoRemedy) review.plan().cure()) {
       case TOO_LITTLE_EVIDENCE ->
           "Too little data: a verdict needs at least "
               + Figures.plural(collection().limits().minWrites(), "write")
@@ -48,17 +55,11 @@ record VerdictText(Review review) {
               + Figures.plural(review.choice().searched(), "key")
               + " that were tried will do.";
       case ONE_DOCUMENT -> "No key will do, since one document takes the writes.";
-      case REFINE -> "Refine the key to " + key + '.';
-      case RESHARD -> "Reshard to " + key + '.';
-      case SHARD -> "Shard on " + key + '.';
-      case MOVE_COLLECTION -> new PlanText(review.advice()).action();
-      case MOVE_RANGES -> "Keep the key " + key + " and move these ranges.";
-      case SPLIT -> "Keep the key " + key + " and split the flagged chunks.";
-      case WAIT_FOR_BALANCER -> "Keep the key " + key + " and wait for the balancer.";
+
       case NONE_NEEDED ->
           key == null ? "Leave the collection unsharded." : "Keep the key " + key + '.';
-      case OTHER_PLANS -> new PlanText(review.advice()).action();
-      default -> "No step was found for this collection. " + new PlanText(review.advice()).action();
+      case OTHER_PLANS -> action;
+      default -> "No step was found for this collection. " + action;
     };
   }
 
@@ -66,7 +67,7 @@ record VerdictText(Review review) {
   List<String> reasons() {
     List<String> reasons = new ArrayList<>();
     var evidence = new EvidenceText(review);
-    if (review.plan().cure() != Cure.TOO_LITTLE_EVIDENCE) {
+    if (review.plan().cure() != NoRemedy.TOO_LITTLE_EVIDENCE) {
       reasons.addAll(problems());
       Optional<Trial> best = review.choice().trialOf(review.recommended());
       best.map(key -> new KeyText(review, key))
@@ -80,7 +81,7 @@ record VerdictText(Review review) {
           .forEach(key -> reasons.add(new KeyText(review, key).tradeOff()));
     }
     review.choice().untried().forEach(key -> reasons.add(evidence.untried(key)));
-    if (review.plan().cure() != Cure.TOO_LITTLE_EVIDENCE) {
+    if (review.plan().cure() != NoRemedy.TOO_LITTLE_EVIDENCE) {
       reasons.addAll(evidence.limits());
     }
     return reasons;

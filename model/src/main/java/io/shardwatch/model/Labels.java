@@ -7,6 +7,10 @@ public final class Labels {
   private Labels() {}
 
   public static String of(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
+    return of(constant.name());
+  }
+
+  public static String of(String constantName) {
+    return constantName.toLowerCase(Locale.ROOT);
   }
 }

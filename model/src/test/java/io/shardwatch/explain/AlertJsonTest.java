@@ -12,7 +12,9 @@ import io.shardwatch.model.mongo.routing.ZoneRange;
 import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
+import io.shardwatch.model.plan.NoRemedy;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.testing.Fixtures;
@@ -74,7 +76,8 @@ class AlertJsonTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Cure.class)
+  @EnumSource(Remedy.class)
+  @EnumSource(NoRemedy.class)
   void everyCureAndRiskHasWords(Cure cure) {
     List<Step> steps =
         List.of(

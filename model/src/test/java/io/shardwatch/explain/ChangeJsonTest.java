@@ -10,8 +10,8 @@ import io.shardwatch.model.engine.review.Review;
 import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
 import io.shardwatch.model.mongo.routing.Resources;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.PlanState;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import java.util.List;
@@ -65,7 +65,7 @@ class ChangeJsonTest {
     JsonNode change =
         change(
             changes.review(
-                Cure.MOVE_RANGES,
+                Remedy.MOVE_RANGES,
                 10 * MB,
                 List.of(Risk.MOVES_ADD_LOAD, Risk.PINNED),
                 Changes.move(0, 10, "shard1")));
@@ -83,10 +83,10 @@ class ChangeJsonTest {
     changes.namespace = "db.c\"}); x(\n";
     Review move =
         changes.review(
-            Cure.MOVE_COLLECTION, GB, List.of(), new Step.MoveCollection("shard0", "shard1"));
+            Remedy.MOVE_COLLECTION, GB, List.of(), new Step.MoveCollection("shard0", "shard1"));
     Review index =
         changes.review(
-            Cure.REFINE,
+            Remedy.REFINE,
             0,
             List.of(),
             new Step.CreateIndex(Changes.REFINED),

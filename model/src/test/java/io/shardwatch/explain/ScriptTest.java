@@ -9,9 +9,9 @@ import io.shardwatch.model.mongo.key.ShellSyntax;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
 import io.shardwatch.model.mongo.routing.ZoneRange;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import java.util.List;
@@ -130,7 +130,7 @@ class ScriptTest {
     return new Plan(
         namespace,
         new Plan.Start(null, KeyPattern.parse("{k: 1}"), "8.0.23"),
-        Cure.MOVE_RANGES,
+        Remedy.MOVE_RANGES,
         List.of(steps),
         new Effect(
             0,

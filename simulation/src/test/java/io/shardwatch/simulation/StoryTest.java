@@ -11,7 +11,7 @@ import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.rules.RuleSettings;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -34,7 +34,7 @@ class StoryTest {
     }
 
     Alert end = replay.alerts().get(replay.alerts().size() - 1);
-    assertThat(end.advice().plan().cure()).isEqualTo(Cure.RESHARD);
+    assertThat(end.advice().plan().cure()).isEqualTo(Remedy.RESHARD);
     assertThat(end.outcome().reason()).isEqualTo(Outcome.Reason.FIXED);
     assertThat(last.collection()).isNotEqualTo(end.advice().plan().start().uuid());
     assertThat(last.documentKey().keySet())

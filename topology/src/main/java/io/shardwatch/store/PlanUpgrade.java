@@ -3,7 +3,7 @@ package io.shardwatch.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.model.facts.load.Metric;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
 import java.util.List;
 
 /**
@@ -53,7 +53,7 @@ final class PlanUpgrade {
       loads.set(relief.path("metric").asText(), prediction(relief, true));
     }
     if (plan.path("cure").asText().equals("CHUNKS_UNKNOWN")) {
-      plan.put("cure", Cure.TOO_LITTLE_EVIDENCE.name());
+      plan.put("cure", NoRemedy.TOO_LITTLE_EVIDENCE.name());
     }
     plan.set("effect", effect);
   }

@@ -11,10 +11,10 @@ import io.shardwatch.model.Names;
 import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.PlanState;
+import io.shardwatch.model.plan.Remedy;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -99,7 +99,7 @@ public record PlanCard(
       sentences.addAll(text.turns());
     }
     List<String> shards =
-        acts || plan.cure() == Cure.WAIT_FOR_BALANCER
+        acts || plan.cure() == Remedy.WAIT_FOR_BALANCER
             ? mostChangedFirst(load.before(), predicted)
             : List.of();
     double highest =

@@ -10,9 +10,9 @@ import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Status;
 import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.routing.Catalog;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.PlanState;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.RuleSettings;
@@ -93,7 +93,7 @@ class DemoShopTest {
     assertThat(forecast.finding().severity()).isEqualTo(Severity.WARNING);
     assertThat(forecast.finding().symptom().expectation().at()).isGreaterThan(LIVE + 300);
     assertThat(forecast.advice().plan().namespace()).isEqualTo("shop.stock");
-    assertThat(forecast.advice().plan().cure()).isEqualTo(Cure.MOVE_RANGES);
+    assertThat(forecast.advice().plan().cure()).isEqualTo(Remedy.MOVE_RANGES);
   }
 
   @Test

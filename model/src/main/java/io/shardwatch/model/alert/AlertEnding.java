@@ -11,11 +11,12 @@ import io.shardwatch.model.facts.load.ShardLoad;
 import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.Shard;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.PlanSet;
 import io.shardwatch.model.plan.PlanState;
 import io.shardwatch.model.plan.PlanTraces;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Finding;
@@ -95,7 +96,7 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
       before = told.reading().rate();
     }
     boolean promised =
-        plan != null && (!plan.steps().isEmpty() || plan.cure() == Cure.WAIT_FOR_BALANCER);
+        plan != null && (!plan.steps().isEmpty() || plan.cure() == Remedy.WAIT_FOR_BALANCER);
     return new Outcome(
         reason,
         shard,
@@ -235,7 +236,7 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
                 .noneMatch(part -> part.shard().equals(shard));
     List<String> others = plan.effect().plansNeededBy(shard);
     boolean byOthers =
-        plan.cure() == Cure.OTHER_PLANS
+        plan.cure() == NoRemedy.OTHER_PLANS
             && !others.isEmpty()
             && others.stream().allMatch(plans::isDone);
     if (left

@@ -60,7 +60,7 @@ record BalancerCure(CollectionEvidence collection, PlanContext context) {
     Rates after = before.plus(change.build());
     return context.cools(blamed, after)
         ? Optional.of(
-            new Draft(Cure.WAIT_FOR_BALANCER, List.of(), before, after, Map.of(), 0L, List.of()))
+            new Draft(Remedy.WAIT_FOR_BALANCER, List.of(), before, after, Map.of(), 0L, List.of()))
         : Optional.empty();
   }
 

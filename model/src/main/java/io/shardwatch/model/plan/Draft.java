@@ -25,7 +25,7 @@ record Draft(
     @Nullable Long bytesMoved,
     List<Risk> risks) {
   /** One that changes nothing, for the given reason. */
-  static Draft nothing(Cure reason, Rates load) {
+  static Draft nothing(NoRemedy reason, Rates load) {
     return new Draft(reason, List.of(), load, load, Map.of(), 0L, List.of());
   }
 
@@ -54,7 +54,7 @@ record Draft(
       risks.add(Risk.SIZES_UNKNOWN);
     }
     return new Draft(
-        Cure.MOVE_RANGES,
+        Remedy.MOVE_RANGES,
         steps,
         start.rates(),
         end.rates(),

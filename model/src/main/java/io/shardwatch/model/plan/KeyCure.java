@@ -36,22 +36,23 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
 
   Draft mend(List<KeyFault> faults, Supplier<KeyChoice> search) {
     if (faults.stream().anyMatch(this::isOneDocument)) {
-      return Draft.nothing(Cure.ONE_DOCUMENT, context.own());
+      return Draft.nothing(NoRemedy.ONE_DOCUMENT, context.own());
     }
     KeyChoice choice = search.get();
     Trial best = choice.best().orElse(null);
     if (best == null) {
       return Draft.nothing(
-          choice.trials().isEmpty() ? Cure.TOO_LITTLE_EVIDENCE : Cure.NO_GOOD_KEY, context.own());
+          choice.trials().isEmpty() ? NoRemedy.TOO_LITTLE_EVIDENCE : NoRemedy.NO_GOOD_KEY,
+          context.own());
     }
     if (best.origin() == Trial.Origin.CURRENT) {
-      return Draft.nothing(Cure.NONE_NEEDED, context.own());
+      return Draft.nothing(NoRemedy.NONE_NEEDED, context.own());
     }
     KeyPattern key = best.pattern();
     Weights weights =
         Weights.under(best.evidence(), collection, best.prediction().shareOfWrites()).orElse(null);
     if (weights == null) {
-      return Draft.nothing(Cure.TOO_LITTLE_EVIDENCE, context.own());
+      return Draft.nothing(NoRemedy.TOO_LITTLE_EVIDENCE, context.own());
     }
     List<Step> first = new ArrayList<>();
     // A reshard builds the key's index as it copies.
@@ -64,13 +65,14 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
       first.add(new Step.Refine(key));
       if (!best.evidence().hasKnownBounds()) {
         risks.add(Risk.MOVES_FOLLOW);
-        return Draft.nothing(Cure.REFINE, context.own()).after(Cure.REFINE, first, risks);
+        return Draft.nothing(NoRemedy.NONE_NEEDED, context.own())
+            .after(Remedy.REFINE, first, risks);
       }
       KeySpace space =
           KeySpace.of(collection.placement(), collection.storage().zones(), weights, List.of());
       return new RangeCure(collection, context)
           .spread(space, blamed, within(faults))
-          .after(Cure.REFINE, first, risks);
+          .after(Remedy.REFINE, first, risks);
     }
     Draft afresh = afresh(key, best.prediction().cutFields(), weights);
     return afresh.steps().isEmpty() ? afresh : afresh.after(afresh.cure(), first, risks);
@@ -112,7 +114,7 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
     KeySpace uneven = cut.apply(weights.load(), firm.worstCase().others());
     return zones.isEmpty() && firm.isSafe(before, uneven.rates())
         ? placing(key, zones, before, uneven, !collection.storage().balancing().isOff())
-        : Draft.nothing(Cure.NO_ROOM, context.own());
+        : Draft.nothing(NoRemedy.NO_ROOM, context.own());
   }
 
   private Draft placing(
@@ -146,7 +148,7 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
       risks.add(Risk.BALANCER_OFF);
     }
     return new Draft(
-        collection.currentKey() == null ? Cure.SHARD : Cure.RESHARD,
+        collection.currentKey() == null ? Remedy.SHARD : Remedy.RESHARD,
         steps,
         before,
         space.rates(),

@@ -26,7 +26,7 @@ public record Plan(
     List<Risk> risks,
     Metric metric) {
   /** For an alert that no steps can be planned for. */
-  static Plan without(String namespace, Metric metric, Cure reason) {
+  static Plan without(String namespace, Metric metric, NoRemedy reason) {
     return new Plan(
         namespace, new Start(null, null, ""), reason, List.of(), Effect.NONE, List.of(), metric);
   }
@@ -79,7 +79,7 @@ public record Plan(
    * Whether it spreads the collection evenly under a new key, whatever the other collections do.
    */
   public boolean isFirm() {
-    return cure == Cure.RESHARD || cure == Cure.SHARD;
+    return cure == Remedy.RESHARD || cure == Remedy.SHARD;
   }
 
   /** Whether it rewrites the whole collection. */

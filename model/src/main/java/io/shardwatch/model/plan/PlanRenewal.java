@@ -43,8 +43,8 @@ final class PlanRenewal {
         new Rehearsal(collection, context).replay(plan, problems.shards()).orElse(null);
     if (replayed == null) {
       // Just after a refine or a gap, no writes have been sampled yet.
-      Plan fresh = started ? planner.none(Cure.TOO_LITTLE_EVIDENCE) : planner.plan();
-      return fresh.cure() == Cure.TOO_LITTLE_EVIDENCE
+      Plan fresh = started ? planner.none(NoRemedy.TOO_LITTLE_EVIDENCE) : planner.plan();
+      return fresh.cure() == NoRemedy.TOO_LITTLE_EVIDENCE
               && problems.shards().stream().allMatch(shard -> relieves(plan, shard))
           ? plan
           : fresh;
@@ -130,7 +130,7 @@ final class PlanRenewal {
 
   /** A refine alone leaves a heavy value where it is, so it also takes a move within that value. */
   private static boolean mends(Plan plan, KeyFault fault) {
-    if (plan.cure() != Cure.REFINE || !(fault instanceof KeyFault.Indivisible value)) {
+    if (plan.cure() != Remedy.REFINE || !(fault instanceof KeyFault.Indivisible value)) {
       return plan.newKey().isPresent();
     }
     int fields = value.position().size();

@@ -44,7 +44,7 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
   public String revisionOf(Finding finding) {
     TrackedPlan answer = answerTo(finding);
     if (answer == null) {
-      return reasonFor(finding).map(Cure::name).orElse("");
+      return reasonFor(finding).map(NoRemedy::name).orElse("");
     }
     Advice advice = inTurn(answer);
     return advice.progress() + " " + answer.revision() + advice.waitsFor() + advice.holdsUp();
@@ -111,19 +111,21 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
         byPrecedence.getOrDefault(false, List.of()));
   }
 
-  private Optional<Cure> reasonFor(Finding finding) {
+  private Optional<NoRemedy> reasonFor(Finding finding) {
     if (finding.kind().isOfTheCluster()) {
       return Optional.of(
-          finding.kind() == AlertKind.CLUSTER_CAPACITY ? Cure.ADD_SHARDS : Cure.CHECK_POOLS);
+          finding.kind() == AlertKind.CLUSTER_CAPACITY
+              ? NoRemedy.ADD_SHARDS
+              : NoRemedy.CHECK_POOLS);
     }
     if (!Problems.isPlanned(finding)) {
-      return Optional.ofNullable(finding.cause()).map(Cure::pointingAt);
+      return Optional.ofNullable(finding.cause()).map(NoRemedy::pointingAt);
     }
     TrackedPlan known = byNamespace.get(finding.namespace());
     return known != null
             && known.plan().metric() == Metric.WRITES
             && finding.metric() != Metric.WRITES
-        ? Optional.of(Cure.WRITES_FIRST)
+        ? Optional.of(NoRemedy.WRITES_FIRST)
         : Optional.empty();
   }
 }

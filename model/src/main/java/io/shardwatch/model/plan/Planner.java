@@ -39,7 +39,7 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
         && !problems.shards().isEmpty()
         && !problems.shards().containsAll(context.closed())
         && relievesAShard(mildestWithout(problems.shards()))) {
-      return none(Cure.COOL_OTHERS_FIRST);
+      return none(NoRemedy.COOL_OTHERS_FIRST);
     }
     Set<String> closed = new TreeSet<>(heatedBy(draft));
     if (closed.isEmpty()) {
@@ -47,14 +47,14 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
     }
     closed.addAll(context.closed());
     Draft other = mildestWithout(closed);
-    return other.cure() == Cure.MOVE_RANGES && heatedBy(other).isEmpty()
+    return other.cure() == Remedy.MOVE_RANGES && heatedBy(other).isEmpty()
         ? finished(other)
-        : none(Cure.HEATS_ANOTHER_METRIC);
+        : none(NoRemedy.HEATS_ANOTHER_METRIC);
   }
 
   /** A refine has steps even where none of its ranges may move. */
   private boolean relievesAShard(Draft draft) {
-    return draft.cure() == Cure.REFINE
+    return draft.cure() == Remedy.REFINE
         ? problems.shards().stream()
             .anyMatch(shard -> draft.after().on(shard) < draft.before().on(shard))
         : !draft.steps().isEmpty();
@@ -65,7 +65,7 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
   }
 
   /** One that only gives the reason why there is none. */
-  public Plan none(Cure reason) {
+  public Plan none(NoRemedy reason) {
     return finished(Draft.nothing(reason, context.own()));
   }
 
@@ -92,7 +92,7 @@ public record Planner(CollectionEvidence collection, Problems problems, PlanCont
   }
 
   Set<String> heatedBy(Draft draft) {
-    if (draft.cure() != Cure.MOVE_RANGES && draft.cure() != Cure.MOVE_COLLECTION) {
+    if (draft.cure() != Remedy.MOVE_RANGES && draft.cure() != Remedy.MOVE_COLLECTION) {
       return Set.of();
     }
     Rates before =

@@ -97,7 +97,7 @@ final class PlanningRound {
     } catch (RuntimeException fault) {
       // It would recur at every restart, and stop all alerts.
       LOG.error("Could not make a plan for {}", namespace, fault);
-      plan = Plan.without(namespace, demands.problems().metric(), Cure.FAILED);
+      plan = Plan.without(namespace, demands.problems().metric(), NoRemedy.FAILED);
     }
     long revision = Fingerprints.of(plan.id() + plan.risks());
     Set<String> answers = new TreeSet<>(demands.open());

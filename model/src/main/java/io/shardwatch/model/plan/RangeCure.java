@@ -151,14 +151,14 @@ record RangeCure(CollectionEvidence collection, PlanContext context) {
                                 * (context.others().on(shard) + draft.before().on(shard))));
   }
 
-  private Cure obstacle(KeySpace space, Set<String> blamed) {
+  private NoRemedy obstacle(KeySpace space, Set<String> blamed) {
     var leveller = new Leveller(balancer(), context, context.others(), false);
     List<String> above =
         blamed.stream().filter(shard -> leveller.hasRoom(space, shard, null)).toList();
     if (above.isEmpty()) {
       return !context.plansNeededBy(space.rates()).isEmpty() && context.cools(blamed, space.rates())
-          ? Cure.OTHER_PLANS
-          : Cure.NO_ROOM;
+          ? NoRemedy.OTHER_PLANS
+          : NoRemedy.NO_ROOM;
     }
     boolean held =
         above.stream()
@@ -167,7 +167,7 @@ record RangeCure(CollectionEvidence collection, PlanContext context) {
                     space.zonesOn(shard).stream()
                         .limit(1)
                         .anyMatch(zone -> !leveller.hasRoom(space, shard, zone.orElse(null))));
-    return held ? Cure.HELD_BY_ZONES : Cure.NO_RANGE_TO_MOVE;
+    return held ? NoRemedy.HELD_BY_ZONES : NoRemedy.NO_RANGE_TO_MOVE;
   }
 
   private Balancer balancer() {

@@ -64,7 +64,7 @@ record Rehearsal(CollectionEvidence collection, PlanContext context) {
                         ? loadOn(collection.placement(), key, weights)
                         : context.own(),
                     loadOn(after, key, weights),
-                    plan.cure() == Cure.RESHARD ? allBytes : bytesMoved(weights, after)));
+                    plan.cure() == Remedy.RESHARD ? allBytes : bytesMoved(weights, after)));
   }
 
   /**

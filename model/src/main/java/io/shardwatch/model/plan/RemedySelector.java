@@ -31,10 +31,10 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
       return forReads();
     }
     if (collection.namespace().equals(Limits.OTHER_COLLECTIONS)) {
-      return nothing(Cure.UNTRACKED);
+      return nothing(NoRemedy.UNTRACKED);
     }
     if (!collection.shape().sharded() && !problems.betterKey()) {
-      return nothing(Cure.NO_SHARDS);
+      return nothing(NoRemedy.NO_SHARDS);
     }
     if (collection.currentKey() == null) {
       return movedWhole().orElseGet(() -> newKey(List.of()));
@@ -43,11 +43,11 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
     List<KeyFault> faults =
         Stream.concat(problems.faults().stream(), jumbo.faults().stream()).toList();
     Draft newKey =
-        faults.isEmpty() && !problems.betterKey() ? nothing(Cure.NONE_NEEDED) : newKey(faults);
+        faults.isEmpty() && !problems.betterKey() ? nothing(NoRemedy.NONE_NEEDED) : newKey(faults);
     if (!newKey.steps().isEmpty()) {
       return newKey;
     }
-    boolean soundKey = newKey.cure() == Cure.NONE_NEEDED;
+    boolean soundKey = newKey.cure() == NoRemedy.NONE_NEEDED;
     Draft sameKey = underTheSameKey(jumbo, soundKey);
     // Where no key will do, moving the other ranges may. But a moving edge would leave them behind.
     return soundKey || (cures(sameKey) && !problems.hasMovingEdge()) ? sameKey : newKey;
@@ -58,12 +58,12 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
    */
   private Draft underTheSameKey(JumboChunks jumbo, boolean mayDivide) {
     if (problems.shards().isEmpty()) {
-      return afterSplitting(jumbo, nothing(Cure.NONE_NEEDED));
+      return afterSplitting(jumbo, nothing(NoRemedy.NONE_NEEDED));
     }
     KeySpace space =
         spaceOf(problems.flagged() ? jumbo.stuck() : collection.storage().jumboRanges());
     if (space == null) {
-      return afterSplitting(jumbo, nothing(Cure.TOO_LITTLE_EVIDENCE));
+      return afterSplitting(jumbo, nothing(NoRemedy.TOO_LITTLE_EVIDENCE));
     }
 
     Draft placed =
@@ -71,7 +71,8 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
             .waitFor(space, problems.shards())
             .orElseGet(() -> new RangeCure(collection, context).level(space, problems.shards()));
     boolean enough =
-        placed.cure() != Cure.NO_RANGE_TO_MOVE && context.cools(problems.shards(), placed.after());
+        placed.cure() != NoRemedy.NO_RANGE_TO_MOVE
+            && context.cools(problems.shards(), placed.after());
     return Optional.of(mayDivide && !enough ? obstacles(space) : List.<KeyFault>of())
         .filter(inTheWay -> !inTheWay.isEmpty())
         .map(this::newKey)
@@ -83,7 +84,7 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
   private Draft forReads() {
     KeySpace space = spaceOf(collection.storage().jumboRanges());
     if (space == null) {
-      return nothing(Cure.READS_UNPLACED);
+      return nothing(NoRemedy.READS_UNPLACED);
     }
     Draft moves = new RangeCure(collection, context).level(space, problems.shards());
     // Moves that leave a shard hot are not worth what they do to the writes.
@@ -96,7 +97,7 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
                 piece ->
                     problems.shards().contains(piece.shard())
                         && piece.load() >= context.own().on(piece.shard()) / 2);
-    return nothing(oneValue ? Cure.ONE_READ_VALUE : Cure.NO_READS_TO_MOVE);
+    return nothing(oneValue ? NoRemedy.ONE_READ_VALUE : NoRemedy.NO_READS_TO_MOVE);
   }
 
   /** Null where too little of the load is sampled. */
@@ -117,7 +118,7 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
     return splits.isEmpty()
         ? rest
         : rest.after(
-            rest.steps().isEmpty() ? Cure.SPLIT : rest.cure(),
+            rest.steps().isEmpty() ? Remedy.SPLIT : rest.cure(),
             splits,
             List.of(Risk.SPLITS_A_CHUNK));
   }
@@ -137,7 +138,7 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
     return !draft.steps().isEmpty() && context.cools(problems.shards(), draft.after());
   }
 
-  private Draft nothing(Cure reason) {
+  private Draft nothing(NoRemedy reason) {
     return Draft.nothing(reason, context.own());
   }
 
@@ -175,7 +176,7 @@ record RemedySelector(CollectionEvidence collection, Problems problems, PlanCont
     CollectionDetails.Sizes sizes = collection.details().sizes();
     return Optional.of(
         new Draft(
-            Cure.MOVE_COLLECTION,
+            Remedy.MOVE_COLLECTION,
             List.of(new Step.MoveCollection(holder, coolest)),
             context.own(),
             after,

@@ -79,7 +79,7 @@ record TenantPlans(Source tenant, Plans plans, PlanSet published, List<Finding> 
               .toList();
       List<Step> steps = coolestFirst.isEmpty() ? List.of() : one.dealing(range, coolestFirst);
       if (steps.stream().anyMatch(step -> ((Step.MoveRange) step).changesShard())) {
-        all.add(planOf(one, Cure.PRE_SPLIT, steps, List.of()));
+        all.add(planOf(one, Remedy.PRE_SPLIT, steps, List.of()));
       }
     }
     return all;
@@ -98,7 +98,7 @@ record TenantPlans(Source tenant, Plans plans, PlanSet published, List<Finding> 
             .toList();
     return planOf(
         one,
-        Cure.ISOLATE,
+        Remedy.ISOLATE,
         List.of(
             new Step.Zone(new ZoneRange(zone, range), shards),
             new Step.Zone(
@@ -124,7 +124,7 @@ record TenantPlans(Source tenant, Plans plans, PlanSet published, List<Finding> 
   }
 
   /** Its effect is the what-if's own answer, so it predicts none. */
-  private static Plan planOf(Imagined one, Cure cure, List<Step> steps, List<Risk> risks) {
+  private static Plan planOf(Imagined one, Remedy cure, List<Step> steps, List<Risk> risks) {
     return new Plan(
         one.namespace(),
         Plan.Start.of(one.collection()),

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 import io.shardwatch.model.mongo.event.NamespaceGlob;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.PlacedRange;
-import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.PlanState;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.CollectionOverride;
@@ -219,7 +219,7 @@ class FollowThroughTest {
     assertThat(cluster.published()).filteredOn(alert -> alert.advice() == null).isNotEmpty();
     assertThat(cluster.firing())
         .hasSizeGreaterThanOrEqualTo(12)
-        .allMatch(alert -> alert.advice().plan().cure() == Cure.REFINE);
+        .allMatch(alert -> alert.advice().plan().cure() == Remedy.REFINE);
   }
 
   private List<Outcome> outcomes() {

@@ -14,7 +14,7 @@ import io.shardwatch.model.engine.review.Reviewer;
 import io.shardwatch.model.facts.evidence.ValueSize;
 import io.shardwatch.model.mongo.routing.KeyRange;
 import io.shardwatch.model.mongo.routing.StoredSample;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Symptom;
 import io.shardwatch.model.testing.ModelCluster;
@@ -46,7 +46,7 @@ class StoredSizesTest {
         .contains("on shard1; it has passed 2.0 MB", "flagged 1 chunk");
     assertThat(AlertJson.of(cluster.firing().get(0), "c", KeyValues.hidden()).toString())
         .doesNotContain("1500");
-    assertThat(Reviewer.review(cluster.reviewInput(orders)).plan().cure()).isEqualTo(Cure.REFINE);
+    assertThat(Reviewer.review(cluster.reviewInput(orders)).plan().cure()).isEqualTo(Remedy.REFINE);
   }
 
   @Test
@@ -68,7 +68,7 @@ class StoredSizesTest {
     orders.probes = measured(4500, 3);
 
     assertThat(largeValue(cluster.play(200)).basis()).isEqualTo(ValueSize.Basis.MEASURED);
-    assertThat(cluster.planOf(orders).cure()).isEqualTo(Cure.REFINE);
+    assertThat(cluster.planOf(orders).cure()).isEqualTo(Remedy.REFINE);
   }
 
   @Test

@@ -34,8 +34,8 @@ class KeyPlansTest extends Planning {
 
     assertThat(cluster.planOf(orders).cure())
         .as("shard0 is hot now")
-        .isEqualTo(Cure.COOL_OTHERS_FIRST);
-    assertThat(cluster.planOf(events)).extracting(Plan::cure).isEqualTo(Cure.RESHARD);
+        .isEqualTo(NoRemedy.COOL_OTHERS_FIRST);
+    assertThat(cluster.planOf(events)).extracting(Plan::cure).isEqualTo(Remedy.RESHARD);
     cluster.carryOut(cluster.planOf(events));
     assertEvenAsPredicted(cluster.play(420).planOf(orders));
   }
@@ -65,7 +65,9 @@ class KeyPlansTest extends Planning {
     cluster.play(260);
     List<Plan> plans = Stream.of(orders, users, events).map(cluster::planOf).toList();
 
-    assertThat(plans).extracting(Plan::cure).containsExactly(Cure.REFINE, Cure.SHARD, Cure.RESHARD);
+    assertThat(plans)
+        .extracting(Plan::cure)
+        .containsExactly(Remedy.REFINE, Remedy.SHARD, Remedy.RESHARD);
     plans.subList(1, 3).forEach(cluster::carryOut);
     assertEvenAsPredicted(plans.get(0));
   }
@@ -98,7 +100,7 @@ class KeyPlansTest extends Planning {
             .writes(140, 1500, 1501);
     Plan plan = plan(orders);
 
-    assertThat(plan.cure()).isEqualTo(Cure.REFINE);
+    assertThat(plan.cure()).isEqualTo(Remedy.REFINE);
     assertThat(plan.risks()).doesNotContain(Risk.BALANCER_AT_WORK);
     assertEvenAsPredicted(plan);
     assertThat(cluster.byteSpread(orders)).isLessThan(Balancer.ACTS_AT);
@@ -148,7 +150,7 @@ class KeyPlansTest extends Planning {
   void noKeyIsAdvisedThatAUniqueIndexForbids() {
     Plan plan = plan(even("db.orders").writes(200, 1500, 1501).unique("k"));
 
-    assertThat(plan.cure()).isEqualTo(Cure.NO_GOOD_KEY);
+    assertThat(plan.cure()).isEqualTo(NoRemedy.NO_GOOD_KEY);
     assertThat(plan.steps()).isEmpty();
   }
 
@@ -160,7 +162,7 @@ class KeyPlansTest extends Planning {
                 .writes(200, 1500, 1501)
                 .filter("{k: 7}", CollectionDetails.WriteKind.UPSERT_MANY));
 
-    assertThat(plan.cure()).isEqualTo(Cure.NO_GOOD_KEY);
+    assertThat(plan.cure()).isEqualTo(NoRemedy.NO_GOOD_KEY);
   }
 
   @ParameterizedTest
@@ -175,7 +177,7 @@ class KeyPlansTest extends Planning {
     Plan plan = plan(orders);
 
     assertThat(plan.cure()).isEqualTo(cure);
-    assertThat(plan.needsConfirmation()).isEqualTo(cure == Cure.REFINE);
+    assertThat(plan.needsConfirmation()).isEqualTo(cure == Remedy.REFINE);
   }
 
   @Test
@@ -185,7 +187,7 @@ class KeyPlansTest extends Planning {
 
     assertThat(plan(orders))
         .extracting(Plan::cure, Plan::steps)
-        .containsExactly(Cure.ONE_DOCUMENT, List.of());
+        .containsExactly(NoRemedy.ONE_DOCUMENT, List.of());
   }
 
   @Test
@@ -202,7 +204,7 @@ class KeyPlansTest extends Planning {
     assertThat(cluster.firing())
         .extracting(alert -> alert.finding().causeKind())
         .containsExactly(Cause.Kind.HOT_RANGE);
-    assertThat(plan.cure()).isEqualTo(Cure.REFINE);
+    assertThat(plan.cure()).isEqualTo(Remedy.REFINE);
     assertEvenAsPredicted(plan);
   }
 
@@ -253,7 +255,7 @@ class KeyPlansTest extends Planning {
     cluster.version("8.0.4").featureVersion("7.0");
     Plan plan = plan(cluster.unsharded("db.log").writes(45, 0, 1000));
 
-    assertThat(plan.cure()).isEqualTo(Cure.SHARD);
+    assertThat(plan.cure()).isEqualTo(Remedy.SHARD);
     assertThat(risksOf(plan)).contains("On MongoDB 7.0, every upsert");
   }
 
@@ -297,7 +299,7 @@ class KeyPlansTest extends Planning {
     tenants.flagged.add(chunk);
 
     assertThat(plan(points).steps()).containsExactly(new Step.Split(chunk));
-    assertThat(cluster.planOf(tenants).cure()).isEqualTo(Cure.REFINE);
+    assertThat(cluster.planOf(tenants).cure()).isEqualTo(Remedy.REFINE);
   }
 
   /**
@@ -319,8 +321,8 @@ class KeyPlansTest extends Planning {
     cluster.carryOut(cluster.planOf(users));
     Plan later = cluster.play(330).planOf(tenants);
 
-    assertThat(waiting.cure()).isEqualTo(Cure.COOL_OTHERS_FIRST);
-    assertThat(later.cure()).isEqualTo(Cure.REFINE);
+    assertThat(waiting.cure()).isEqualTo(NoRemedy.COOL_OTHERS_FIRST);
+    assertThat(later.cure()).isEqualTo(Remedy.REFINE);
     assertEvenAsPredicted(later);
   }
 }

@@ -59,7 +59,7 @@ class KeyUpdatesTest extends Planning {
 
     cluster.publish(orders.updates("{k: 1, n: 2}", "n"));
 
-    assertThat(cluster.play(130).planOf(orders).cure()).isEqualTo(Cure.NO_GOOD_KEY);
+    assertThat(cluster.play(130).planOf(orders).cure()).isEqualTo(NoRemedy.NO_GOOD_KEY);
   }
 
   @Test
@@ -86,12 +86,12 @@ class KeyUpdatesTest extends Planning {
     var updates = new ModelCollection.Flow(1, 0, 4000, Operation.UPDATE);
     orders.changedFields = List.of("n");
     orders.flows.add(updates);
-    assertThat(plan(orders).cure()).isEqualTo(Cure.NO_GOOD_KEY);
+    assertThat(plan(orders).cure()).isEqualTo(NoRemedy.NO_GOOD_KEY);
 
     orders.flows.remove(updates);
     cluster.play(480);
 
-    assertThat(review().plan().cure()).isEqualTo(Cure.NO_GOOD_KEY);
+    assertThat(review().plan().cure()).isEqualTo(NoRemedy.NO_GOOD_KEY);
     assertThat(check("Key updates")).startsWith("blocks: n is changed by 215 writes.");
   }
 

@@ -28,7 +28,7 @@ class MovePlansTest extends Planning {
     ModelCollection orders = even("db.orders").writes(200, 1200, 1700);
     Plan plan = plan(orders);
 
-    assertThat(plan.cure()).isEqualTo(Cure.MOVE_RANGES);
+    assertThat(plan.cure()).isEqualTo(Remedy.MOVE_RANGES);
     assertThat(plan.stepsOf(Step.MoveRange.class))
         .extracting(Step.MoveRange::toShard)
         .containsExactlyInAnyOrder("shard0", "shard2", "shard3");
@@ -203,6 +203,6 @@ class MovePlansTest extends Planning {
   void whereEveryShardIsOverItsCapacityNothingIsMoved() {
     cluster.settings(RuleSettings.DEFAULT.withCapacities(Map.of("*", 30.0)));
 
-    assertThat(plan(even("db.orders")).cure()).isEqualTo(Cure.NO_ROOM);
+    assertThat(plan(even("db.orders")).cure()).isEqualTo(NoRemedy.NO_ROOM);
   }
 }

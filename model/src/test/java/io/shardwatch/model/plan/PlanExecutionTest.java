@@ -96,7 +96,7 @@ class PlanExecutionTest extends Planning {
         .map(Incident.Event::progress)
         .endsWith(PlanState.STALLED, PlanState.ABANDONED, PlanState.NOT_STARTED);
     assertThat(last(AlertKind.PLAN_STALLED).outcome().reason()).isEqualTo(Outcome.Reason.ABANDONED);
-    assertThat(advice().plan().cure()).isEqualTo(Cure.MOVE_RANGES);
+    assertThat(advice().plan().cure()).isEqualTo(Remedy.MOVE_RANGES);
     assertThat(advice().plan().start().key()).isEqualTo(plan.key());
     assertEvenAsPredicted(advice().plan());
   }

@@ -55,7 +55,7 @@ class PlanPropertiesTest {
           assertAReviewOfItsOwnAgrees(cluster.reviewInput(collection), plan);
           assertThat(sum(plan.effect().in(Metric.WRITES).together()))
               .isCloseTo(sum(plan.effect().in(Metric.WRITES).before()), withinPercentage(0.1));
-          assertThat(plan.cure()).isNotEqualTo(Cure.FAILED);
+          assertThat(plan.cure()).isNotEqualTo(NoRemedy.FAILED);
           assertThat(plan.risks()).doesNotContain(Risk.SIZES_UNKNOWN);
           collection.uniqueIndexes.forEach(
               index ->
@@ -82,7 +82,7 @@ class PlanPropertiesTest {
         });
     Rates after = cluster.load();
     assertNoneBecameHot(cluster, before, after);
-    if (plans.values().stream().noneMatch(plan -> plan.cure() == Cure.WAIT_FOR_BALANCER)) {
+    if (plans.values().stream().noneMatch(plan -> plan.cure() == Remedy.WAIT_FOR_BALANCER)) {
       plans.values().stream()
           .filter(plan -> !plan.steps().isEmpty())
           .forEach(

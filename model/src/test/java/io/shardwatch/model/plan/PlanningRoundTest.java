@@ -55,7 +55,7 @@ class PlanningRoundTest {
 
     assertThat(watch.findings())
         .map(finding -> plans.adviceOn(finding).plan().cure())
-        .containsExactly(Cure.FAILED, Cure.MOVE_RANGES);
+        .containsExactly(NoRemedy.FAILED, Remedy.MOVE_RANGES);
     assertThat(log.list)
         .singleElement()
         .satisfies(

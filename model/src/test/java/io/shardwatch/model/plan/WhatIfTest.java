@@ -105,7 +105,7 @@ class WhatIfTest extends Planning {
                     .singleElement()
                     .satisfies(
                         plan -> {
-                          assertThat(plan.cure()).isEqualTo(Cure.REFINE);
+                          assertThat(plan.cure()).isEqualTo(Remedy.REFINE);
                           assertThat(plan.key().fields()).startsWith("k").hasSize(2);
                         }));
   }

@@ -10,6 +10,7 @@ import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.routing.Catalog;
 import io.shardwatch.model.mongo.routing.StoredSample;
 import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
 import io.shardwatch.model.rules.RuleSettings;
@@ -116,7 +117,7 @@ class HandOverTest {
             "{rate: {5m: 0, 301s: 10}, fields: {k: one-of 400}}");
 
     assertThat(played.changes()).containsExactly("hot_key fired");
-    assertThat(played.status().firing().get(0).advice().plan().cure()).isEqualTo(Cure.REFINE);
+    assertThat(played.status().firing().get(0).advice().plan().cure()).isEqualTo(Remedy.REFINE);
   }
 
   @Test

@@ -13,7 +13,7 @@ import io.shardwatch.model.facts.load.Metric;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.polls.LoadPoll;
 import io.shardwatch.model.mongo.polls.Work;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Debounce;
@@ -129,7 +129,7 @@ class HeatByMetricTest {
     ModelCollection hot =
         pair.sharded("db.orders", "{k: 1}").writes(80, 0, 500).reads(800, 0, 2000, 1);
 
-    assertThat(pair.play(200).planOf(hot).cure()).isEqualTo(Cure.MOVE_RANGES);
+    assertThat(pair.play(200).planOf(hot).cure()).isEqualTo(Remedy.MOVE_RANGES);
   }
 
   @Test

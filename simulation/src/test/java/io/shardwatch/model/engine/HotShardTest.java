@@ -6,7 +6,7 @@ import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.facts.window.EventCounts;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Cause;
@@ -51,7 +51,7 @@ class HotShardTest {
     assertThat(alert.finding().causeKind()).isEqualTo(Cause.Kind.SWEEP);
     assertThat(alert.advice().plan())
         .extracting(Plan::cure, Plan::steps)
-        .containsExactly(Cure.SLOW_THE_SWEEP, List.of());
+        .containsExactly(NoRemedy.SLOW_THE_SWEEP, List.of());
   }
 
   @Test

@@ -13,7 +13,7 @@ import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Operation;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.routing.Catalog;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
@@ -83,7 +83,7 @@ class OddKeysTest {
         .allMatch(
             alert ->
                 AlertJson.of(alert, "c").has("plan")
-                    && alert.advice().plan().cure() != Cure.FAILED);
+                    && alert.advice().plan().cure() != NoRemedy.FAILED);
     ReviewInput input = replay.view().reviewInputOf("app.c", reviews.trafficOf("app.c"));
     assertThat(ReviewJson.of(Reviewer.review(input)).at("/keys/0/findings").toString())
         .contains("hot_key");

@@ -18,6 +18,7 @@ import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.mongo.routing.Snapshot;
 import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.AlertKind;
@@ -105,7 +106,7 @@ class ReviewsTest {
 
     assertThat(Stream.of("/writeShares/shard3", "/byteShares/shard3", "/busiestShardShare"))
         .allSatisfy(path -> assertThat(row.at(path).asDouble()).isCloseTo(0.7, within(0.04)));
-    assertThat(review.plan().cure()).isEqualTo(Cure.MOVE_RANGES);
+    assertThat(review.plan().cure()).isEqualTo(Remedy.MOVE_RANGES);
   }
 
   @Test

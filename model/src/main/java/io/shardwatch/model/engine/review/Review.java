@@ -4,9 +4,12 @@ import io.shardwatch.model.keys.CollectionEvidence;
 import io.shardwatch.model.keys.KeyChoice;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.plan.Advice;
+import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.rules.Finding;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,9 +28,9 @@ public record Review(KeyChoice choice, Advice advice, List<Finding> findings) {
 
   /** Null where there is no good key, or too little is known. */
   public @Nullable KeyPattern recommended() {
-    return switch (plan().cure()) {
-      case TOO_LITTLE_EVIDENCE, NO_GOOD_KEY, ONE_DOCUMENT -> null;
-      default -> plan().key();
-    };
+    return Set.<Cure>of(NoRemedy.TOO_LITTLE_EVIDENCE, NoRemedy.NO_GOOD_KEY, NoRemedy.ONE_DOCUMENT)
+            .contains(plan().cure())
+        ? null
+        : plan().key();
   }
 }

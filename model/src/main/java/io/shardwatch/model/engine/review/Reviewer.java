@@ -11,7 +11,7 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionDetails;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Planner;
 import io.shardwatch.model.plan.Problems;
@@ -113,7 +113,7 @@ public final class Reviewer {
     boolean byRecent = choice.keepsTheKey() && input.recent().hasEnoughWrites();
     var planner = new Planner(byRecent ? input.recent() : whole, problems, input.context());
     return choice.trials().isEmpty() || !whole.hasEnoughWrites()
-        ? planner.none(Cure.TOO_LITTLE_EVIDENCE)
+        ? planner.none(NoRemedy.TOO_LITTLE_EVIDENCE)
         : planner.plan();
   }
 
@@ -130,7 +130,7 @@ public final class Reviewer {
   }
 
   private static boolean mayStand(Advice published, boolean nothingNew) {
-    return published.plan().cure() != Cure.FAILED && (published.isStarted() || nothingNew);
+    return published.plan().cure() != NoRemedy.FAILED && (published.isStarted() || nothingNew);
   }
 
   /**

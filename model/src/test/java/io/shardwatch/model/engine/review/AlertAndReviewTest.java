@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.model.keys.KeyChoice;
 import io.shardwatch.model.plan.Advice;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
 import io.shardwatch.model.plan.Plan;
 import io.shardwatch.model.plan.Planner;
 import io.shardwatch.model.plan.Problems;
@@ -37,7 +37,7 @@ class AlertAndReviewTest {
     ReviewInput input = cluster.play(20).reviewInput(orders);
     Plan none =
         new Planner(input.whole(), Problems.of(List.of(), null), input.context())
-            .none(Cure.NO_ROOM);
+            .none(NoRemedy.NO_ROOM);
     var review = new Review(KeyChoice.among(input.whole(), List.of()), Advice.of(none), List.of());
 
     assertThat(ReviewJson.of(review).path("summary").asText())

@@ -16,7 +16,7 @@ import io.shardwatch.model.mongo.routing.Resources.Copy;
 import io.shardwatch.model.mongo.routing.Resources.Disk;
 import io.shardwatch.model.mongo.routing.Resources.History;
 import io.shardwatch.model.mongo.routing.Resources.Oplog;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Step;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ class ChangePlanTest {
 
   @Test
   void aPlanWithoutStepsHasNone() {
-    assertThat(ChangePlan.of(changes.review(Cure.WAIT_FOR_BALANCER, 0, List.of()))).isEmpty();
+    assertThat(ChangePlan.of(changes.review(Remedy.WAIT_FOR_BALANCER, 0, List.of()))).isEmpty();
   }
 
   @Test
@@ -73,7 +73,7 @@ class ChangePlanTest {
     ChangePlan indexed =
         of(
             changes.review(
-                Cure.REFINE,
+                Remedy.REFINE,
                 0,
                 List.of(),
                 new Step.CreateIndex(Changes.REFINED),
@@ -133,7 +133,7 @@ class ChangePlanTest {
   void movedBytesCountOnlyWhereTheyArrive() {
     List<DiskCheck> disks =
         of(changes.review(
-                Cure.MOVE_RANGES,
+                Remedy.MOVE_RANGES,
                 800 * MB,
                 List.of(),
                 move(0, 750, "shard1"),
@@ -173,7 +173,7 @@ class ChangePlanTest {
   }
 
   private ChangePlan tenMegabytesMoved() {
-    return of(changes.review(Cure.MOVE_RANGES, 10 * MB, List.of(), move(0, 10, "shard1")));
+    return of(changes.review(Remedy.MOVE_RANGES, 10 * MB, List.of(), move(0, 10, "shard1")));
   }
 
   private static Span timeOf(ChangePlan change) {

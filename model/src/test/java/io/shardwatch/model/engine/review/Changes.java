@@ -15,6 +15,7 @@ import io.shardwatch.model.plan.Advice;
 import io.shardwatch.model.plan.Cure;
 import io.shardwatch.model.plan.Effect;
 import io.shardwatch.model.plan.Plan;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Risk;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.testing.ModelCluster;
@@ -60,14 +61,14 @@ public final class Changes {
 
   public Review reshard() {
     return review(
-        Cure.RESHARD,
+        Remedy.RESHARD,
         4 * GB,
         List.of(Risk.COPIES_THE_COLLECTION),
         new Step.Reshard(HASHED, List.of(), PLAYED.placement().ranges()));
   }
 
   public Review refine() {
-    return review(Cure.REFINE, 0, List.of(Risk.WRITES_MAY_FAIL), new Step.Refine(REFINED));
+    return review(Remedy.REFINE, 0, List.of(Risk.WRITES_MAY_FAIL), new Step.Refine(REFINED));
   }
 
   public Review review(Cure cure, long bytesMoved, List<Risk> risks, Step... steps) {

@@ -12,7 +12,7 @@ import io.shardwatch.explain.ReviewJson;
 import io.shardwatch.model.facts.trend.Direction;
 import io.shardwatch.model.keys.Trial;
 import io.shardwatch.model.mongo.key.KeyPattern;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.rules.AlertKind;
 import io.shardwatch.model.rules.Symptom;
 import java.time.LocalDate;
@@ -90,7 +90,7 @@ class ExportReviewTest {
                 2000, 600, i -> new BsonInt32(random.nextBoolean() ? 77 : random.nextInt(400))));
 
     assertThat(first(review).findings()).containsExactly(AlertKind.HOT_KEY);
-    assertThat(review.plan().cure()).isEqualTo(Cure.REFINE);
+    assertThat(review.plan().cure()).isEqualTo(Remedy.REFINE);
   }
 
   @Test

@@ -9,7 +9,8 @@ import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionDetails.Query;
 import io.shardwatch.model.mongo.routing.CollectionDetails.WriteKind;
-import io.shardwatch.model.plan.Cure;
+import io.shardwatch.model.plan.NoRemedy;
+import io.shardwatch.model.plan.Remedy;
 import io.shardwatch.model.plan.Step;
 import io.shardwatch.model.rules.AlertKind;
 import java.time.Instant;
@@ -248,8 +249,8 @@ class KeySearchTest {
             List.of(),
             List.of(read("{state: 'new'}").sortedBy("at")));
 
-    assertThat(queue.plan().cure()).isEqualTo(Cure.RESHARD);
-    assertThat(review.plan().cure()).isEqualTo(Cure.NO_GOOD_KEY);
+    assertThat(queue.plan().cure()).isEqualTo(Remedy.RESHARD);
+    assertThat(review.plan().cure()).isEqualTo(NoRemedy.NO_GOOD_KEY);
     assertThat(ReviewJson.of(review).path("reasons").toString())
         .contains("each of which must sort it");
   }
