@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
@@ -17,10 +17,14 @@ public final class TopicTails implements AutoCloseable {
 
   private static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
 
-  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Consumer<byte[], byte[]> consumer;
 
   public TopicTails(KafkaAccess kafka) {
-    consumer = kafka.reader();
+    this(kafka.reader());
+  }
+
+  public TopicTails(Consumer<byte[], byte[]> consumer) {
+    this.consumer = consumer;
   }
 
   public List<TopicPartition> partitionsMatching(Pattern topics) {

@@ -2,7 +2,6 @@ package io.shardwatch.app.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.shardwatch.app.kafka.KafkaAccess;
 import io.shardwatch.app.kafka.TopicTails;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.model.Topics;
@@ -14,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
 
 /** Holds the start back, since a backlog that is read before its catalog is routed wrongly. */
 final class CatalogWait {
@@ -25,24 +25,34 @@ final class CatalogWait {
 
   private CatalogWait() {}
 
-  static void untilCurrent(KafkaAccess kafka, Topics topics, Terminal terminal)
+  static void untilCurrent(TopicTails tails, Topics topics, Terminal terminal)
       throws InterruptedException {
     var partition = new TopicPartition(topics.catalog(), 0);
-    try (var tails = new TopicTails(kafka)) {
-      for (int tick = 0; ; tick++) {
-        long end = tails.ends(List.of(partition)).getOrDefault(partition, 0L);
-        if ((end > 0 && tick >= MAX_TICKS)
-            || tails.before(partition, end).stream().anyMatch(CatalogWait::endsARecentPoll)) {
-          return;
-        }
-        if (tick % TICKS_PER_NOTE == TICKS_PER_NOTE / 2) {
-          terminal.note(
-              "Waiting for the catalog connector to write to "
-                  + topics.catalog()
-                  + "; 'shardwatch connector-config' prints its configuration.");
-        }
-        Thread.sleep(TICK.toMillis());
+
+    for (int tick = 0; ; tick++) {
+      if (isThere(tails, partition, tick >= MAX_TICKS)) {
+        return;
       }
+      if (tick % TICKS_PER_NOTE == TICKS_PER_NOTE / 2) {
+        terminal.note(
+            "Waiting for the catalog connector to write to "
+                + topics.catalog()
+                + "; 'shardwatch connector-config' prints its configuration.");
+      }
+      Thread.sleep(TICK.toMillis());
+    }
+  }
+
+  /**
+   * A broker that has just restarted may be slow to serve the topic, which is no reason to stop.
+   */
+  private static boolean isThere(TopicTails tails, TopicPartition catalog, boolean howeverOld) {
+    try {
+      long end = tails.ends(List.of(catalog)).getOrDefault(catalog, 0L);
+      return (end > 0 && howeverOld)
+          || tails.before(catalog, end).stream().anyMatch(CatalogWait::endsARecentPoll);
+    } catch (RetriableException slow) {
+      return false;
     }
   }
 

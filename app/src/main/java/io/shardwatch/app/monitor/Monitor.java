@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.shardwatch.app.http.HttpServer;
 import io.shardwatch.app.http.Metrics;
 import io.shardwatch.app.kafka.KafkaAccess;
+import io.shardwatch.app.kafka.TopicTails;
 import io.shardwatch.app.notify.Notifier;
 import io.shardwatch.app.notify.Webhook;
 import io.shardwatch.app.output.Terminal;
@@ -84,7 +85,9 @@ public final class Monitor implements View, AutoCloseable {
       throws Exception {
     terminal.note(
         "Serving " + http.url() + "/ with /metrics, /health and /api/alerts. Ctrl-C stops.");
-    CatalogWait.untilCurrent(kafka, topics, terminal);
+    try (var tails = new TopicTails(kafka)) {
+      CatalogWait.untilCurrent(tails, topics, terminal);
+    }
     var config = new MonitorConfig(topics, feeds, scope, rules, links(), history);
     try (var feed = new AlertFeed(kafka, topics.alerts(), terminal::alert);
         var topology =
