@@ -5,21 +5,37 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Parses a file's pieces on all cores. Results and failures still come in the file's order. */
+/**
+ * Parses a file's pieces on all cores, while its caller reads on and uses the results. Results and
+ * failures still come in the file's order.
+ */
 final class ParallelParser<T> implements Source<T> {
+  /** The common pool has a thread less, and so only one on two cores. */
+  private static final ForkJoinPool PARSERS = new ForkJoinPool();
+
   /** Characters or bytes that are read ahead. Parsed, they take about ten times the memory. */
-  private static final int BATCH_LENGTH = 1 << 19;
+  private static final int READ_AHEAD = 1 << 20;
+
+  private static final int BATCH_LENGTH = READ_AHEAD / 16;
 
   /** Stands for a piece's own memory, so that empty ones fill a batch too. */
   private static final int MIN_LENGTH = 64;
 
   record Piece<T>(int length, Supplier<T> parse) {}
 
+  private record Batch<T>(long length, ForkJoinTask<List<Source<T>>> outcomes) {}
+
   private final Source<Piece<T>> pieces;
+  private final Queue<Batch<T>> parsing = new ArrayDeque<>();
   private final Queue<Source<T>> outcomes = new ArrayDeque<>();
+
+  /** The end of the file, or the failure that stopped the reading. */
+  private @Nullable Source<T> ending;
 
   ParallelParser(Source<Piece<T>> pieces) {
     this.pieces = pieces;
@@ -27,34 +43,38 @@ final class ParallelParser<T> implements Source<T> {
 
   @Override
   public @Nullable T next() throws IOException {
-    if (outcomes.isEmpty()) {
-      List<Piece<T>> batch = new ArrayList<>();
-      Source<T> ending = fill(batch);
-      batch.parallelStream().map(this::outcomeOf).forEachOrdered(outcomes::add);
-      if (ending != null) {
-        outcomes.add(ending);
+    while (outcomes.isEmpty()) {
+      while (ending == null && parsing.stream().mapToLong(Batch::length).sum() < READ_AHEAD) {
+        parsing.add(nextBatch());
       }
+      if (ending != null && parsing.isEmpty()) {
+        return ending.next();
+      }
+      outcomes.addAll(parsing.remove().outcomes.join());
     }
     return outcomes.remove().next();
   }
 
-  /** Returns the end of the file or the failure that cut the batch short, if either did. */
-  private @Nullable Source<T> fill(List<Piece<T>> batch) {
+  private Batch<T> nextBatch() {
+    List<Piece<T>> batch = new ArrayList<>();
+    long length = 0;
     try {
-      for (long length = 0; length < BATCH_LENGTH; ) {
+      while (ending == null && length < BATCH_LENGTH) {
         Piece<T> piece = pieces.next();
         if (piece == null) {
-          return () -> null;
+          ending = () -> null;
+        } else {
+          batch.add(piece);
+          length += Math.max(MIN_LENGTH, piece.length);
         }
-        batch.add(piece);
-        length += Math.max(MIN_LENGTH, piece.length);
       }
-      return null;
     } catch (IOException | RuntimeException failure) {
-      return () -> {
-        throw failure;
-      };
+      ending =
+          () -> {
+            throw failure;
+          };
     }
+    return new Batch<>(length, PARSERS.submit(() -> batch.stream().map(this::outcomeOf).toList()));
   }
 
   private Source<T> outcomeOf(Piece<T> piece) {
