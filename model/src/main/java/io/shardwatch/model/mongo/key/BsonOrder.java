@@ -5,6 +5,10 @@ import org.bson.BsonArray;
 import org.bson.BsonBinary;
 import org.bson.BsonBinarySubType;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonInt64;
+import org.bson.BsonObjectId;
+import org.bson.BsonString;
 import org.bson.BsonValue;
 
 /** The order in which MongoDB sorts values under the simple collation, which shard keys use. */
@@ -35,6 +39,20 @@ public final class BsonOrder {
   }
 
   public static int compare(BsonValue a, BsonValue b) {
+    // Asking a value for its type costs more than comparing the usual ones.
+    if (a instanceof BsonInt64 left && b instanceof BsonInt64 right) {
+      return left.compareTo(right);
+    } else if (a instanceof BsonInt32 left && b instanceof BsonInt32 right) {
+      return left.compareTo(right);
+    } else if (a instanceof BsonObjectId left && b instanceof BsonObjectId right) {
+      return left.compareTo(right);
+    } else if (a instanceof BsonString left && b instanceof BsonString right) {
+      return compareText(left.getValue(), right.getValue());
+    }
+    return compareAnyTypes(a, b);
+  }
+
+  private static int compareAnyTypes(BsonValue a, BsonValue b) {
     int byType = Integer.compare(typeRank(a), typeRank(b));
     if (byType != 0) {
       return byType;
