@@ -176,14 +176,12 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
     values.addAll(collection.oversizedUnder(current));
     if (!values.isEmpty()) {
       // An alert names only the heaviest value, and the next would soon take its place.
-      KeyEvidence.of(current, collection.tracked())
-          .map(KeyEvidence::sample)
-          .ifPresent(
-              sample ->
-                  Point.byPosition(sample).stream()
-                      .filter(
-                          writes -> Point.sum(writes) >= collection.maxShare() * Point.sum(sample))
-                      .forEach(writes -> values.add(writes.get(0).position())));
+      List<Point> sample =
+          KeyEvidence.of(current, collection.tracked()).map(KeyEvidence::sample).orElse(List.of());
+      double heavy = collection.maxShare() * Point.sum(sample);
+      Point.byPosition(sample).stream()
+          .filter(writes -> Point.sum(writes) >= heavy)
+          .forEach(writes -> values.add(writes.get(0).position()));
     }
     return piece -> values.isEmpty() || values.contains(piece.range().min().prefix(current.size()));
   }
