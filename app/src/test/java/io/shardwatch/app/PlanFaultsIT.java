@@ -206,7 +206,7 @@ class PlanFaultsIT {
                           .countDocuments(Filters.eq("state", "cloning"))
                       == 0);
       RealCluster.SHARDS.forEach(shard -> cluster.hold(shard, WHILE_CLONING, false));
-      abort.join();
+      assertThat(abort).succeedsWithin(Duration.ofMinutes(5));
       assertThat(shell.exitStatus()).as(shell.output()).isOne();
       System.out.println(shell.output());
       assertThat(shell.output())
