@@ -143,13 +143,17 @@ class ReviewSourcesTest {
       delimiter = '|',
       textBlock =
           """
-          ''                                                                                                | not a scenario
+          ''                                                                                                | s.yaml is not valid near line 1: it must hold lines of the form
           {shards: 4, duration: 1d, collections: [{name: a.c}]}                                             | has no collection a.b; it has [a.c]
           {shards: 4, collections: [{name: a.b, writes: [{rate: 1}]}]}                                      | give it a duration
           {duration: 1d, collections: [{name: a.b, writes: [{rate: 1}]}]}                                   | --shards is from 2
           {shards: 4, duration: 1d, collections: [{name: a.b, writes: [{fields: {k: date}}]}]}              | needs a rate
           {shards: 4, duration: 1d, collections: [{name: a.b, writes: [{rate: 1, fields: {k: between 5}}]}]} | gives no values for k
-          {shards: 4, duration: 1d, colections: []}                                                         | colections
+          {shards: 4, duration: 1d, colections: []}                                                         | : 'colections' is none of [addShardAt, collections,
+          {shards: four}                                                                                    | : 'shards' must hold a number without a unit
+          {shards: 4, collections: {name: a.b}}                                                             | : 'collections' must hold a list
+          {collections: [{name: a.b, writes: [{rate: 1, operation: upsert}]}]}                              | : 'operation' must hold one of [insert,
+          {shards: 4, collections: [{name: a.b}                                                             | not valid YAML near line 1; indent with spaces
           """)
   void aScenarioThatCannotWorkIsRefused(String yaml, String message) throws IOException {
     assertThat(

@@ -190,6 +190,17 @@ class SettingsTest {
         .doesNotContain("hunter2");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"\ttoken: hunter2", "token: @hunter2", "token: !hunter2!x y"})
+  void brokenYamlIsRefusedByItsLineWithoutQuotingIt(String line, @TempDir Path folder)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve("broken.yaml"), "cluster: a\n\n" + line + "\n");
+
+    assertThat(Cli.run("connector-config", "--config=" + file).refusal(2))
+        .contains("broken.yaml is not valid YAML near line 3; indent with spaces and not tabs")
+        .doesNotContain("hunter2");
+  }
+
   @Test
   void noOutputHoldsThePassword() {
     String uri = "mongodb://u:hunter2@h";

@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
@@ -141,20 +140,12 @@ public record Scenario(
     collections = requireNonNullElse(collections, List.of());
   }
 
+  /** For a scenario that comes with the program, in which a mistake is a bug. */
   public static Scenario parse(String yaml) {
     try {
-      return Optional.ofNullable(YAML.readValue(yaml, Scenario.class))
-          .orElseThrow(() -> new BadInputException("not a scenario: it is empty"));
+      return YAML.readValue(yaml, Scenario.class);
     } catch (JsonProcessingException e) {
-      String cause =
-          e.getCause() instanceof BadInputException refused
-              ? refused.getMessage()
-              : e.getOriginalMessage();
-      throw new BadInputException(
-          "not a scenario: "
-              + cause
-              + (e.getLocation() == null ? "" : " (line " + e.getLocation().getLineNr() + ')'),
-          e);
+      throw new IllegalArgumentException(e);
     }
   }
 

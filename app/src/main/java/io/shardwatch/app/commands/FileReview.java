@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardwatch.app.files.DocumentFile;
 import io.shardwatch.app.files.DumpMetadata;
 import io.shardwatch.app.files.RoutingFile;
-import io.shardwatch.app.files.TextFiles;
+import io.shardwatch.app.files.YamlFile;
 import io.shardwatch.app.output.ProgressLine;
 import io.shardwatch.app.output.Terminal;
 import io.shardwatch.app.query.ReviewRequest;
@@ -30,15 +30,13 @@ import io.shardwatch.model.summary.fold.Summary;
 import io.shardwatch.model.summary.sketch.FieldSampler;
 import io.shardwatch.simulation.Foresight;
 import io.shardwatch.simulation.Scenario;
-import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,12 +83,10 @@ record FileReview(
    * @param shards in place of the scenario's
    */
   ReviewInput ofScenario(Path file, @Nullable Integer shards) {
-    Scenario scenario;
-    try (Reader text = TextFiles.open(file)) {
-      scenario = Scenario.parse(IOUtils.toString(text));
-    } catch (IOException e) {
-      throw TextFiles.unreadable(file, e);
-    }
+    Scenario scenario =
+        YamlFile.read(
+                file, text -> Optional.ofNullable(Scenario.YAML.readValue(text, Scenario.class)))
+            .orElseThrow(() -> new BadInputException(file + " is empty"));
     Scenario.Collection planned =
         scenario.collections().stream()
             .filter(collection -> namespace.equals(collection.name()))

@@ -1,15 +1,14 @@
 package io.shardwatch.app.settings;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.shardwatch.app.files.TextFiles;
+import io.shardwatch.app.files.YamlFile;
 import io.shardwatch.app.query.MuteDesk;
 import io.shardwatch.model.BadInputException;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,26 +105,9 @@ public final class Settings {
   }
 
   private static Map<String, Given> fromFile(Path file) {
-    JsonNode document;
-    try (Reader text = TextFiles.open(file)) {
-      document =
-          YAMLMapper.builder()
-              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              .build()
-              .readTree(text);
-    } catch (JsonProcessingException e) {
-      // Only the first line, since the rest quotes the file, which may hold a password.
-      String problem = e.getOriginalMessage().lines().findFirst().orElse("");
-      throw new BadInputException(
-          file
-              + " is not valid YAML near line "
-              + (e.getLocation() == null ? 1 : e.getLocation().getLineNr())
-              + ": "
-              + problem,
-          e);
-    } catch (IOException e) {
-      throw TextFiles.unreadable(file, e);
-    }
+    YAMLMapper yaml =
+        YAMLMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+    JsonNode document = YamlFile.read(file, yaml::readTree);
     if (!document.isObject() && !document.isMissingNode() && !document.isNull()) {
       throw new BadInputException(file + " must hold lines of the form 'setting: value'");
     }
