@@ -49,10 +49,22 @@ class ForecastTest {
 
   @Test
   void aForecastIsUpdatedWhenTheTrendSpeedsUp() {
+    List<Expectation> told = expectationsOf("58m", "{15m: 0, 50m: 8.4, 56m: 30}");
+
+    assertThat(told.get(told.size() - 1).at()).isLessThan(told.get(0).earliest());
+  }
+
+  /** The first range is wide enough to hold this one's time, but a later one is not. */
+  @Test
+  void soIsOneThatSpeedsUpLate() {
+    List<Expectation> told = expectationsOf("75m", "{15m: 0, 65m: 12, 73m: 30}");
+
+    assertThat(told.get(told.size() - 1).at()).isLessThan(told.get(told.size() - 2).earliest());
+  }
+
+  private static List<Expectation> expectationsOf(String duration, String rise) {
     List<Alert> forecasts =
-        Played.of("{k: 1}", "75m", EVEN, "{rate: {15m: 0, 65m: 12, 73m: 30}" + ON_SHARD_1)
-            .alerts()
-            .stream()
+        Played.of("{k: 1}", duration, EVEN, "{rate: " + rise + ON_SHARD_1).alerts().stream()
             .filter(
                 alert ->
                     alert.kind() == AlertKind.HOT_SHARD_FORECAST
@@ -62,9 +74,7 @@ class ForecastTest {
         .extracting(Alert::change)
         .startsWith(Alert.Change.FIRED, Alert.Change.UPDATED)
         .containsOnlyOnce(Alert.Change.FIRED);
-    assertThat(forecasts.get(forecasts.size() - 1).finding().symptom().expectation().at())
-        .isLessThan(
-            forecasts.get(forecasts.size() - 2).finding().symptom().expectation().earliest());
+    return forecasts.stream().map(alert -> alert.finding().symptom().expectation()).toList();
   }
 
   @Test
