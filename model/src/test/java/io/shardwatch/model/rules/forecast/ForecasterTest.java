@@ -58,12 +58,7 @@ class ForecasterTest {
 
   @Test
   void aDailyPeakThatCreepsUpIsForecastDaysAhead() {
-    // An hour's job grows by 8 writes/s a night, and reaches the line on day 15.
-    Forecast forecast =
-        forecast(
-            11 * DAY + 600,
-            SKEW,
-            minute -> 100 + (minute % DAY / 60 == 2 ? 20 + 8 * after(5, minute / DAY) : 0));
+    Forecast forecast = forecast(11 * DAY + 600, SKEW, ForecasterTest::withAGrowingJob);
 
     assertThat(forecast.course()).isEqualTo(Forecast.Course.DAILY_PEAK);
     assertThat(forecast.sure()).isTrue();
@@ -177,6 +172,31 @@ class ForecasterTest {
     assertThat(outlook instanceof Forecast).isEqualTo(forecast);
   }
 
+  @ParameterizedTest
+  @CsvSource({"true, false", "false, true"})
+  void aRiseToThePeersLevelNearsACapacityUnlessTheShardIsNew(boolean isNew, boolean forecast) {
+    LoadHistory history = historyOf(95, minute -> minute, LEVEL);
+    var line = new Line.Capacity(150);
+
+    Outlook outlook =
+        new Forecaster(
+                ForecastLimits.DEFAULT,
+                history,
+                line,
+                Trends.of(history, line, null),
+                isNew,
+                Strictness.TO_FIRE)
+            .outlook(List.of());
+
+    assertThat(outlook instanceof Forecast).isEqualTo(forecast);
+  }
+
+  @Test
+  void aDailyPeakThatIsOverTheLineAlreadyIsNotForecastAgain() {
+    assertThat(outlook(17 * DAY + 600, SKEW, ForecasterTest::withAGrowingJob, LEVEL))
+        .isInstanceOf(NoTrend.class);
+  }
+
   static Stream<Arguments> withoutATrend() {
     return Stream.of(
         row(NoTrend.TOO_LITTLE_HISTORY, 7, SKEW, minute -> 100 + 10 * minute),
@@ -272,6 +292,11 @@ class ForecasterTest {
   private static double morning(int minute) {
     int ofDay = minute % DAY;
     return ofDay > 900 ? 80 : 80 + 1.5 * Math.min(60, after(600, ofDay));
+  }
+
+  /** An hour's job grows by 8 writes/s a night, and reaches the line on day 15. */
+  private static double withAGrowingJob(int minute) {
+    return 100 + (minute % DAY / 60 == 2 ? 20 + 8 * after(5, minute / DAY) : 0);
   }
 
   private static Forecast forecast(int minutes, Line line, IntToDoubleFunction rate) {
