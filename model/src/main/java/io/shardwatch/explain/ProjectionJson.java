@@ -95,7 +95,7 @@ public final class ProjectionJson {
     return switch (caveat) {
       case NOT_KNOWN -> "The data of %s has not been sampled, so that is left where it is.";
       case FEW_WRITES ->
-          "Too few writes to %s have been sampled, so those are left where they are.";
+          "Too few writes to %s have been sampled, so those are taken to follow its data.";
       case BALANCER_OFF -> "The balancer does not move %s, so that stays where it is.";
       case NOT_DRAINED ->
           "Some of %s is still on a shard that is to go, so removeShard would not end until you"

@@ -24,6 +24,13 @@ class RefereeTest {
     assertThat(Referee.onHistories(115, 1).falseClaims()).isEmpty();
   }
 
+  /** A tenant gets a shard of its own, on which a job is sweeping another collection. */
+  @Test
+  @Tag("full")
+  void aJobsWritesLeaveAShardWithTheirCollection() {
+    assertThat(Referee.onHistories(32, 1).falseClaims()).isEmpty();
+  }
+
   /** A reshard spreads a job's updates, while a tenant on another shard goes quiet. */
   @Test
   @Tag("full")

@@ -72,7 +72,9 @@ record Imagined(
 
   KeySpace settledOn(ClusterShape shape) {
     return isBalanced()
-        ? Settling.of(space(), new Balancer(shape, collection.storage().chunkSizeBytes()))
+        ? Settling.of(
+            space().withLooseLoadOnTheData(),
+            new Balancer(shape, collection.storage().chunkSizeBytes()))
         : space();
   }
 

@@ -79,6 +79,26 @@ record KeySpace(List<Piece> pieces, Weights weights) {
     return new KeySpace(after, weights);
   }
 
+  /**
+   * Takes the load that has no known place to lie where its shard's data does, and move with it.
+   */
+  KeySpace withLooseLoadOnTheData() {
+    Map<String, Double> held = bytes();
+    Map<String, Double> loose = new TreeMap<>(weights.looseLoad());
+    List<Piece> loaded = new ArrayList<>(pieces.size());
+    for (Piece piece : pieces) {
+      double share =
+          piece.bytes() > 0 ? piece.bytes() / requireNonNull(held.get(piece.shard())) : 0;
+      double load = share * weights.looseLoad().getOrDefault(piece.shard(), 0.0);
+      loose.computeIfPresent(piece.shard(), (shard, left) -> Math.max(0, left - load));
+      loaded.add(piece.busierBy(load));
+    }
+    return new KeySpace(
+        loaded,
+        new Weights(
+            weights.load(), weights.bytes(), loose, weights.looseBytes(), weights.oversized()));
+  }
+
   Rates rates() {
     Rates.Builder rates = new Rates.Builder().add(Rates.free(weights.looseLoad()), 1);
     for (Piece piece : pieces) {

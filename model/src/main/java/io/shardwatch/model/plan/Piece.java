@@ -25,6 +25,10 @@ record Piece(
     return new Piece(range, zone, home, other, inTrade, load, bytes, movable);
   }
 
+  Piece busierBy(double more) {
+    return new Piece(range, zone, home, shard, traded, load + more, bytes, movable);
+  }
+
   boolean hasMoved() {
     return !home.equals(shard);
   }

@@ -36,7 +36,7 @@ public record Projection(
   public enum Caveat {
     /** Its sizes or its sample are not known, so it is left where it is. */
     NOT_KNOWN,
-    /** Its data is followed, but too few writes are sampled to follow those. */
+    /** Its data is followed, and its writes, too few to place, are taken to go with that. */
     FEW_WRITES,
     BALANCER_OFF,
     /** The balancer cannot take all of it off a shard that is removed. */

@@ -73,6 +73,24 @@ class WhatIfTest extends Planning {
   }
 
   @Test
+  void writesThatAreTooFewToPlaceLeaveARemovedShardWithItsData() {
+    cluster
+        .sharded("db.quiet", "{k: 1}")
+        .stores(80, 0, 4000)
+        .stores(6, 1000, 4000)
+        .writes(0.2, 0, 1000);
+
+    Projection answer = ask(new WhatIf.Shards(-1));
+
+    assertThat(answer.caveats()).containsOnlyKeys(Caveat.FEW_WRITES);
+    assertThat(answer.named()).containsExactly("shard0");
+    assertThat(answer.now().writes().get("shard0")).isGreaterThan(0.1);
+    assertThat(answer.then().writes().get("shard0")).isCloseTo(0, within(1e-9));
+    assertThat(Rates.free(answer.then().writes()).sum())
+        .isCloseTo(answer.now().writes().get("shard0"), within(1e-9));
+  }
+
+  @Test
   void aTenantThatWouldHeatItsShardGetsMovesThatHoldOnceItHasGrown() {
     ModelCollection orders =
         cluster
