@@ -3,6 +3,7 @@ package io.shardwatch.benchmarks.referee;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.ProjectionJson;
+import io.shardwatch.model.BadInputException;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.Source;
@@ -29,7 +30,14 @@ final class ClusterReferee {
   /** The calm load is 12 writes/s on each shard, so a long surge fills the cluster. */
   private static final double CAPACITY = 15;
 
+  /** Of all writes, for a what-if. */
+  private static final double TOLERANCE = 0.03;
+
   private static final int CONNECTION_LIMIT = 400;
+
+  /** The alert fires at four fifths of the limit, and goes on down to four fifths of that. */
+  private static final int STILL_OVERLOADED_PERCENT = 64;
+
   private static final int TEN_MINUTES = 10 * Truth.MINUTE;
 
   private final History history;
@@ -106,7 +114,8 @@ final class ClusterReferee {
       long open = connectionsAt(at - 10);
       said.rule(
           Claim.ROUTER_OVERLOADED,
-          said.number("/figures/connections") == open && open >= 0.8 * 0.8 * CONNECTION_LIMIT,
+          said.number("/figures/connections") == open
+              && 100 * open >= STILL_OVERLOADED_PERCENT * CONNECTION_LIMIT,
           "it had " + open);
     } else if (said.is("kind", "cluster_capacity")
         && said.is("condition", "holds")
@@ -142,9 +151,22 @@ final class ClusterReferee {
       return;
     }
     var value = new BsonInt32(surge.firstKey());
-    JsonNode answer =
-        ProjectionJson.of(
-            judge.view().whatIf(new WhatIf.Isolated(new Source("k", KeyValue.of(value)), 1)));
+    JsonNode answer;
+    try {
+      answer =
+          ProjectionJson.of(
+              judge.view().whatIf(new WhatIf.Isolated(new Source("k", KeyValue.of(value)), 1)));
+    } catch (BadInputException refusal) {
+      // Only a tenant with next to no writes may be missing from the samples.
+      double own = truth.rate(now, write -> value.equals(write.fields().get("k")));
+      rulings.add(
+          Claim.WHAT_IF,
+          own <= TOLERANCE * truth.rate(now, write -> true),
+          () ->
+              "At %d s, its tenant took %s, but '%s', in %s"
+                  .formatted(elapsed, own, refusal.getMessage(), history));
+      return;
+    }
     String shard = answer.at("/shards/0").asText();
     if (answer.path("plans").size() == History.COLLECTIONS.size()) {
       double predicted = answer.at("/then/writesPerSecond").path(shard).asDouble();
@@ -157,7 +179,7 @@ final class ClusterReferee {
                       : write.shard().equals(shard));
       rulings.add(
           Claim.WHAT_IF,
-          Math.abs(predicted - real) <= 0.03 * truth.rate(now, write -> true),
+          Math.abs(predicted - real) <= TOLERANCE * truth.rate(now, write -> true),
           () ->
               "At %d s, its tenant took %s, and not %s, in %s"
                   .formatted(elapsed, real, predicted, history));
