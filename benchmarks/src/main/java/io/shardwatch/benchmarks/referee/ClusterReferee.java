@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.shardwatch.explain.AlertJson;
 import io.shardwatch.explain.ProjectionJson;
 import io.shardwatch.model.BadInputException;
+import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.engine.Judge;
 import io.shardwatch.model.facts.load.Capacities;
 import io.shardwatch.model.facts.load.Source;
@@ -12,6 +13,7 @@ import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.mongo.polls.LoadPoll;
 import io.shardwatch.model.mongo.polls.RouterPoll;
 import io.shardwatch.model.mongo.routing.Catalog;
+import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.plan.WhatIf;
 import io.shardwatch.model.rules.RuleSettings;
 import io.shardwatch.model.state.Shelves;
@@ -157,8 +159,17 @@ final class ClusterReferee {
           ProjectionJson.of(
               judge.view().whatIf(new WhatIf.Isolated(new Source("k", KeyValue.of(value)), 1)));
     } catch (BadInputException refusal) {
-      // Only a tenant with next to no writes may be missing from the samples.
-      double own = truth.rate(now, write -> value.equals(write.fields().get("k")));
+      // Only a tenant with next to no writes under a key of its field may be missing from the
+      // samples.
+      List<String> keyed =
+          catalog.shardedAt(ClusterTime.of(now, 0)).stream()
+              .filter(layout -> layout.pattern().fields().get(0).equals("k"))
+              .map(CatalogEntry.Layout::namespace)
+              .toList();
+      double own =
+          truth.rate(
+              now,
+              write -> keyed.contains(write.namespace()) && value.equals(write.fields().get("k")));
       rulings.add(
           Claim.WHAT_IF,
           own <= TOLERANCE * truth.rate(now, write -> true),

@@ -202,8 +202,10 @@ public final class Projector {
     }
     if (!exists) {
       throw new BadInputException(
-          "no sampled write or document is of that tenant; check its type, as 7 is not \"7\", or"
-              + " ask about it as a new one");
+          "no sampled write or document is of that tenant, in the collections whose shard key"
+              + " starts with "
+              + tenant.name()
+              + "; check its type, as 7 is not \"7\", or ask about it as a new one");
     }
     if (question instanceof WhatIf.Grows grows) {
       ImaginedCluster then =

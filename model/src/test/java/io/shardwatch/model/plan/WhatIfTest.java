@@ -179,7 +179,8 @@ class WhatIfTest extends Planning {
 
     Map.of(
             new WhatIf.Shards(-4), "one must be left",
-            new WhatIf.Grows(Source.parse("{k: '1500'}"), 2), "check its type",
+            new WhatIf.Grows(Source.parse("{k: '1500'}"), 2),
+                "whose shard key starts with k; check its type",
             new WhatIf.Grows(Source.parse("{org: Long('1')}"), 2), "starts with org",
             new WhatIf.Arrives(TENANT, 1, 1), "ask how it grows")
         .forEach(
