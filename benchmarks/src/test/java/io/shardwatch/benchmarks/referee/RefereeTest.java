@@ -31,6 +31,13 @@ class RefereeTest {
     assertThat(Referee.onHistories(32, 1).falseClaims()).isEmpty();
   }
 
+  /** A hot tenant goes quiet before a reshard ends, while other writes keep growing. */
+  @Test
+  @Tag("full")
+  void growthAfterAReshardIsNotTakenForACure() {
+    assertThat(Referee.onHistories(600, 1).falseClaims()).isEmpty();
+  }
+
   /** A reshard spreads a job's updates, while a tenant on another shard goes quiet. */
   @Test
   @Tag("full")

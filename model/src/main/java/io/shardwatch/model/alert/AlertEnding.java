@@ -91,19 +91,24 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     if (shard == null) {
       return new Outcome(reason, null, null, null, null, measured);
     }
-    Double before = plan == null ? null : plan.prediction().before().get(shard);
-    if (firing.told().finding().symptom() instanceof Symptom.OfShard told) {
-      before = told.reading().rate();
-    }
+
     boolean promised =
         plan != null && (!plan.steps().isEmpty() || plan.cure() == Remedy.WAIT_FOR_BALANCER);
     return new Outcome(
         reason,
         shard,
-        before,
+        rateBeforeOn(shard),
         plan != null && promised ? plan.prediction().alone().get(shard) : null,
         measured.get(shard),
         measured);
+  }
+
+  private @Nullable Double rateBeforeOn(String shard) {
+    if (firing.told().finding().symptom() instanceof Symptom.OfShard told) {
+      return told.reading().rate();
+    }
+    Advice advice = plans.adviceOn(firing.finding());
+    return advice == null ? null : advice.plan().prediction().before().get(shard);
   }
 
   private boolean isGone(Finding finding) {
@@ -163,9 +168,14 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     String shard = measuredShard();
     double offending = Measure.of(symptom) instanceof Measure.Share share ? share.rate() : 0;
     if (shard != null && (!sameKey || offending > 0)) {
+      Displacement displacement = displacementFrom(shard);
       double displaced =
-          displacementFrom(shard)
-              .of(Metric.WRITES, symptom.namespace(), firing.baseline().elsewhere());
+          displacement.of(Metric.WRITES, symptom.namespace(), firing.baseline().elsewhere());
+      Double before = rateBeforeOn(shard);
+      if (before != null && displacement.hidesTheOldKey(symptom.namespace())) {
+        // The other shards' gain may be growth, unless this one has lost as much.
+        displaced = Math.min(displaced, before - facts.rates().in(Metric.WRITES).on(shard));
+      }
       double unchanged = facts.ratesOf(Metric.WRITES, symptom.namespace()).on(shard) + displaced;
       if (displaced > Math.max(MIN_SPREAD * offending, MIN_DISPLACED * unchanged)) {
         return Outcome.Reason.FIXED;
