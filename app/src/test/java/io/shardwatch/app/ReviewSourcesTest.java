@@ -150,6 +150,7 @@ class ReviewSourcesTest {
           {shards: 4, duration: 1d, collections: [{name: a.b, writes: [{fields: {k: date}}]}]}              | needs a rate
           {shards: 4, duration: 1d, collections: [{name: a.b, writes: [{rate: 1, fields: {k: between 5}}]}]} | gives no values for k
           {shards: 4, duration: 1d, colections: []}                                                         | : 'colections' is none of [addShardAt, collections,
+          {collections: [{name: a.b, writes: [{rate: 1, episodes: [{lasts: 30m}]}]}]}                       | is not valid near line 1: an episode
           {shards: four}                                                                                    | : 'shards' must hold a number without a unit
           {shards: 4, collections: {name: a.b}}                                                             | : 'collections' must hold a list
           {collections: [{name: a.b, writes: [{rate: 1, operation: upsert}]}]}                              | : 'operation' must hold one of [insert,

@@ -45,6 +45,7 @@ class IntensityTest {
   @Test
   void anEpisodeWithoutAPeriodIsRefused() {
     assertThatThrownBy(() -> minutes("episodes: [{lasts: 30m}]", 1))
+        .rootCause()
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("'every'");
   }
