@@ -157,38 +157,14 @@ class ForecasterTest {
   @ParameterizedTest
   @CsvSource({"103, false", "160, true"})
   void aNewShardIsForecastOnlyOnceItIsWellPastItsPeers(int minutes, boolean forecast) {
-    LoadHistory history = historyOf(minutes, minute -> minute, LEVEL);
-
-    Outlook outlook =
-        new Forecaster(
-                ForecastLimits.DEFAULT,
-                history,
-                SKEW,
-                Trends.of(history, SKEW, null),
-                true,
-                Strictness.TO_FIRE)
-            .outlook(List.of());
-
-    assertThat(outlook instanceof Forecast).isEqualTo(forecast);
+    assertThat(ofARiseFromZero(minutes, SKEW, true) instanceof Forecast).isEqualTo(forecast);
   }
 
   @ParameterizedTest
   @CsvSource({"true, false", "false, true"})
   void aRiseToThePeersLevelNearsACapacityUnlessTheShardIsNew(boolean isNew, boolean forecast) {
-    LoadHistory history = historyOf(95, minute -> minute, LEVEL);
-    var line = new Line.Capacity(150);
-
-    Outlook outlook =
-        new Forecaster(
-                ForecastLimits.DEFAULT,
-                history,
-                line,
-                Trends.of(history, line, null),
-                isNew,
-                Strictness.TO_FIRE)
-            .outlook(List.of());
-
-    assertThat(outlook instanceof Forecast).isEqualTo(forecast);
+    assertThat(ofARiseFromZero(95, new Line.Capacity(150), isNew) instanceof Forecast)
+        .isEqualTo(forecast);
   }
 
   @Test
@@ -297,6 +273,18 @@ class ForecasterTest {
   /** An hour's job grows by 8 writes/s a night, and reaches the line on day 15. */
   private static double withAGrowingJob(int minute) {
     return 100 + (minute % DAY / 60 == 2 ? 20 + 8 * after(5, minute / DAY) : 0);
+  }
+
+  private static Outlook ofARiseFromZero(int minutes, Line line, boolean isNew) {
+    LoadHistory history = historyOf(minutes, minute -> minute, LEVEL);
+    return new Forecaster(
+            ForecastLimits.DEFAULT,
+            history,
+            line,
+            Trends.of(history, line, null),
+            isNew,
+            Strictness.TO_FIRE)
+        .outlook(List.of());
   }
 
   private static Forecast forecast(int minutes, Line line, IntToDoubleFunction rate) {
