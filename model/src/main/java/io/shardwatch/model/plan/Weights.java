@@ -58,7 +58,7 @@ record Weights(
   static Optional<Weights> under(
       KeyEvidence evidence, CollectionEvidence collection, double shareOfWrites) {
     KeyPattern key = evidence.pattern();
-    List<Point> sample = Point.latest(evidence.sample(), shareOfWrites);
+    List<Point> sample = Point.latest(evidence.countedSample(), shareOfWrites);
     if (sample.size() < MIN_WRITES) {
       return Optional.empty();
     }

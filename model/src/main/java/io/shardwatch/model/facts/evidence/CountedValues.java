@@ -1,5 +1,9 @@
 package io.shardwatch.model.facts.evidence;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingDouble;
+
 import com.carrotsearch.hppc.LongHashSet;
 import io.shardwatch.model.summary.sketch.DistinctCount;
 import io.shardwatch.model.summary.sketch.FrequentValues;
@@ -9,6 +13,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a key's values from its sketches, which have counted every write. */
@@ -16,7 +22,42 @@ final class CountedValues {
   /** Nearly every row is none of the heaviest, and an empty slot says so soonest. */
   private static final int MOSTLY_EMPTY = 16 * KeyProfile.TOP_VALUES;
 
+  /** A lighter value has so few rows that each would have to stand for too much. */
+  private static final double HEAVY_SHARE = 0.05;
+
   private CountedValues() {}
+
+  /**
+   * Weighs a sample anew, so that each heavy value has the writes that were counted for it, and the
+   * other rows share the rest.
+   */
+  static List<Point> corrected(List<Point> sample, KeySketch.Level level) {
+    FrequentValues frequent = level.frequent();
+    Map<Long, Long> counted = new HashMap<>();
+    frequent.values().stream()
+        .takeWhile(value -> frequent.shareOf(value) >= HEAVY_SHARE)
+        .forEach(value -> counted.put(value.key().fingerprint(), value.writes()));
+    if (counted.isEmpty()) {
+      return sample;
+    }
+    Function<Point, Optional<Long>> heavyValueOf =
+        point ->
+            Optional.of(point.row().key().fingerprint(level.fields())).filter(counted::containsKey);
+    Map<Optional<Long>, Double> sampled =
+        sample.stream().collect(groupingBy(heavyValueOf, summingDouble(Point::writes)));
+    long rest =
+        frequent.total()
+            - sampled.keySet().stream().flatMap(Optional::stream).mapToLong(counted::get).sum();
+    return sample.stream()
+        .map(
+            point -> {
+              Optional<Long> value = heavyValueOf.apply(point);
+              double factor =
+                  value.map(counted::get).orElse(rest) / requireNonNull(sampled.get(value));
+              return new Point(point.position(), point.row(), factor * point.writes());
+            })
+        .toList();
+  }
 
   static KeyProfile.Level level(KeySketch.Level level, List<Row> rows) {
     FrequentValues frequent = level.frequent();

@@ -165,6 +165,13 @@ public record KeyEvidence(List<KeySketch> steps, KeySketch source, List<String> 
         Comparator.comparingLong(point -> point.row().draw()));
   }
 
+  /**
+   * The same, weighted so that the heavy values of the key's first field have their exact counts.
+   */
+  public List<Point> countedSample() {
+    return CountedValues.corrected(sample(), source.levels().get(0));
+  }
+
   /** The largest share of the inserted bytes that one value with several documents holds. */
   public double largestByteShare() {
     return isEstimated()

@@ -9,6 +9,7 @@ import io.shardwatch.model.mongo.event.Operation;
 import io.shardwatch.model.mongo.key.KeyPattern;
 import io.shardwatch.model.mongo.key.KeyValue;
 import io.shardwatch.model.summary.sketch.KeySketcher;
+import io.shardwatch.model.summary.sketch.RowSample;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -56,6 +57,19 @@ class WriteTableTest {
 
     assertThat(table().all().rows()).hasSize(1000);
     assertThat(table().under(BOTH).unseen()).containsExactly("r");
+  }
+
+  @Test
+  void aHeavyValueOfASmallSampleWeighsAsMuchAsWasCounted() {
+    IntStream.range(0, 3000).forEach(i -> write(Operation.INSERT, i % 3 == 0 ? -1 : i, false));
+    KeyEvidence all = KeyEvidence.tracked(List.of(tenants.build()));
+    KeyEvidence few = all.with(all.source().insertSample().trimmedTo(100), RowSample.NONE);
+    List<Point> sample = few.countedSample();
+    KeyValue heavy = KeyValue.of(new BsonInt32(-1));
+
+    assertThat(Point.sum(sample)).isCloseTo(3000, within(0.01));
+    assertThat(Point.sum(sample.stream().filter(point -> point.position().equals(heavy)).toList()))
+        .isCloseTo(1000, within(0.01));
   }
 
   private WriteTable table() {
