@@ -38,6 +38,20 @@ class RefereeTest {
     assertThat(Referee.onHistories(600, 1).falseClaims()).isEmpty();
   }
 
+  /** A tenant is spread over all shards by a refine, and a small sample has too little of it. */
+  @Test
+  @Tag("full")
+  void aWhatIfGoesByATenantsCountedWrites() {
+    assertThat(Referee.onHistories(334, 1).falseClaims()).isEmpty();
+  }
+
+  /** A reshard is planned while a tenant of another collection heats a second shard. */
+  @Test
+  @Tag("full")
+  void aReshardSparesAnotherHotShard() {
+    assertThat(Referee.onHistories(492, 1).falseClaims()).isEmpty();
+  }
+
   /** A reshard spreads a job's updates, while a tenant on another shard goes quiet. */
   @Test
   @Tag("full")

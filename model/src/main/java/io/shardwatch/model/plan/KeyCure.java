@@ -79,8 +79,8 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
   }
 
   /**
-   * An even spread is what the balancer leaves alone. Only if that heats a shard is it pinned
-   * unevenly.
+   * An even spread is what the balancer leaves alone. Only if that heats a shard, or gives a hot
+   * one more, is it pinned unevenly. Pins cannot lie within a collection's own zones.
    */
   private Draft afresh(KeyPattern key, int cutFields, Weights weights) {
     List<ZoneRange> zones = Zones.under(key, collection).orElseThrow();
@@ -108,11 +108,19 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
     }
     Rates before = loadBefore(space.rates().sum());
     PlanContext firm = context.afterFirmPlans();
-    if (firm.isSafe(before, space.rates())) {
+    Predicate<Rates> harmless =
+        after ->
+            firm.isSafe(before, after) && (!zones.isEmpty() || firm.sparesTheClosed(before, after));
+    if (harmless.test(space.rates())) {
       return placing(key, zones, before, space, false);
     }
-    KeySpace uneven = cut.apply(weights.load(), firm.worstCase().others());
-    return zones.isEmpty() && firm.isSafe(before, uneven.rates())
+    // A shard that already carries as much as the whole cluster gets no range.
+    var taken = new Rates.Builder().add(firm.worstCase().others(), 1);
+    context.closed().stream()
+        .filter(shard -> !blamed.contains(shard))
+        .forEach(shard -> taken.add(shard, null, context.now().sum() + before.sum()));
+    KeySpace uneven = cut.apply(weights.load(), taken.build());
+    return zones.isEmpty() && harmless.test(uneven.rates())
         ? placing(key, zones, before, uneven, !collection.storage().balancing().isOff())
         : Draft.nothing(NoRemedy.NO_ROOM, context.own());
   }

@@ -50,6 +50,9 @@ public record PlanContext(
 
   private static final double NOTABLY_MORE = 1.05;
 
+  /** Of the cluster's load. To spare a hot shard less than this is not worth a pin. */
+  private static final double WORTH_SPARING = 0.01;
+
   /** For a collection that has a cluster to itself. */
   public static PlanContext empty(ClusterShape shape) {
     return new PlanContext(
@@ -151,6 +154,12 @@ public record PlanContext(
     return !shape.sharded()
         || Stream.of(others(), unplanned())
             .noneMatch(rest -> heatsAShard(rest.plus(before), rest.plus(after)));
+  }
+
+  /** Whether this load of the collection gives no closed shard much more than it had. */
+  boolean sparesTheClosed(Rates before, Rates after) {
+    return closed.stream()
+        .allMatch(shard -> after.on(shard) - before.on(shard) <= WORTH_SPARING * now().sum());
   }
 
   /** Whether the shards' alerts would resolve, once all plans are done. */

@@ -73,10 +73,13 @@ final class PlanRenewal {
   /** A reshard that has begun cannot spare a shard that has become hot since. */
   private boolean isHarmless(Plan plan, Draft replayed, boolean started) {
     boolean burdens = context.closed().stream().anyMatch(plan.prediction()::burdens);
+    boolean couldSpare =
+        plan.stepsOf(Step.Reshard.class).stream().allMatch(step -> step.zones().isEmpty())
+            && !context.sparesTheClosed(replayed.before(), replayed.after());
     return context.isSafe(replayed.before(), replayed.after())
         && planner.heatedBy(replayed).isEmpty()
         && ((started && plan.isFirm())
-            || burdens == plan.risks().contains(Risk.ADDS_TO_A_HOT_SHARD));
+            || (!couldSpare && burdens == plan.risks().contains(Risk.ADDS_TO_A_HOT_SHARD)));
   }
 
   /** Its script may be running, so it gives way only to a plan that answers more. */
@@ -96,12 +99,16 @@ final class PlanRenewal {
     boolean cools = context.cools(problems.shards(), after);
     boolean staysHot = kept.risks().contains(Risk.STAYS_HOT);
     double uneven = context.unevenness(after);
-    if (cools != staysHot && (!reconsider || (answersAll(kept) && uneven <= CLEARLY_EVENER))) {
+    // A new key is pinned to spare other shards, which may have cooled since.
+    boolean pinned = kept.isFirm() && kept.risks().contains(Risk.PINNED);
+    if (cools != staysHot
+        && (!reconsider || (answersAll(kept) && uneven <= CLEARLY_EVENER && !pinned))) {
       return kept;
     }
     Plan fresh = planner.plan();
     boolean better =
         fresh.risks().contains(Risk.STAYS_HOT) != staysHot
+            || (pinned && fresh.isFirm() && !fresh.risks().contains(Risk.PINNED))
             || uneven > CLEARLY_EVENER * context.unevenness(Rates.free(fresh.prediction().own()));
     return better || answeredBy(fresh) > answeredBy(kept) || (!cools && answeredBy(kept) == 0)
         ? fresh

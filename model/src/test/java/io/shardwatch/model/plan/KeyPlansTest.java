@@ -233,6 +233,34 @@ class KeyPlansTest extends Planning {
     assertAsPredicted(plan);
   }
 
+  @Test
+  void aNewKeyGivesNoRangeToAShardThatAnotherCollectionKeepsHot() {
+    even("db.orders").writes(120, 3200, 3700);
+    ModelCollection events =
+        cluster.sharded("db.events", "{k: 1, at: 1}").stores(20, 5, 6).writes(150, 5, 6);
+    Plan plan = plan(events);
+
+    assertThat(plan.cure()).isEqualTo(Remedy.RESHARD);
+    assertThat(plan.risks()).contains(Risk.PINNED).doesNotContain(Risk.ADDS_TO_A_HOT_SHARD);
+    double before = cluster.load().on("shard3");
+    cluster.carryOut(plan);
+    assertThat(cluster.load().on("shard3")).isCloseTo(before, within(1.0));
+    assertThat(cluster.load().on("shard0")).isLessThan(100);
+  }
+
+  @Test
+  void aNewKeyLosesItsPinsOnceTheOtherShardHasCooled() {
+    ModelCollection orders = even("db.orders").writes(200, 3200, 3700);
+    ModelCollection events =
+        cluster.sharded("db.events", "{k: 1, at: 1}").stores(20, 5, 6).writes(20, 5, 6);
+    Plan pinned = cluster.play(400).planOf(events);
+    cluster.carryOut(cluster.planOf(orders));
+    Plan later = cluster.play(900).planOf(events);
+
+    assertThat(pinned.risks()).contains(Risk.PINNED);
+    assertThat(later.steps()).singleElement().isInstanceOf(Step.Reshard.class);
+  }
+
   @ParameterizedTest
   @CsvSource({"8.0.4,45,MOVE_COLLECTION", "8.0.4,190,SHARD", "7.0.2,45,SHARD", "'',45,SHARD"})
   void anUnshardedCollectionIsMovedOnlyWhereTheServerCanAndThatHelps(
@@ -307,15 +335,40 @@ class KeyPlansTest extends Planning {
    * is hot.
    */
   @Test
-  void aRefineThatCouldMoveNothingWaitsUntilAnotherShardHasCooled() {
-    cluster = new ModelCluster(1, "", "", "");
-    ModelCollection tenants =
-        cluster
-            .sharded("db.tenants", "{k: 1}")
-            .stores(9, 0, 3000)
-            .writes(15, 0, 3000)
-            .writes(100, 1500, 1501);
+  void thePlansOfTwoHotShardsSpareEachOther() {
+    ModelCollection tenants = aHotTenantOnThreeShards();
     ModelCollection users = cluster.unsharded("db.users").stores(3, 0, 3000).writes(90, 0, 3000);
+
+    Plan refine = plan(tenants);
+    Plan sharding = cluster.planOf(users);
+    cluster.carryOut(sharding);
+
+    assertThat(List.of(refine.cure(), sharding.cure()))
+        .containsExactly(Remedy.REFINE, Remedy.SHARD);
+    assertThat(refine.prediction().burdens("shard0")).isFalse();
+    assertThat(sharding.prediction().burdens("shard1")).isFalse();
+    assertEvenAsPredicted(cluster.play(330).planOf(tenants));
+  }
+
+  private ModelCollection aHotTenantOnThreeShards() {
+    cluster = new ModelCluster(1, "eu", "eu", "eu");
+    return cluster
+        .sharded("db.tenants", "{k: 1}")
+        .stores(9, 0, 3000)
+        .writes(15, 0, 3000)
+        .writes(100, 1500, 1501);
+  }
+
+  /** The other collection has a zone, so its reshard cannot be pinned away from any shard. */
+  @Test
+  void aRefineThatCouldMoveNothingWaitsUntilAnotherShardHasCooled() {
+    ModelCollection tenants = aHotTenantOnThreeShards();
+    ModelCollection users =
+        cluster
+            .sharded("db.users", "{k: 1, at: 1}")
+            .zone("eu", 0, 3000)
+            .stores(3, 5, 6)
+            .writes(90, 5, 6);
 
     Plan waiting = plan(tenants);
     cluster.carryOut(cluster.planOf(users));

@@ -124,7 +124,9 @@ class PlanExecutionTest extends Planning {
     assertThat(running.execution().bytesDone()).isEqualTo(5000);
     assertThat(blocked.waitsFor()).containsExactly("db.events");
     assertThat(aborted.progress()).isEqualTo(PlanState.STALLED);
-    assertThat(aborted.execution()).isEqualTo(new Execution(0, 1, 0L, 1, ""));
+    assertThat(aborted.execution())
+        .as("the reshard, and a pin on each cool shard")
+        .isEqualTo(new Execution(0, 4, 0L, 1, ""));
   }
 
   @Test
