@@ -168,14 +168,13 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     String shard = measuredShard();
     double offending = Measure.of(symptom) instanceof Measure.Share share ? share.rate() : 0;
     if (shard != null && (!sameKey || offending > 0)) {
-      Displacement displacement = displacementFrom(shard);
       double displaced =
-          displacement.of(Metric.WRITES, symptom.namespace(), firing.baseline().elsewhere());
-      Double before = rateBeforeOn(shard);
-      if (before != null && displacement.hidesTheOldKey(symptom.namespace())) {
-        // The other shards' gain may be growth, unless this one has lost as much.
-        displaced = Math.min(displaced, before - facts.rates().in(Metric.WRITES).on(shard));
-      }
+          displacementFrom(shard)
+              .of(
+                  Metric.WRITES,
+                  symptom.namespace(),
+                  firing.baseline().elsewhere(),
+                  rateBeforeOn(shard));
       double unchanged = facts.ratesOf(Metric.WRITES, symptom.namespace()).on(shard) + displaced;
       if (displaced > Math.max(MIN_SPREAD * offending, MIN_DISPLACED * unchanged)) {
         return Outcome.Reason.FIXED;
@@ -197,7 +196,10 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
         Math.max(
                 0,
                 displacement.of(
-                    height.metric(), finding.namespace(), firing.baseline().elsewhere()))
+                    height.metric(),
+                    finding.namespace(),
+                    firing.baseline().elsewhere(),
+                    height.reading().rate()))
             + (height.metric() == Metric.WRITES
                 ? displacement.ofWritesBeside(finding.namespace())
                 : 0);

@@ -16,6 +16,7 @@ import io.shardwatch.model.summary.sketch.KeySketch;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much of a shard's present load has gone elsewhere, because placements or keys have changed
@@ -43,15 +44,18 @@ record Displacement(ClusterFacts facts, String shard, ClusterTime since) {
 
   /**
    * @param elsewhere the collection's load on the other shards at that time
+   * @param before this shard's whole load then; null if it is not known
    */
-  double of(Metric metric, String namespace, double elsewhere) {
+  double of(Metric metric, String namespace, double elsewhere, @Nullable Double before) {
     OptionalDouble routed = metric == Metric.WRITES ? ofWrites(namespace) : OptionalDouble.empty();
     if (routed.isPresent() || !hasChanged(namespace)) {
       return routed.orElse(0);
     }
     // Without a sample to route, only load that has turned up on other shards has moved.
     Rates now = facts.ratesOf(metric, namespace);
-    return now.sum() - now.on(shard) - elsewhere;
+    double gained = now.sum() - now.on(shard) - elsewhere;
+    // Their gain may be growth, unless this one has lost as much.
+    return before == null ? gained : Math.min(gained, before - facts.rates().in(metric).on(shard));
   }
 
   /**

@@ -116,6 +116,22 @@ class FollowThroughTest {
   }
 
   @Test
+  void readsThatGrowOnTheOtherShardsAreNoCure() {
+    orders.reads(400, 0, 4000, 1).reads(600, 1200, 1700, 1);
+    cluster.play(400);
+    assertThat(cluster.firing()).hasSize(1);
+    orders.placement =
+        orders.placement.with(
+            new PlacedRange(
+                new KeyRange(ModelCollection.at(10), ModelCollection.at(20)), "shard2"));
+    cluster.publish(orders);
+    orders.reads(600, 0, 1000, 1).reads(1200, 2000, 4000, 1);
+    cluster.play(400);
+
+    assertThat(outcomes()).extracting(Outcome::reason).containsExactly(Outcome.Reason.LOAD_FELL);
+  }
+
+  @Test
   void movesOfTheOperatorsOwnCountAsAFix() {
     orders.writes(100, 1200, 1800);
     cluster.play(215);
