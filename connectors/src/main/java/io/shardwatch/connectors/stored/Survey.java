@@ -65,7 +65,7 @@ final class Survey {
   }
 
   private boolean takeTurns(Map<String, Watched> collections, long now) {
-    // Small collections fill quickly, so they are looked at as often as their number allows.
+    // Small collections fill quickly, so busy ones are looked at as often as their number allows.
     long quickRound =
         Math.min(ROUND_SECONDS, Math.max(PollSchedule.SOON_SECONDS, collections.size()));
     boolean any = false;
@@ -78,7 +78,8 @@ final class Survey {
       PollSchedule.Turn turn = schedule.next(now).orElse(null);
       if (turn != null) {
         Watched collection = requireNonNull(collections.get(turn.name()));
-        schedule.done(turn, now, visit(collection, turn.changed(), quickRound));
+        long unsettled = schedule.equals(idle) ? ROUND_SECONDS : quickRound;
+        schedule.done(turn, now, visit(collection, turn.changed(), unsettled));
         any = true;
       }
     }
@@ -99,15 +100,19 @@ final class Survey {
     return List.of(collection, inventory.lastLogged(namespace), queries.of(namespace));
   }
 
-  /** Returns the seconds until the next visit. */
-  private long visit(Watched collection, boolean changed, long quickRound) {
+  /**
+   * Returns the seconds until the next visit.
+   *
+   * @param unsettled those seconds while its sample is small or missing
+   */
+  private long visit(Watched collection, boolean changed, long unsettled) {
     long start = clock.getAsLong();
     long now = now();
     Visit visit = Visit.to(collection, reads, queries.of(collection.namespace()));
     long pause = details.add(visit, now) && !changed ? ROUND_SECONDS : RECHECK_SECONDS;
     boolean settled = sampler == null || sampler.consider(visit, inventory.isSharded(), now);
     busyTime.charge(now, SECONDS_PER_BUSY_SECOND * (clock.getAsLong() - start) / 1000.0);
-    return settled ? pause : Math.min(pause, quickRound);
+    return settled ? pause : Math.min(pause, unsettled);
   }
 
   private long now() {

@@ -7,6 +7,7 @@ import io.shardwatch.model.mongo.polls.LoadPoll;
 import io.shardwatch.model.mongo.polls.Work;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,9 +18,7 @@ class IdleCollectionsTest {
 
   private final FakeReads cluster = new FakeReads();
   private final Inventory inventory = new Inventory(cluster, Scope.ALL);
-  private final Survey survey =
-      new Survey(
-          cluster, inventory, new DetailsLog((namespace, sent) -> {}), null, () -> cluster.millis);
+  private Survey survey = surveyWith(null);
 
   IdleCollectionsTest() {
     cluster.shard(ORDERS, "{k: 1}");
@@ -32,6 +31,20 @@ class IdleCollectionsTest {
   void theyShareOneVisitInFiveSeconds() {
     run(600, pollWith(Work.NONE));
     assertThat(cluster.count("sizes")).isEqualTo(120);
+  }
+
+  @Test
+  void anEmptyOneGetsNoQuickVisitsUntilItIsWrittenTo() {
+    cluster.collections.keySet().retainAll(Set.of(ORDERS));
+    cluster.keys.keySet().retainAll(Set.of(ORDERS));
+    cluster.documents = 0;
+    survey = surveyWith(new Sampler(cluster, Set.of(), change -> {}));
+    run(60, pollWith(Work.NONE));
+
+    run(600, pollWith(Work.NONE));
+    assertThat(cluster.count("sizes " + ORDERS)).isEqualTo(10);
+    run(60, pollWith(new Work(0, 0, 1, 0)));
+    assertThat(cluster.count("sizes " + ORDERS)).isEqualTo(12);
   }
 
   @ParameterizedTest
@@ -63,6 +76,11 @@ class IdleCollectionsTest {
     run(330, LoadPoll.blank(0));
     run(100, LoadPoll.blank(0));
     assertThat(cluster.count("sizes")).isEqualTo(200);
+  }
+
+  private Survey surveyWith(Sampler sampler) {
+    return new Survey(
+        cluster, inventory, new DetailsLog((namespace, sent) -> {}), sampler, () -> cluster.millis);
   }
 
   private static LoadPoll pollWith(Work onOrders) {
