@@ -30,30 +30,29 @@ final class CatalogWait {
     var partition = new TopicPartition(topics.catalog(), 0);
 
     for (int tick = 0; ; tick++) {
-      if (isThere(tails, partition, tick >= MAX_TICKS)) {
-        return;
-      }
-      if (tick % TICKS_PER_NOTE == TICKS_PER_NOTE / 2) {
-        terminal.note(
-            "Waiting for the catalog connector to write to "
-                + topics.catalog()
-                + "; 'shardwatch connector-config' prints its configuration.");
+      try {
+        if (isThere(tails, partition, tick >= MAX_TICKS)) {
+          return;
+        }
+        if (tick % TICKS_PER_NOTE == TICKS_PER_NOTE / 2) {
+          terminal.note(
+              "Waiting for the catalog connector to write to "
+                  + topics.catalog()
+                  + "; 'shardwatch connector-config' prints its configuration.");
+        }
+      } catch (RetriableException slow) {
+        // A broker that has just restarted may be slow to serve the topic, which is no reason to
+        // stop.
+        terminal.note("Waiting for Kafka to serve " + topics.catalog() + ": " + slow.getMessage());
       }
       Thread.sleep(TICK.toMillis());
     }
   }
 
-  /**
-   * A broker that has just restarted may be slow to serve the topic, which is no reason to stop.
-   */
   private static boolean isThere(TopicTails tails, TopicPartition catalog, boolean howeverOld) {
-    try {
-      long end = tails.ends(List.of(catalog)).getOrDefault(catalog, 0L);
-      return (end > 0 && howeverOld)
-          || tails.before(catalog, end).stream().anyMatch(CatalogWait::endsARecentPoll);
-    } catch (RetriableException slow) {
-      return false;
-    }
+    long end = tails.ends(List.of(catalog)).getOrDefault(catalog, 0L);
+    return (end > 0 && howeverOld)
+        || tails.before(catalog, end).stream().anyMatch(CatalogWait::endsARecentPoll);
   }
 
   private static boolean endsARecentPoll(ConsumerRecord<byte[], byte[]> record) {

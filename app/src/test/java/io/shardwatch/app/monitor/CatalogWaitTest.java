@@ -9,7 +9,7 @@ import io.shardwatch.app.output.Terminal;
 import io.shardwatch.model.Topics;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
 import java.io.PrintWriter;
-import java.io.Writer;
+import java.io.StringWriter;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -32,14 +32,18 @@ class CatalogWaitTest {
     broker.updateEndOffsets(Map.of(catalog, 1L));
     broker.setOffsetsException(new TimeoutException("no leader yet"));
     broker.schedulePollTask(() -> broker.addRecord(pollEndingNow(catalog)));
-    var silent = new PrintWriter(Writer.nullWriter());
+    var notes = new StringWriter();
+    var terminal = new PrintWriter(notes, true);
 
     CatalogWait.untilCurrent(
         new TopicTails(broker),
         topics,
-        new Terminal(silent, silent, false, Terminal.Style.TEXT, new AlertText()));
+        new Terminal(terminal, terminal, false, Terminal.Style.TEXT, new AlertText()));
 
     assertThat(broker.position(catalog)).isEqualTo(1);
+    assertThat(notes.toString())
+        .contains("Waiting for Kafka", "no leader yet")
+        .doesNotContain("connector");
   }
 
   private static ConsumerRecord<byte[], byte[]> pollEndingNow(TopicPartition catalog) {
