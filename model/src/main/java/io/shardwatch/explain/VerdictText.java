@@ -33,7 +33,7 @@ record VerdictText(Review review) {
 
   String headline() {
     KeyPattern key = review.plan().key();
-    String action = new PlanText(review.advice()).action();
+    var plan = new PlanText(review.advice());
     if (review.plan().cure() instanceof Remedy remedy) {
       return switch (remedy) {
         case REFINE -> "Refine the key to " + key + '.';
@@ -42,7 +42,7 @@ record VerdictText(Review review) {
         case MOVE_RANGES -> "Keep the key " + key + " and move these ranges.";
         case SPLIT -> "Keep the key " + key + " and split the flagged chunks.";
         case WAIT_FOR_BALANCER -> "Keep the key " + key + " and wait for the balancer.";
-        case MOVE_COLLECTION, PRE_SPLIT, ISOLATE -> action;
+        case MOVE_COLLECTION, PRE_SPLIT, ISOLATE -> plan.action();
       };
     }
     return switch ((NoRemedy) review.plan().cure()) {
@@ -58,8 +58,8 @@ record VerdictText(Review review) {
 
       case NONE_NEEDED ->
           key == null ? "Leave the collection unsharded." : "Keep the key " + key + '.';
-      case OTHER_PLANS -> action;
-      default -> "No step was found for this collection. " + action;
+      case OTHER_PLANS -> plan.action();
+      default -> "No step was found for this collection. " + plan.action();
     };
   }
 
