@@ -146,7 +146,15 @@ public final class AlertQuality implements Callable<Integer> {
 
   /** Says whether every claim was true. */
   private boolean onHistories() {
-    Rulings rulings = Referee.onHistories(firstSeed, histories);
+    Rulings rulings =
+        Referee.onHistories(
+            firstSeed,
+            histories,
+            played -> {
+              if (played % 25 == 0) {
+                command.commandLine().getErr().println("Played " + played + " of " + histories);
+              }
+            });
     var table = new Table(command.commandLine().getOut());
     rulings
         .falseClaims()

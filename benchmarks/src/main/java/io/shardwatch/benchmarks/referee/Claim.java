@@ -6,6 +6,7 @@ public enum Claim {
   LONG_HEAT_HAS_AN_ALERT,
   WILL_REACH,
   CAUSE,
+  TENANT,
   PLAN_EFFECT,
   PLAN_SPARES_HOT_SHARDS,
   BYTES_MOVED,
@@ -17,5 +18,7 @@ public enum Claim {
   FIGURES_AGREE,
   CLUSTER_FULL,
   ROUTER_OVERLOADED,
-  WHAT_IF
+  WHAT_IF,
+  /** That the history could be played and ruled on. */
+  NO_CRASH
 }

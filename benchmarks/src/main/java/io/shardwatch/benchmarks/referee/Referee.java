@@ -1,9 +1,13 @@
 package io.shardwatch.benchmarks.referee;
 
 import io.shardwatch.simulation.Scenario;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import java.util.function.LongPredicate;
+import java.util.function.LongToDoubleFunction;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
@@ -49,12 +53,39 @@ public final class Referee {
   }
 
   public static Rulings onHistories(long firstSeed, int count) {
+    return onHistories(firstSeed, count, played -> {});
+  }
+
+  /**
+   * @param progress is told how many have been played, from any thread
+   */
+  public static Rulings onHistories(long firstSeed, int count, IntConsumer progress) {
     var all = new Rulings();
+    var played = new AtomicInteger();
     LongStream.range(firstSeed, firstSeed + count)
         .parallel()
-        .mapToObj(seed -> new Referee(History.of(seed)).rule())
+        .mapToObj(
+            seed -> {
+              Rulings rulings = on(History.of(seed));
+              progress.accept(played.incrementAndGet());
+              return rulings;
+            })
         .forEachOrdered(all::addAll);
     return all;
+  }
+
+  private static Rulings on(History history) {
+    var rulings = new Rulings();
+    try {
+      rulings.addAll(new Referee(history).rule());
+      rulings.add(Claim.NO_CRASH, true, history::toString);
+    } catch (RuntimeException crash) {
+      rulings.add(
+          Claim.NO_CRASH,
+          false,
+          () -> crash + " at " + Arrays.toString(crash.getStackTrace()) + " in " + history);
+    }
+    return rulings;
   }
 
   private Rulings rule() {
@@ -88,6 +119,9 @@ public final class Referee {
           !said.is("severity", "info") && truth.rateOn(said.shard(), at) >= STILL_HOT * line,
           "line " + line);
       ruleOnTheCause(said, at);
+      if (said.json().has("tenant")) {
+        ruleOnTheTenant(said, at);
+      }
     } else if (said.text("summary").matches(".* (will|may) reach .*")) {
       said.rule(Claim.WILL_REACH, figure <= said.number("/figures/limit"), "it is there");
     }
@@ -130,6 +164,32 @@ public final class Referee {
               && on.applyAsDouble(said.shard()) > STANDS_OUT * peers[(peers.length - 1) / 2];
         };
     said.rule(Claim.CAUSE, slices(at - CAUSE_SECONDS, at).anyMatch(holdsAt), "it never held");
+  }
+
+  /** Its share is of the shard's writes, in the collections whose key starts with its field. */
+  private void ruleOnTheTenant(Said said, long at) {
+    String field = said.json().at("/tenant/field").asText();
+    var value = new BsonInt32(said.json().at("/tenant/value").asInt());
+    LongToDoubleFunction shareAt =
+        time -> {
+          List<String> keyed =
+              History.COLLECTIONS.stream()
+                  .filter(name -> truth.layoutAt(name, time).key().fields().get(0).equals(field))
+                  .toList();
+          return truth.rate(
+                  time,
+                  write ->
+                      write.shard().equals(said.shard())
+                          && keyed.contains(write.namespace())
+                          && value.equals(write.fields().get(field)))
+              / truth.rateOn(said.shard(), time);
+        };
+    said.rule(
+        Claim.TENANT,
+        slices(at - CAUSE_SECONDS, at)
+            .mapToDouble(shareAt)
+            .anyMatch(share -> Math.abs(share - said.number("/tenant/share")) <= SHARE_TOLERANCE),
+        said.json().path("tenant") + " had " + shareAt.applyAsDouble(at));
   }
 
   private void ruleOnTheEnd(Said said) {
