@@ -43,7 +43,10 @@ final class CounterPoll {
   private static final long MILLIS_FOR_MORE_TRIES = 2000;
   private static final long MILLIS_FOR_TURNS = 4000;
   private static final int FAILURES_BEFORE_FALLING_BACK = 3;
-  private static final long FALL_BACK_FOR_MILLIS = Duration.ofMinutes(10).toMillis();
+  private static final long LONGEST_FALL_BACK_MILLIS = Duration.ofMinutes(10).toMillis();
+
+  /** Doubles with each further time-out. It is short because turns take many more commands. */
+  private static final long FIRST_FALL_BACK_MILLIS = 30_000;
 
   private final CounterReads counters;
   private final Inventory inventory;
@@ -90,8 +93,11 @@ final class CounterPoll {
     List<Row> primaries = answer.value();
     failures = answer.failed() ? failures + 1 : 0;
     if (primaries == null || primaries.size() >= MAX_ROWS) {
-      if (!answer.failed() || failures >= FAILURES_BEFORE_FALLING_BACK) {
-        fallBack();
+      if (!answer.failed()) {
+        fallBack(LONGEST_FALL_BACK_MILLIS);
+      } else if (failures >= FAILURES_BEFORE_FALLING_BACK) {
+        double doubled = Math.pow(2, failures - FAILURES_BEFORE_FALLING_BACK);
+        fallBack((long) (doubled * FIRST_FALL_BACK_MILLIS));
       }
       return null;
     }
@@ -139,8 +145,8 @@ final class CounterPoll {
         .toList();
   }
 
-  private void fallBack() {
-    oneCallFrom = clock.getAsLong() + FALL_BACK_FOR_MILLIS;
+  private void fallBack(long millis) {
+    oneCallFrom = clock.getAsLong() + Math.min(millis, LONGEST_FALL_BACK_MILLIS);
     if (!warned) {
       LOG.info(
           "The counters of all collections cannot be read in one call, so up to {} are read in each"

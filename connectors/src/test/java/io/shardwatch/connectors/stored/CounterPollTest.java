@@ -103,6 +103,21 @@ class CounterPollTest implements CounterReads {
   }
 
   @Test
+  void afterTimeOutsOneCallIsTriedAgainSoonAndThenEverLessOften() {
+    create("db.c", 5);
+    ofAllFails = FakeReads.TIME_OUT;
+    List<Long> tries = new ArrayList<>();
+    while (second < 2200) {
+      next();
+      if (asked.contains("all")) {
+        tries.add(second);
+      }
+    }
+
+    assertThat(tries).containsExactly(10L, 20L, 30L, 60L, 120L, 240L, 480L, 960L, 1560L, 2160L);
+  }
+
+  @Test
   void countersThatAreAllWithheldAreUnknown() {
     create("db.c", 5);
     ofAllFails = FakeReads.NO_ROLE;
