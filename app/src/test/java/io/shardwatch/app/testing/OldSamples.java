@@ -4,6 +4,7 @@ import com.mongodb.client.model.Filters;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.bson.BsonBinary;
@@ -15,6 +16,9 @@ import org.bson.BsonValue;
 /** Leaves query samples on the shards, as a collection has them days after sampling was on. */
 public final class OldSamples {
   private static final int BATCH = 10_000;
+
+  /** Random ids would make a small cache thrash on their index, which no scan reads. */
+  private static final AtomicLong STORED = new AtomicLong();
 
   private final RealCluster cluster;
   private final String namespace;
@@ -45,7 +49,7 @@ public final class OldSamples {
           IntStream.range(from, Math.min(count, from + BATCH))
               .mapToObj(
                   i ->
-                      new BsonDocument("_id", new BsonBinary(UUID.randomUUID()))
+                      new BsonDocument("_id", new BsonBinary(new UUID(0, STORED.incrementAndGet())))
                           .append("ns", new BsonString(namespace))
                           .append("collectionUuid", uuid)
                           .append("cmdName", new BsonString(name))
