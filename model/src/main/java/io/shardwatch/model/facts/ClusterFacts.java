@@ -20,6 +20,7 @@ import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.mongo.routing.ClusterShape;
 import io.shardwatch.model.mongo.routing.CollectionRouting;
 import io.shardwatch.model.mongo.routing.Shard;
+import io.shardwatch.model.summary.fold.ShardCounts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -188,6 +189,11 @@ public final class ClusterFacts {
   /** The collection's sketches of the last seconds. This decodes them, and so is costly. */
   public KeyWindows.Sketches sketchesOf(String namespace, long seconds) {
     return windows.keys().sketches(namespace, now, seconds);
+  }
+
+  /** The exact counts that go with the sketch of the step which ends then. */
+  ShardCounts countsOfStep(String namespace, long end) {
+    return windows.keys().countsOf(namespace, end);
   }
 
   /** The collection's writes under a key, for as far back as they were spread as they are now. */

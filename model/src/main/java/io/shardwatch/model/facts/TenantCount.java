@@ -1,7 +1,6 @@
 package io.shardwatch.model.facts;
 
 import io.shardwatch.model.Sorting;
-import io.shardwatch.model.facts.evidence.Point;
 import io.shardwatch.model.facts.load.ClusterLoad;
 import io.shardwatch.model.facts.load.Rates;
 import io.shardwatch.model.facts.load.Source;
@@ -14,10 +13,11 @@ import io.shardwatch.model.summary.fold.ShardCounts;
 import io.shardwatch.model.summary.sketch.FrequentValues;
 import io.shardwatch.model.summary.sketch.KeySketch;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -69,29 +69,30 @@ final class TenantCount {
       if (layout != null) {
         count.add(
             layout,
-            (double) collection.getValue().routed() / written.seconds(),
+            collection.getValue(),
             read++ < MAX_COLLECTIONS
-                ? facts.sketchesOf(layout.namespace(), written.seconds()).byEnd().values()
-                : List.of());
+                ? facts.sketchesOf(layout.namespace(), written.seconds()).byEnd()
+                : Map.of());
       }
     }
     return count.loads();
   }
 
-  private void add(CatalogEntry.Layout layout, double rate, Collection<KeySketch> sketches) {
+  private void add(CatalogEntry.Layout layout, ShardCounts window, Map<Long, KeySketch> byEnd) {
+    double rate = (double) window.routed() / facts.load().written().seconds();
     String first = layout.pattern().fields().get(0);
     String field = joinedFields.getOrDefault(first, first);
     // A sketch from before a refine or a reshard counts the same tenants if it has the same field.
-    List<KeySketch> steps =
-        sketches.stream().filter(step -> step.pattern().fields().get(0).equals(first)).toList();
-    double writes = steps.stream().mapToLong(KeySketch::writes).sum();
+    NavigableMap<Long, KeySketch> steps = new TreeMap<>(byEnd);
+    steps.values().removeIf(step -> !step.pattern().fields().get(0).equals(first));
+    double writes = steps.values().stream().mapToLong(KeySketch::writes).sum();
     if (writes == 0) {
       unlisted.merge(field, rate, Double::sum);
       return;
     }
     Map<KeyValue, List<FrequentValues.Value>> counted = new HashMap<>();
     long floor = 0;
-    for (KeySketch step : steps) {
+    for (KeySketch step : steps.values()) {
       FrequentValues frequent = step.levels().get(0).frequent();
       floor += frequent.floor();
       frequent
@@ -100,12 +101,12 @@ final class TenantCount {
               value -> counted.computeIfAbsent(value.key(), any -> new ArrayList<>()).add(value));
     }
     long most = floor;
-    Map<KeyValue, Long> heavy = new HashMap<>();
+    Set<KeyValue> heavy = new HashSet<>();
     for (Map.Entry<KeyValue, List<FrequentValues.Value>> value : counted.entrySet()) {
       long seen = value.getValue().stream().mapToLong(FrequentValues.Value::writes).sum();
       // A date is heavy for a moment, and is no tenant.
       if (seen >= MIN_WRITES && value.getValue().size() >= Math.min(2, steps.size())) {
-        heavy.put(value.getKey(), seen);
+        heavy.add(value.getKey());
       } else {
         most = Math.max(most, floor + seen);
       }
@@ -113,33 +114,22 @@ final class TenantCount {
     double perWrite = rate / writes;
     double surer = (most - floor) * perWrite;
     unlisted.merge(field, most * perWrite, Double::sum);
-    Map<KeyValue, Rates.Builder> sampled =
-        heavy.isEmpty() ? Map.of() : sampledBy(steps, heavy.keySet());
-    ZoneShares zones = facts.zonesOf(layout.namespace());
-    heavy.forEach(
-        (value, seen) -> {
-          Sum sum = sums.computeIfAbsent(new Source(field, value), any -> new Sum());
-          sum.byCollection.put(layout.namespace(), seen * perWrite);
-          sum.surer += surer;
-          Rates rows = sampled.getOrDefault(value, new Rates.Builder()).build();
-          sum.byShard.add(zones.applyTo(rows.total()), seen * perWrite / rows.sum());
-        });
-  }
-
-  private static Map<KeyValue, Rates.Builder> sampledBy(
-      List<KeySketch> steps, Set<KeyValue> values) {
-    Map<KeyValue, Rates.Builder> sampled = new HashMap<>();
-    for (KeySketch step : steps) {
-      for (Point point : Point.in(step)) {
-        KeyValue value = point.row().key().prefix(1);
-        if (values.contains(value)) {
-          sampled
-              .computeIfAbsent(value, any -> new Rates.Builder())
-              .add(point.row().shard(), null, point.writes());
-        }
-      }
+    if (heavy.isEmpty()) {
+      return;
     }
-    return sampled;
+    String namespace = layout.namespace();
+    var rates = new TenantRates(heavy, window);
+    steps
+        .descendingMap()
+        .forEach((end, step) -> rates.add(step, facts.countsOfStep(namespace, end)));
+    ZoneShares zones = facts.zonesOf(namespace);
+    for (KeyValue value : heavy) {
+      Sum sum = sums.computeIfAbsent(new Source(field, value), any -> new Sum());
+      double its = rate * rates.shareOf(value);
+      sum.byCollection.put(namespace, its);
+      sum.surer += surer;
+      sum.byShard.add(zones.applyTo(rates.spreadOf(value).total()), its);
+    }
   }
 
   private static Map<String, Double> busiestOf(Map<String, Double> rates) {

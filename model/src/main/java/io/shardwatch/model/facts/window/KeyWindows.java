@@ -242,8 +242,12 @@ public final class KeyWindows {
   }
 
   /** A reader on another thread may miss those of a step that has just expired. */
+  public ShardCounts countsOf(String namespace, long end) {
+    return requireNonNullElse(counts.get(key(namespace, end - stepSeconds)), ShardCounts.NONE);
+  }
+
   private ShardCounts countsOf(String namespace, Step step) {
-    return requireNonNullElse(counts.get(key(namespace, step.start)), ShardCounts.NONE);
+    return countsOf(namespace, step.start + stepSeconds);
   }
 
   private static Stream<String> keysOf(String namespace, Step step) {
