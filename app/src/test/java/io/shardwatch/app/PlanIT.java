@@ -140,7 +140,8 @@ class PlanIT {
         i -> new Document("region", i % 3 == 0 ? "us" : "eu").append("at", new Date(1000L * i)));
 
     // The hot tenant cannot go to shard0, which is hot too. Without an even load beside it, the two
-    // shards that share it would end at nine tenths of their hot line, where no plan is safe.
+    // shards that share it would end at nine tenths of their hot line, where no plan is safe. The
+    // users cannot go to shard1, and with more of them its peers would rise and leave it no excess.
     cluster.shardInThousands("mixed.stock", "k");
 
     cure(
@@ -159,7 +160,7 @@ class PlanIT {
                       .append("orderNo", ++turn));
           upsert(
               "mixed.users",
-              22,
+              16,
               i -> new Document("email", (i % 5 == 0 ? - ++turn : next()) + "@example.org"));
           cluster
               .collection("mixed.stock")
