@@ -58,6 +58,7 @@ final class Words {
           "It ended because the shard key changed. The load has not been seen to spread.";
       case MUTED -> "It was muted, which says nothing of the load.";
       case GONE -> "Its collection, shard, router or limit is gone.";
+      case PEERS_ROSE -> "It ended mostly because its peers now take more load.";
       case ROOM_ADDED -> "It has more room than it had.";
       case RESUMED -> "The plan went on.";
       case ABANDONED -> "The plan was given up, undone or replaced.";

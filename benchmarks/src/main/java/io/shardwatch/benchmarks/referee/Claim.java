@@ -12,6 +12,7 @@ public enum Claim {
   BYTES_MOVED,
   FIXED,
   LOAD_FELL,
+  PEERS_ROSE,
   RESOLVED,
   EXECUTION,
   STALLED,

@@ -44,8 +44,28 @@ record OutcomeReferee(Truth truth, Said said) {
                           ? before.apply(write)
                           : write.shard())
                       .equals(shard));
-      said.rule(Claim.LOAD_FELL, blamed < 1.1 * truth.hotLine(shard, end), found);
+      said.rule(
+          Claim.LOAD_FELL,
+          blamed < 1.1 * truth.hotLine(shard, end)
+              && whileFiring()
+                  .anyMatch(time -> measured < (1 - NOTABLE) * truth.rateOn(shard, time)),
+          found);
+    } else if (reason.equals("peers_rose")) {
+      double line = truth.hotLine(shard, end);
+      said.rule(
+          Claim.PEERS_ROSE,
+          whileFiring()
+              .filter(time -> truth.isHot(shard, time))
+              .anyMatch(
+                  time -> line / truth.hotLine(shard, time) > truth.rateOn(shard, time) / measured),
+          found);
     }
+  }
+
+  /** Each slice, from the minutes in which the alert was pending. */
+  private LongStream whileFiring() {
+    long from = Math.max(Playthrough.START + Truth.MINUTE, said.time("since") - 3 * Truth.MINUTE);
+    return LongStream.iterate(from, time -> time < said.time("at"), time -> time + 10);
   }
 
   /** A batch job is fixed between its runs, if one of its runs would now leave the shard cooler. */

@@ -13,7 +13,7 @@ class RefereeTest {
     Rulings rulings = Referee.onHistories(1, 6);
 
     assertThat(rulings.falseClaims()).isEmpty();
-    assertThat(EnumSet.complementOf(EnumSet.of(Claim.WILL_REACH)))
+    assertThat(EnumSet.complementOf(EnumSet.of(Claim.WILL_REACH, Claim.PEERS_ROSE)))
         .allMatch(claim -> rulings.checked(claim) > 0);
   }
 

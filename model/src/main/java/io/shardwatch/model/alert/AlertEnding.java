@@ -130,12 +130,27 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     if (finding.kind() != AlertKind.HOT_SHARD) {
       return Outcome.Reason.LOAD_FELL;
     }
+    if (over && havePeersRisen()) {
+      return Outcome.Reason.PEERS_ROSE;
+    }
     if (over) {
       return displacementFrom(finding.subject()).hidesTheOldKey(finding.namespace())
           ? Outcome.Reason.KEY_CHANGED
           : Outcome.Reason.LOAD_FELL;
     }
     return advice == null ? Outcome.Reason.LOAD_FELL : betweenSpells(advice.plan());
+  }
+
+  /** Whether they have raised the shard's line by a larger factor than its own load has fallen. */
+  private boolean havePeersRisen() {
+    if (!(firing.baseline().symptom() instanceof Symptom.OfShard height)
+        || !(firing.finding().measure() instanceof Measure.Load load)) {
+      return false;
+    }
+    Symptom.Reading then = height.reading();
+    Symptom.Reading now = load.reading();
+    return requireNonNullElse(now.usualRate(), 0.0) > requireNonNullElse(then.usualRate(), 0.0)
+        && now.limit() * now.rate() > then.limit() * then.rate();
   }
 
   private static Outcome.Reason ofTheCluster(Finding finding) {

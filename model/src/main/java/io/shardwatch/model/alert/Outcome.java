@@ -34,6 +34,9 @@ public record Outcome(
     ABANDONED,
 
     /** The cluster or the router has a higher limit than it had. */
-    ROOM_ADDED
+    ROOM_ADDED,
+
+    /** A shard stands out no longer, mostly because its peers take more than they did. */
+    PEERS_ROSE
   }
 }

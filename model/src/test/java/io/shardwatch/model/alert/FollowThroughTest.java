@@ -128,7 +128,7 @@ class FollowThroughTest {
     orders.reads(600, 0, 1000, 1).reads(1200, 2000, 4000, 1);
     cluster.play(400);
 
-    assertThat(outcomes()).extracting(Outcome::reason).containsExactly(Outcome.Reason.LOAD_FELL);
+    assertThat(outcomes()).extracting(Outcome::reason).containsExactly(Outcome.Reason.PEERS_ROSE);
   }
 
   @Test

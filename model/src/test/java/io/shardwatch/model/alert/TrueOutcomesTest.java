@@ -51,6 +51,18 @@ class TrueOutcomesTest {
   }
 
   @Test
+  void aShardWhosePeersCatchUpIsNotSaidToHaveLostLoad() {
+    orders.writes(60, 1200, 1700);
+    cluster.play(215);
+    orders.writes(60, 0, 1000).writes(120, 2000, 4000);
+    cluster.play(240);
+
+    Outcome outcome = outcomeOf(AlertKind.HOT_SHARD);
+    assertThat(outcome.reason()).isEqualTo(Outcome.Reason.PEERS_ROSE);
+    assertThat(outcome.measured()).isCloseTo(100, within(3.0));
+  }
+
+  @Test
   void aRefineAloneFixesNothingAndItsPlanIsNotOfferedForAnotherShard() {
     orders.writes(200, 1500, 1501);
     Plan stopped = cluster.play(215).planOf(orders);
