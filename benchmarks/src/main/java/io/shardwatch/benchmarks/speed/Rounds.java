@@ -58,13 +58,11 @@ record Rounds(List<Double> values) {
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
-  /** Of the mean, with 95% confidence. Student's t is approximated to 1% from five values on. */
+  /** Of the mean, with 95% confidence. Student's t is taken for eight values or more. */
   double margin() {
     double mean = mean();
     double squares = values.stream().mapToDouble(value -> (value - mean) * (value - mean)).sum();
-    double freedom = values.size() - 1.0;
-    double t = 1.96 + 2.4 / freedom + 3.4 / (freedom * freedom);
-    return t * Math.sqrt(squares / freedom / values.size());
+    return (1.96 + 3.3 / values.size()) * Math.sqrt(squares / (values.size() - 1) / values.size());
   }
 
   /** The mean, and the ends of its margin. */
