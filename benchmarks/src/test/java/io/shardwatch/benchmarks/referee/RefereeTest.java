@@ -17,6 +17,16 @@ class RefereeTest {
         .allMatch(claim -> rulings.checked(claim) > 0);
   }
 
+  /** None of the few histories above has such an end. */
+  @Test
+  @Tag("full")
+  void aShardThatItsPeersCaughtUpWithIsRuledOn() {
+    Rulings rulings = Referee.onHistories(8, 1);
+
+    assertThat(rulings.checked(Claim.PEERS_ROSE)).isPositive();
+    assertThat(rulings.falseClaims()).isEmpty();
+  }
+
   /** A second plan is made half a minute after one for a tenant that is growing fast. */
   @Test
   @Tag("full")
