@@ -160,7 +160,7 @@ class PlanIT {
                       .append("orderNo", ++turn));
           upsert(
               "mixed.users",
-              16,
+              15,
               i -> new Document("email", (i % 5 == 0 ? - ++turn : next()) + "@example.org"));
           cluster
               .collection("mixed.stock")
