@@ -27,6 +27,13 @@ class RefereeTest {
     assertThat(rulings.falseClaims()).isEmpty();
   }
 
+  /** A shard takes its most only after its peers have risen, and then ends without a fall. */
+  @Test
+  @Tag("full")
+  void aLatePeakDoesNotHideThatThePeersRose() {
+    assertThat(Referee.onHistories(251, 1).falseClaims()).isEmpty();
+  }
+
   /** A second plan is made half a minute after one for a tenant that is growing fast. */
   @Test
   @Tag("full")

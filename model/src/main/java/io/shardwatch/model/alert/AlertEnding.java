@@ -149,8 +149,11 @@ record AlertEnding(Firing firing, PlanSet plans, ClusterFacts facts, RuleSetting
     }
     Symptom.Reading then = height.reading();
     Symptom.Reading now = load.reading();
-    return requireNonNullElse(now.usualRate(), 0.0) > requireNonNullElse(then.usualRate(), 0.0)
-        && now.limit() * now.rate() > then.limit() * then.rate();
+    // By its height the peers may have risen already, since an alert goes on below its line.
+    double whenHot = Math.min(1, then.rate() / then.limit());
+    double usualWhenHot = whenHot * requireNonNullElse(then.usualRate(), 0.0);
+    return requireNonNullElse(now.usualRate(), 0.0) > usualWhenHot
+        && now.limit() * now.rate() > whenHot * then.limit() * then.rate();
   }
 
   private static Outcome.Reason ofTheCluster(Finding finding) {
