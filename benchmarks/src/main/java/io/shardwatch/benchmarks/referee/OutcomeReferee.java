@@ -65,7 +65,7 @@ record OutcomeReferee(Truth truth, Said said) {
   /** Each slice, from the minutes in which the alert was pending. */
   private LongStream whileFiring() {
     long from = Math.max(Playthrough.START + Truth.MINUTE, said.time("since") - 3 * Truth.MINUTE);
-    return LongStream.iterate(from, time -> time < said.time("at"), time -> time + 10);
+    return Referee.slices(from, said.time("at") - 1);
   }
 
   /** A batch job is fixed between its runs, if one of its runs would now leave the shard cooler. */

@@ -255,7 +255,7 @@ public final class Referee {
         .collect(Collectors.toSet());
   }
 
-  private static LongStream slices(long first, long last) {
+  static LongStream slices(long first, long last) {
     return LongStream.iterate(first, time -> time <= last, time -> time + 10);
   }
 }

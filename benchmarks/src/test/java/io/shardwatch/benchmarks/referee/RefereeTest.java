@@ -62,6 +62,13 @@ class RefereeTest {
     assertThat(Referee.onHistories(334, 1).falseClaims()).isEmpty();
   }
 
+  /** A key is refined within a step, and a job then starts on another shard. */
+  @Test
+  @Tag("full")
+  void aTenantKeepsItsShareInTheMinuteOfARefine() {
+    assertThat(Referee.onHistories(484, 1).falseClaims()).isEmpty();
+  }
+
   /** A reshard is planned while a tenant of another collection heats a second shard. */
   @Test
   @Tag("full")

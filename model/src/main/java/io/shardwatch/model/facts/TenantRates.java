@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 
 /**
  * The writes of one collection's tenants in the shard window. Steps do not end where that window
@@ -36,24 +37,40 @@ final class TenantRates {
 
   /** Takes the next older step. Its sample only divides a tenant's count between shards. */
   void add(KeySketch step, ShardCounts counts) {
+    Set<String> all = counts.byShard().keySet();
+    List<Point> sample = Point.in(step);
+    Rates sampledOn = byShard(sample);
     Rates taken =
         onEach(
-            counts.byShard().keySet(),
+            all,
             shard ->
                 Math.min((double) counts.on(shard), (double) window.on(shard) - filled.on(shard)));
-    Rates seen = taken.times(Math.min(1, (double) step.writes() / Math.max(1, counts.routed())));
+    // The counts bound what the sample says of the sketch's writes, and fix it if none are missing.
+    double missing = (double) Math.max(0, counts.routed() - step.writes());
+    Rates inSketch =
+        onEach(
+            all,
+            shard ->
+                Math.min(
+                    (double) counts.on(shard),
+                    Math.max((double) counts.on(shard) - missing, sampledOn.on(shard))));
+    Rates seen =
+        onEach(all, shard -> inSketch.on(shard) * taken.on(shard) / Math.max(1, counts.on(shard)));
     filled = filled.plus(taken);
     sketched = sketched.plus(seen);
 
-    Map<KeyValue, Rates> sampled = sharesOfShards(Point.in(step));
+    Map<KeyValue, List<Point>> byTenant =
+        sample.stream().collect(Collectors.groupingBy(point -> point.row().key().prefix(1)));
     for (FrequentValues.Value value : step.levels().get(0).frequent().values()) {
       if (tenants.contains(value.key())) {
         double share = (double) value.writes() / step.writes();
-        Rates its = sampled.getOrDefault(value.key(), Rates.NONE);
-        Set<String> shards = its.total().keySet();
-        double estimate = onEach(shards, shard -> its.on(shard) * (double) counts.on(shard)).sum();
+        Rates sampled = byShard(byTenant.getOrDefault(value.key(), List.of()));
+        Set<String> shards = sampled.total().keySet();
+        Rates its = onEach(shards, shard -> sampled.on(shard) / sampledOn.on(shard));
+        double estimate = onEach(shards, shard -> its.on(shard) * inSketch.on(shard)).sum();
+
         if (estimate > 0) {
-          double toItsCount = share * (double) counts.routed() / estimate;
+          double toItsCount = share * inSketch.sum() / estimate;
           Rates writes = onEach(shards, shard -> its.on(shard) * seen.on(shard) * toItsCount);
           placed.merge(value.key(), writes, Rates::plus);
         } else {
@@ -82,28 +99,10 @@ final class TenantRates {
         shard -> its.on(shard) > 0 ? its.on(shard) * filled.on(shard) / sketched.on(shard) : 0);
   }
 
-  /** Each tenant's share of each shard's sampled writes. */
-  private Map<KeyValue, Rates> sharesOfShards(List<Point> sample) {
-    var all = new Rates.Builder();
-    Map<KeyValue, Rates.Builder> byTenant = new HashMap<>();
-    for (Point point : sample) {
-      KeyValue value = point.row().key().prefix(1);
-      all.add(point.row().shard(), null, point.writes());
-      if (tenants.contains(value)) {
-        byTenant
-            .computeIfAbsent(value, any -> new Rates.Builder())
-            .add(point.row().shard(), null, point.writes());
-      }
-    }
-    Rates whole = all.build();
-    Map<KeyValue, Rates> shares = new HashMap<>();
-    byTenant.forEach(
-        (tenant, builder) -> {
-          Rates its = builder.build();
-          shares.put(
-              tenant, onEach(its.total().keySet(), shard -> its.on(shard) / whole.on(shard)));
-        });
-    return shares;
+  private static Rates byShard(List<Point> sample) {
+    var rates = new Rates.Builder();
+    sample.forEach(point -> rates.add(point.row().shard(), null, point.writes()));
+    return rates.build();
   }
 
   private static Rates onEach(Set<String> shards, ToDoubleFunction<String> figure) {

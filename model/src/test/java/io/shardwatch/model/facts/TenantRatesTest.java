@@ -66,6 +66,16 @@ class TenantRatesTest {
     assertThat(rates.shareOf(TENANT)).isCloseTo(510.0 / 1010, within(1e-9));
   }
 
+  @Test
+  void aSurgeThatFillsThePartOfASketchDoesNotThinATenantOnAnotherShard() {
+    var rates = new TenantRates(Set.of(TENANT), counts(Map.of("a", 1000, "b", 120)));
+    rates.add(
+        sketchOf(new Flow(7, "a", 80), new Flow(8, "a", 20), new Flow(9, "b", 120)),
+        counts(Map.of("a", 1000, "b", 120)));
+
+    assertThat(rates.shareOf(TENANT)).isCloseTo(800.0 / 1120, within(1e-9));
+  }
+
   private void add(TenantRates rates, Flow... flows) {
     Map<String, Integer> byShard = new TreeMap<>();
     List.of(flows).forEach(flow -> byShard.merge(flow.shard, flow.writes, Integer::sum));
