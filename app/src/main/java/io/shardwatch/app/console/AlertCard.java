@@ -59,6 +59,6 @@ public record AlertCard(
             ? ""
             : Address.ofCollection(namespace).href(),
         Links.incidentPage(alert.incident()),
-        outcome == null ? null : OutcomeCard.of(outcome, finding.metric()));
+        outcome == null ? null : OutcomeCard.of(outcome, finding));
   }
 }

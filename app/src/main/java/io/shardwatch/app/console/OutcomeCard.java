@@ -2,7 +2,7 @@ package io.shardwatch.app.console;
 
 import io.shardwatch.explain.MetricText;
 import io.shardwatch.model.alert.Outcome;
-import io.shardwatch.model.facts.load.Metric;
+import io.shardwatch.model.rules.Finding;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +14,7 @@ import java.util.Optional;
  */
 public record OutcomeCard(Badge badge, String text, String caption, Map<String, Bar> figures) {
 
-  static OutcomeCard of(Outcome outcome, Metric metric) {
+  static OutcomeCard of(Outcome outcome, Finding finding) {
     Map<String, Double> rates = new LinkedHashMap<>();
     Optional.ofNullable(outcome.before()).ifPresent(rate -> rates.put("Before", rate));
     // A prediction holds only for a plan that was carried out.
@@ -25,10 +25,11 @@ public record OutcomeCard(Badge badge, String text, String caption, Map<String, 
     double highest = rates.values().stream().max(Double::compare).orElse(0.0);
     Map<String, Bar> figures = new LinkedHashMap<>();
     rates.forEach(
-        (name, rate) -> figures.put(name, Bar.of(rate, highest, new MetricText(metric)::rate)));
+        (name, rate) ->
+            figures.put(name, Bar.of(rate, highest, new MetricText(finding.metric())::rate)));
     return new OutcomeCard(
         Badge.of(outcome.reason()),
-        Words.of(outcome.reason()),
+        Words.of(outcome.reason(), finding.kind()),
         "The load of " + outcome.shard(),
         figures);
   }

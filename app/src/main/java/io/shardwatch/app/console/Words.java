@@ -50,10 +50,10 @@ final class Words {
         : of(kind) + ": " + subject;
   }
 
-  static String of(Outcome.Reason reason) {
+  static String of(Outcome.Reason reason, AlertKind kind) {
     return switch (reason) {
       case FIXED -> "The load is still there, and a change of key or placement has spread it.";
-      case LOAD_FELL -> "The load fell by itself, so it may come back.";
+      case LOAD_FELL -> ofAFall(kind) + ", so it may come back.";
       case KEY_CHANGED ->
           "It ended because the shard key changed. The load has not been seen to spread.";
       case MUTED -> "It was muted, which says nothing of the load.";
@@ -63,6 +63,17 @@ final class Words {
       case RESUMED -> "The plan went on.";
       case ABANDONED -> "The plan was given up, undone or replaced.";
       case ARRIVED -> "The forecast came true, and the shard got hot.";
+    };
+  }
+
+  /** A forecast or a share can end under as much load as before. */
+  private static String ofAFall(AlertKind kind) {
+    return switch (kind) {
+      case HOT_SHARD, ROUTER_OVERLOAD, PLAN_STALLED -> "The load fell by itself";
+      case HOT_SHARD_FORECAST, JUMBO_FORECAST, CLUSTER_CAPACITY ->
+          "The growth slowed or ended by itself";
+      case HOT_KEY, MONOTONIC_KEY, LOW_CARDINALITY ->
+          "The writes behind it fell by themselves, or others outgrew them";
     };
   }
 }
