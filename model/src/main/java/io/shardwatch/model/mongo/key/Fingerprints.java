@@ -16,8 +16,17 @@ public final class Fingerprints {
 
   private Fingerprints() {}
 
+  /**
+   * The same as {@code hashCharsToLong}, which Java 17 sometimes compiles to code that leaves for
+   * the interpreter at every call. The process then stays slow until it ends.
+   */
   public static long of(String text) {
-    return HASHER.hashCharsToLong(text);
+    var bytes = new byte[Character.BYTES * text.length()];
+    for (int i = 0; i < text.length(); i++) {
+      bytes[2 * i] = (byte) text.charAt(i);
+      bytes[2 * i + 1] = (byte) (text.charAt(i) >> Byte.SIZE);
+    }
+    return HASHER.hashBytesToLong(bytes);
   }
 
   /** Several times as fast on long text, but other characters are not told apart. */
