@@ -101,9 +101,10 @@ record KeySpace(List<Piece> pieces, Weights weights) {
 
   Rates rates() {
     Rates.Builder rates = new Rates.Builder().add(Rates.free(weights.looseLoad()), 1);
-    for (Piece piece : pieces) {
-      if (piece.load() > 0) {
-        rates.add(piece.shard(), ZoneRange.unlessPin(piece.zone()), piece.load());
+    for (Run run : stretches(piece -> true)) {
+      Piece first = pieces.get(run.from());
+      if (run.load() > 0) {
+        rates.add(first.shard(), ZoneRange.unlessPin(first.zone()), run.load());
       }
     }
     return rates.build();
@@ -120,7 +121,9 @@ record KeySpace(List<Piece> pieces, Weights weights) {
 
   Map<String, Double> bytes() {
     Map<String, Double> bytes = new TreeMap<>(weights.looseBytes());
-    pieces.forEach(piece -> bytes.merge(piece.shard(), piece.bytes(), Double::sum));
+    for (Run run : stretches(piece -> true)) {
+      bytes.merge(pieces.get(run.from()).shard(), run.bytes(), Double::sum);
+    }
     return bytes;
   }
 
