@@ -3,9 +3,9 @@ package io.shardwatch.connectors.stored;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.polls.InProgress;
 import io.shardwatch.model.mongo.polls.LoadPoll;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -26,6 +26,12 @@ final class ClientSampler {
   private static final double STANDS_OUT = 1.2;
 
   private static final int MAX_LOOKS = 5;
+
+  /** A look costs a primary half as much as a poll, so an even cluster gets one in this many. */
+  private static final int POLLS_PER_LOOK = 3;
+
+  /** Of the earlier polls. In a single one, a checkpoint can make any shard stand out. */
+  private static final double MEMORY = 0.7;
 
   /** With the longest names, a poll gains under 30 kB. */
   private static final int MAX_KEPT = 50;
@@ -68,6 +74,8 @@ final class ClientSampler {
   private final Supplier<List<BsonDocument>> look;
   private final Scope scope;
   private final Map<InProgress, Long> seen = new HashMap<>();
+  private final Map<String, Double> recentMicros = new HashMap<>();
+  private long polls;
   private int looksDue;
 
   /**
@@ -132,19 +140,28 @@ final class ClientSampler {
     }
   }
 
-  private static int looksAfter(LoadPoll poll) {
+  private int looksAfter(LoadPoll poll) {
     Map<String, Long> micros = new HashMap<>();
     poll.work()
         .values()
         .forEach(
             byShard ->
                 byShard.forEach((shard, work) -> micros.merge(shard, work.micros(), Long::sum)));
-    LongSummaryStatistics busy =
-        micros.values().stream().mapToLong(Long::longValue).summaryStatistics();
-    if (!poll.unknownShards().isEmpty() || busy.getMax() < MIN_BUSY * 1000 * poll.millis()) {
+    if (!poll.unknownShards().isEmpty()
+        || micros.values().stream().allMatch(its -> its < MIN_BUSY * 1000 * poll.millis())) {
+      recentMicros.clear();
       return 0;
     }
-    return busy.getCount() == 1 || busy.getMax() >= STANDS_OUT * busy.getAverage() ? MAX_LOOKS : 1;
+    recentMicros.keySet().retainAll(micros.keySet());
+    micros.forEach(
+        (shard, its) ->
+            recentMicros.merge(shard, (double) its, (before, now) -> MEMORY * before + now));
+    DoubleSummaryStatistics busy =
+        recentMicros.values().stream().mapToDouble(Double::doubleValue).summaryStatistics();
+    if (busy.getCount() == 1 || busy.getMax() >= STANDS_OUT * busy.getAverage()) {
+      return MAX_LOOKS;
+    }
+    return polls++ % POLLS_PER_LOOK == 0 ? 1 : 0;
   }
 
   private static String text(BsonDocument document, String field) {

@@ -62,6 +62,29 @@ class ClientSamplerTest {
     assertThat(looks).isEqualTo(expected);
   }
 
+  private int looksOver(int polls, long first, long second) {
+    looks = 0;
+    for (int i = 0; i < polls; i++) {
+      sampler.addTo(poll(first, second));
+      IntStream.range(0, 20).forEach(turn -> sampler.advance());
+    }
+    return looks;
+  }
+
+  @Test
+  void anEvenClusterGetsTwoLooksAMinuteAlsoAfterOneUnevenPoll() {
+    assertThat(looksOver(6, 3000, 3000)).isEqualTo(2);
+    assertThat(looksOver(1, 5000, 3000) + looksOver(5, 3000, 3000)).isEqualTo(2);
+  }
+
+  @Test
+  void aShardThatTurnsHotIsLookedAtFromItsSecondPoll() {
+    looksOver(6, 3000, 3000);
+    looksOver(1, 6000, 3000);
+
+    assertThat(looksOver(2, 6000, 3000)).isEqualTo(10);
+  }
+
   @Test
   void aPollWithoutAnyWorkCallsForNoLook() {
     after(LoadPoll.blank(0));
