@@ -125,10 +125,13 @@ class TenantIT {
     }
   }
 
-  /** It gains 2.2 writes/s a minute, in small batches, and makes up for any time that it loses. */
+  /**
+   * It gains 1.6 writes/s a minute, in small batches, and makes up for any time that it loses. A
+   * forecast takes 11 minutes from a start, and any faster a swing would reach the line before it.
+   */
   private void importFor(MongoClient importer, double minutes) {
     var orders = importer.getDatabase("tenants").getCollection("orders");
-    for (; imported < 60 * (minutes + 1.1 * minutes * minutes); imported += BATCH) {
+    for (; imported < 60 * (minutes + 0.8 * minutes * minutes); imported += BATCH) {
       orders.insertMany(Load.documents(BATCH, i -> order(RISING)));
     }
   }
