@@ -1,5 +1,6 @@
 package io.shardwatch.benchmarks.speed;
 
+import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.InsertManyOptions;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
@@ -42,13 +43,14 @@ final class Orders {
 
   /** One batch of at most 1,000. */
   void insert(int count) {
-    cluster
-        .collection(namespace)
-        .insertMany(
-            Load.documents(
-                count,
-                i -> new Document("account", i % 3 * 1000 + i).append("note", "x".repeat(200))),
-            new InsertManyOptions().ordered(false));
+    insert(cluster.collection(namespace), count);
     written.addAndGet(count);
+  }
+
+  static void insert(MongoCollection<Document> collection, int count) {
+    collection.insertMany(
+        Load.documents(
+            count, i -> new Document("account", i % 3 * 1000 + i).append("note", "x".repeat(200))),
+        new InsertManyOptions().ordered(false));
   }
 }

@@ -58,11 +58,13 @@ record Rounds(List<Double> values) {
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
-  /** Of the mean, with 95% confidence. Student's t is taken for eight values or more. */
+  /** Of the mean, with 95% confidence. Student's t is approximated to 1% from five values on. */
   double margin() {
     double mean = mean();
     double squares = values.stream().mapToDouble(value -> (value - mean) * (value - mean)).sum();
-    return (1.96 + 3.3 / values.size()) * Math.sqrt(squares / (values.size() - 1) / values.size());
+    double freedom = values.size() - 1.0;
+    double t = 1.96 + 2.4 / freedom + 3.4 / (freedom * freedom);
+    return t * Math.sqrt(squares / freedom / values.size());
   }
 
   /** The mean, and the ends of its margin. */
