@@ -47,10 +47,6 @@ final class PrimaryCost {
       return cost.applyAsDouble(watched)
           / ((1 - along) * cost.applyAsDouble(before) + along * cost.applyAsDouble(after));
     }
-
-    double netOf(Window watched) {
-      return ratioOf(watched, Window::primaries) / ratioOf(watched, Window::control);
-    }
   }
 
   private final Bench bench;
@@ -77,7 +73,7 @@ final class PrimaryCost {
   }
 
   List<Figure> measure() throws Exception {
-    ToDoubleFunction<Round> steady = round -> round.netOf(round.steady);
+    ToDoubleFunction<Round> steady = round -> round.ratioOf(round.steady, Window::primaries);
     try (var load = new Load(this::insert)) {
       bench.note("Warming up");
       Thread.sleep(WINDOW.toMillis());
@@ -92,21 +88,21 @@ final class PrimaryCost {
     }
     return List.of(
         figure(
-                "A primary's processor time for an insert, watched against unwatched, net of an"
-                    + " unwatched server's: the mean's 95% interval",
+                "A primary's processor time for an insert, watched against unwatched: the mean's"
+                    + " 95% interval",
                 steady)
             .with(rounds.size() + " rounds")
             .atMost(MAX_RATIO),
-        figure("The same in the first minute of `watch`", round -> round.netOf(round.start)),
         figure(
-            "The primaries alone, which share the monitor's cores",
-            round -> round.ratioOf(round.steady, Window::primaries)),
+            "The same in the first minute of `watch`",
+            round -> round.ratioOf(round.start, Window::primaries)),
         figure(
-            "The unwatched server alone", round -> round.ratioOf(round.steady, Window::control)));
+            "An unwatched server on the same cores",
+            round -> round.ratioOf(round.steady, Window::control)));
   }
 
   private Figure figure(String name, ToDoubleFunction<Round> ratio) {
-    return Figure.of(name, each(ratio).interval(), "%.3f×");
+    return Figure.of(name, each(ratio).interval(), "%.2f×");
   }
 
   private Rounds each(ToDoubleFunction<Round> ratio) {
