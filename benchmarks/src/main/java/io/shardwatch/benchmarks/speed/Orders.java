@@ -1,6 +1,5 @@
 package io.shardwatch.benchmarks.speed;
 
-import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.InsertManyOptions;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
@@ -43,14 +42,13 @@ final class Orders {
 
   /** One batch of at most 1,000. */
   void insert(int count) {
-    insert(cluster.collection(namespace), count);
+    cluster
+        .collection(namespace)
+        .insertMany(
+            Load.documents(
+                count,
+                i -> new Document("account", i % 3 * 1000 + i).append("note", "x".repeat(200))),
+            new InsertManyOptions().ordered(false));
     written.addAndGet(count);
-  }
-
-  static void insert(MongoCollection<Document> collection, int count) {
-    collection.insertMany(
-        Load.documents(
-            count, i -> new Document("account", i % 3 * 1000 + i).append("note", "x".repeat(200))),
-        new InsertManyOptions().ordered(false));
   }
 }

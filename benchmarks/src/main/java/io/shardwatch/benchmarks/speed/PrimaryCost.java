@@ -1,6 +1,5 @@
 package io.shardwatch.benchmarks.speed;
 
-import com.mongodb.client.MongoCollection;
 import io.shardwatch.app.testing.Launched;
 import io.shardwatch.app.testing.Load;
 import io.shardwatch.app.testing.RealCluster;
@@ -8,7 +7,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.bson.Document;
 
 /** What watching adds to the work of primaries, on shards that each have a secondary. */
 final class PrimaryCost {
@@ -27,54 +25,38 @@ final class PrimaryCost {
   private static final int MAX_ROUNDS = 20;
 
   /**
-   * A server outside the cluster, with a shard's inserts. Nothing watches it, so it shows by how
-   * much the monitor and the secondaries slow every process on the same cores.
-   */
-  private static final String CONTROL = "control";
-
-  /**
-   * Processor time for each insert, in microseconds.
-   *
    * @param began in seconds
+   * @param cost the primaries' processor time for each insert, in microseconds
    */
-  private record Window(double began, double primaries, double control) {}
+  private record Window(double began, double cost) {}
 
   /** A new monitor's first two windows, between two without one. */
   private record Round(Window before, Window start, Window steady, Window after) {
     /** Inserts cost more as the collection grows, so it is set against the line between the two. */
-    double ratioOf(Window watched, ToDoubleFunction<Window> cost) {
+    double ratioOf(Window watched) {
       double along = (watched.began - before.began) / (after.began - before.began);
-      return cost.applyAsDouble(watched)
-          / ((1 - along) * cost.applyAsDouble(before) + along * cost.applyAsDouble(after));
+      return watched.cost / ((1 - along) * before.cost + along * after.cost);
     }
   }
 
   private final Bench bench;
   private final RealCluster cluster = RealCluster.get();
   private final Orders orders = new Orders("speed.replicated");
-  private final MongoCollection<Document> unwatched;
+
   private final List<Round> rounds = new ArrayList<>();
 
   PrimaryCost(Bench bench) throws Exception {
     this.bench = bench;
     for (String shard : RealCluster.SHARDS) {
       cluster.addSecondary(shard);
-      enlargeTheCacheOf(shard);
+      // In the tests' small cache, bursts of eviction cost more than all that is to be measured.
+      cluster.adminOn(shard, "{setParameter: 1, wiredTigerEngineRuntimeConfig: 'cache_size=2G'}");
     }
-    cluster.startOutsider(CONTROL, true);
-    enlargeTheCacheOf(CONTROL);
-    unwatched = cluster.client(CONTROL).getDatabase("speed").getCollection("orders");
-    unwatched.createIndex(new Document("account", 1));
-  }
-
-  /** In the tests' small one, bursts of eviction cost more than all that is to be measured. */
-  private void enlargeTheCacheOf(String server) {
-    cluster.adminOn(server, "{setParameter: 1, wiredTigerEngineRuntimeConfig: 'cache_size=2G'}");
   }
 
   List<Figure> measure() throws Exception {
-    ToDoubleFunction<Round> steady = round -> round.ratioOf(round.steady, Window::primaries);
-    try (var load = new Load(this::insert)) {
+    ToDoubleFunction<Round> steady = round -> round.ratioOf(round.steady);
+    try (var load = new Load(() -> orders.insert(RATE))) {
       bench.note("Warming up");
       Thread.sleep(WINDOW.toMillis());
       Window before = window();
@@ -93,12 +75,7 @@ final class PrimaryCost {
                 steady)
             .with(rounds.size() + " rounds")
             .atMost(MAX_RATIO),
-        figure(
-            "The same in the first minute of `watch`",
-            round -> round.ratioOf(round.start, Window::primaries)),
-        figure(
-            "An unwatched server on the same cores",
-            round -> round.ratioOf(round.steady, Window::control)));
+        figure("The same in the first minute of `watch`", round -> round.ratioOf(round.start)));
   }
 
   private Figure figure(String name, ToDoubleFunction<Round> ratio) {
@@ -107,11 +84,6 @@ final class PrimaryCost {
 
   private Rounds each(ToDoubleFunction<Round> ratio) {
     return new Rounds(rounds.stream().map(ratio::applyAsDouble).toList());
-  }
-
-  private void insert() {
-    orders.insert(RATE);
-    Orders.insert(unwatched, RATE / RealCluster.SHARDS.size());
   }
 
   /** A new monitor has no backlog. */
@@ -134,13 +106,10 @@ final class PrimaryCost {
     double began = Bench.now();
     long written = orders.written();
     long primaries = primaryMicros();
-    long control = cluster.processorMicros(CONTROL);
+
     Thread.sleep(WINDOW.toMillis());
     double inserts = (double) (orders.written() - written);
-    return new Window(
-        began,
-        (primaryMicros() - primaries) / inserts,
-        (cluster.processorMicros(CONTROL) - control) * RealCluster.SHARDS.size() / inserts);
+    return new Window(began, (primaryMicros() - primaries) / inserts);
   }
 
   private long primaryMicros() {
