@@ -134,7 +134,7 @@ public final class CheckupJson {
           "Heat in writes: no shard took enough writes to be called hot. Check again under load.";
       case BALANCER_LOG -> "Failures of the balancer: its logs in config could not be read.";
       case OUT_OF_TIME ->
-          "What these collections store: time ran out. Give a longer --duration, or --include"
+          "What these collections store: time ran out. Give a longer --read-for, or --include"
               + " them.";
       case NO_SIZES ->
           "What these collections store: their sizes were refused or timed out. The roles needed"
@@ -143,7 +143,8 @@ public final class CheckupJson {
           "The stored keys of these collections: a sample was refused, timed out, or would have"
               + " made a shard scan too much.";
       case TOO_FEW_DOCUMENTS ->
-          "Whether the keys of these collections are coarse or rise: they have too few documents.";
+          "The stored keys of these collections: they held too few documents, so only their new"
+              + " writes could show a key that is coarse or rises.";
       case NO_INSERT_ORDER ->
           "Whether the keys of these collections rise: there were too few inserts, and only"
               + " ObjectIds as _id tell the order of stored documents.";

@@ -75,7 +75,9 @@ public record CheckupText(JsonNode checkup, Document page) {
                 .map(JsonNode::asText)
                 .collect(
                     Collectors.joining(
-                        ", ", " They are ", namespaces.size() > MAX_LISTED ? " and more." : ".")));
+                        ", ",
+                        " This concerns ",
+                        namespaces.size() > MAX_LISTED ? " and more." : ".")));
   }
 
   private void whatWasRead() {

@@ -156,6 +156,21 @@ class ExaminerTest {
   }
 
   @Test
+  void aKeyThatItsWritesShowToRiseIsNotAlsoCalledUnjudged() {
+    cluster.sharded("db.young", "{at: 1}").stores(0.1, 0, 5).writes(30, 0, 4000);
+
+    JsonNode report = check(NO_FAILURES);
+
+    assertThat(findings(report)).contains("monotonic_key/db.young warning reshard");
+    assertThat(report.path("notJudged"))
+        .filteredOn(part -> part.at("/namespaces/0").asText().equals("db.young"))
+        .map(part -> part.path("summary").asText())
+        .containsExactly(
+            "The stored keys of these collections: they held too few documents, so only their new"
+                + " writes could show a key that is coarse or rises.");
+  }
+
+  @Test
   void aStreamTooBusyToReadOneSliceStillShowsTheHotShard() {
     healthy.writes(400, 0, 4000).writes(400, 0, 1000);
 
