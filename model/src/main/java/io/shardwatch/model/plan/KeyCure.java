@@ -71,7 +71,7 @@ record KeyCure(CollectionEvidence collection, PlanContext context, Set<String> b
       KeySpace space =
           KeySpace.of(collection.placement(), collection.storage().zones(), weights, List.of());
       return new RangeCure(collection, context)
-          .spread(space, blamed, within(faults))
+          .spread(space.dividing(within(faults)), blamed)
           .after(Remedy.REFINE, first, risks);
     }
     Draft afresh = afresh(key, best.prediction().cutFields(), weights);

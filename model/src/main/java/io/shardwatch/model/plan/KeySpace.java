@@ -62,7 +62,8 @@ record KeySpace(List<Piece> pieces, Weights weights) {
               false,
               cut.getValue()[0],
               cut.getValue()[1],
-              movable));
+              movable,
+              false));
       max = min;
     }
     Collections.reverse(pieces);
@@ -71,6 +72,13 @@ record KeySpace(List<Piece> pieces, Weights weights) {
 
   boolean isSized() {
     return weights.bytes() != null;
+  }
+
+  /** Marks them once, since a plan looks at each piece hundreds of times. */
+  KeySpace dividing(Predicate<Piece> which) {
+    return new KeySpace(
+        pieces.stream().map(piece -> which.test(piece) ? piece.asDivided() : piece).toList(),
+        weights);
   }
 
   KeySpace with(Run run, String shard, boolean inTrade) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param traded whether it moves only to even out bytes
  * @param load per second, in the metric that is planned for
  * @param movable false if it is one value that is too large to move
+ * @param divided whether it is part of a value that a refine is to spread
  */
 record Piece(
     KeyRange range,
@@ -20,13 +21,18 @@ record Piece(
     boolean traded,
     double load,
     double bytes,
-    boolean movable) {
+    boolean movable,
+    boolean divided) {
   Piece on(String other, boolean inTrade) {
-    return new Piece(range, zone, home, other, inTrade, load, bytes, movable);
+    return new Piece(range, zone, home, other, inTrade, load, bytes, movable, divided);
   }
 
   Piece busierBy(double more) {
-    return new Piece(range, zone, home, shard, traded, load + more, bytes, movable);
+    return new Piece(range, zone, home, shard, traded, load + more, bytes, movable, divided);
+  }
+
+  Piece asDivided() {
+    return new Piece(range, zone, home, shard, traded, load, bytes, movable, true);
   }
 
   boolean hasMoved() {

@@ -38,8 +38,9 @@ record RangeCure(CollectionEvidence collection, PlanContext context) {
    * Spreads the values that a refine has made divisible. That alone lasts as they grow, so the
    * other collections' load counts only if it would leave the shards uneven.
    */
-  Draft spread(KeySpace start, Set<String> blamed, Predicate<Piece> divided) {
-    KeySpace settled = settled(start, divided);
+  Draft spread(KeySpace start, Set<String> blamed) {
+    Predicate<Piece> divided = Piece::divided;
+    KeySpace settled = settled(start);
     Set<String> holders = new TreeSet<>(blamed);
     settled.pieces().stream()
         .filter(divided.or(Piece::hasMoved))
@@ -111,13 +112,13 @@ record RangeCure(CollectionEvidence collection, PlanContext context) {
    * A value that was too large to move has kept its shard over-full, and the balancer starts on it
    * as soon as it is divisible. The plan makes those moves itself, so that it can predict the end.
    */
-  private KeySpace settled(KeySpace start, Predicate<Piece> divided) {
+  private KeySpace settled(KeySpace start) {
     if (collection.storage().balancing().isOff()
         || !balancer().findsADifferenceOf(Balancer.ACTS_AT - 1, start)) {
       return start;
     }
     KeySpace space = start;
-    for (Run stretch : start.stretches(divided.and(Piece::movable))) {
+    for (Run stretch : start.stretches(piece -> piece.divided() && piece.movable())) {
       Piece first = start.pieces().get(stretch.from());
       Map<String, Double> before = space.bytes();
       double mean = balancer().meanIn(first.zone(), before);
