@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -20,7 +21,8 @@ public final class TopicTails implements AutoCloseable {
   private final Consumer<byte[], byte[]> consumer;
 
   public TopicTails(KafkaAccess kafka) {
-    this(kafka.reader());
+    // The consumer fetches ahead, and its next question queues behind that wait for more records.
+    this(kafka.with(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "20")).reader());
   }
 
   public TopicTails(Consumer<byte[], byte[]> consumer) {

@@ -17,11 +17,11 @@ import org.apache.kafka.common.errors.RetriableException;
 
 /** Holds the start back, since a backlog that is read before its catalog is routed wrongly. */
 final class CatalogWait {
-  private static final Duration TICK = Duration.ofSeconds(1);
-  private static final int TICKS_PER_NOTE = 10;
+  private static final Duration TICK = Duration.ofMillis(200);
+  private static final int TICKS_PER_NOTE = 50;
 
   /** After this many, an old catalog is better than none. It then shows as stale. */
-  private static final int MAX_TICKS = 120;
+  private static final int MAX_TICKS = 600;
 
   private CatalogWait() {}
 
