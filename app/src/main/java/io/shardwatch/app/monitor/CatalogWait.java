@@ -9,6 +9,7 @@ import io.shardwatch.model.mongo.routing.CatalogEntry;
 import io.shardwatch.model.state.RecordFormat;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -18,32 +19,37 @@ import org.apache.kafka.common.errors.RetriableException;
 /** Holds the start back, since a backlog that is read before its catalog is routed wrongly. */
 final class CatalogWait {
   private static final Duration TICK = Duration.ofMillis(200);
-  private static final int TICKS_PER_NOTE = 50;
+  private static final Duration NOTE_EVERY = Duration.ofSeconds(10);
 
-  /** After this many, an old catalog is better than none. It then shows as stale. */
-  private static final int MAX_TICKS = 600;
+  /** After this long, an old catalog is better than none. It then shows as stale. */
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private CatalogWait() {}
 
-  static void untilCurrent(TopicTails tails, Topics topics, Terminal terminal)
+  static void untilCurrent(TopicTails tails, Topics topics, InstantSource clock, Terminal terminal)
       throws InterruptedException {
     var partition = new TopicPartition(topics.catalog(), 0);
-
-    for (int tick = 0; ; tick++) {
+    Instant began = clock.instant();
+    // The usual wait of a few seconds needs no note.
+    Instant nextNote = began.plus(NOTE_EVERY.dividedBy(2));
+    while (true) {
+      String awaited;
       try {
-        if (isThere(tails, partition, tick >= MAX_TICKS)) {
+        if (isThere(tails, partition, clock.instant().isAfter(began.plus(PATIENCE)))) {
           return;
         }
-        if (tick % TICKS_PER_NOTE == TICKS_PER_NOTE / 2) {
-          terminal.note(
-              "Waiting for the catalog connector to write to "
-                  + topics.catalog()
-                  + "; 'shardwatch connector-config' prints its configuration.");
-        }
+        awaited =
+            "the catalog connector to write to "
+                + topics.catalog()
+                + "; 'shardwatch connector-config' prints its configuration.";
       } catch (RetriableException slow) {
         // A broker that has just restarted may be slow to serve the topic, which is no reason to
         // stop.
-        terminal.note("Waiting for Kafka to serve " + topics.catalog() + ": " + slow.getMessage());
+        awaited = "Kafka to serve " + topics.catalog() + ": " + slow.getMessage();
+      }
+      if (clock.instant().isAfter(nextNote)) {
+        terminal.note("Waiting for " + awaited);
+        nextNote = clock.instant().plus(NOTE_EVERY);
       }
       Thread.sleep(TICK.toMillis());
     }

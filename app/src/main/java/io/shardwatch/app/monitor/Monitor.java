@@ -28,6 +28,7 @@ import io.shardwatch.streams.PublishedAlert;
 import io.shardwatch.streams.StoredJudge;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,7 +87,7 @@ public final class Monitor implements View, AutoCloseable {
     terminal.note(
         "Serving " + http.url() + "/ with /metrics, /health and /api/alerts. Ctrl-C stops.");
     try (var tails = new TopicTails(kafka)) {
-      CatalogWait.untilCurrent(tails, topics, terminal);
+      CatalogWait.untilCurrent(tails, topics, InstantSource.system(), terminal);
     }
     var config = new MonitorConfig(topics, feeds, scope, rules, links(), history);
     try (var feed = new AlertFeed(kafka, topics.alerts(), terminal::alert);

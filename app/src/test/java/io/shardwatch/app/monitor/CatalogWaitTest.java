@@ -10,6 +10,8 @@ import io.shardwatch.model.Topics;
 import io.shardwatch.model.mongo.routing.CatalogEntry;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -18,27 +20,30 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
+@Timeout(60)
 class CatalogWaitTest {
-  @Test
-  @Timeout(60)
-  void aBrokerThatIsSlowToAnswerIsAskedAgain() throws InterruptedException {
-    var topics = new Topics("shop");
-    var catalog = new TopicPartition(topics.catalog(), 0);
-    var broker = new MockConsumer<byte[], byte[]>("earliest");
+  private final Topics topics = new Topics("shop");
+  private final TopicPartition catalog = new TopicPartition(topics.catalog(), 0);
+  private final MockConsumer<byte[], byte[]> broker = new MockConsumer<>("earliest");
+  private final StringWriter notes = new StringWriter();
+  private Instant now = Instant.EPOCH;
+
+  @BeforeEach
+  void writeOneRecord() {
     broker.updateBeginningOffsets(Map.of(catalog, 0L));
     broker.updateEndOffsets(Map.of(catalog, 1L));
-    broker.setOffsetsException(new TimeoutException("no leader yet"));
-    broker.schedulePollTask(() -> broker.addRecord(pollEndingNow(catalog)));
-    var notes = new StringWriter();
-    var terminal = new PrintWriter(notes, true);
+  }
 
-    CatalogWait.untilCurrent(
-        new TopicTails(broker),
-        topics,
-        new Terminal(terminal, terminal, false, Terminal.Style.TEXT, new AlertText()));
+  @Test
+  void aBrokerThatIsSlowToAnswerIsAskedAgain() throws InterruptedException {
+    broker.setOffsetsException(new TimeoutException("no leader yet"));
+    broker.schedulePollTask(() -> broker.addRecord(record(CatalogEntry.Progress.KEY)));
+
+    await(() -> now = now.plusSeconds(10));
 
     assertThat(broker.position(catalog)).isEqualTo(1);
     assertThat(notes.toString())
@@ -46,7 +51,38 @@ class CatalogWaitTest {
         .doesNotContain("connector");
   }
 
-  private static ConsumerRecord<byte[], byte[]> pollEndingNow(TopicPartition catalog) {
+  @Test
+  void anOldCatalogIsTakenAfterTwoMinutesHoweverSlowEachReadIs() throws InterruptedException {
+    eachReadTakes(7);
+
+    await(() -> now);
+
+    assertThat(now.getEpochSecond()).isEqualTo(126);
+    assertThat(notes.toString().lines())
+        .as("a note after every second read")
+        .hasSize(9)
+        .allMatch(note -> note.contains("Waiting for the catalog connector"));
+  }
+
+  private void eachReadTakes(int seconds) {
+    broker.schedulePollTask(
+        () -> {
+          now = now.plusSeconds(seconds);
+          broker.addRecord(record("not the end of a poll"));
+          eachReadTakes(seconds);
+        });
+  }
+
+  private void await(InstantSource clock) throws InterruptedException {
+    var terminal = new PrintWriter(notes, true);
+    CatalogWait.untilCurrent(
+        new TopicTails(broker),
+        topics,
+        clock,
+        new Terminal(terminal, terminal, false, Terminal.Style.TEXT, new AlertText()));
+  }
+
+  private ConsumerRecord<byte[], byte[]> record(String key) {
     return new ConsumerRecord<>(
         catalog.topic(),
         catalog.partition(),
@@ -55,7 +91,7 @@ class CatalogWaitTest {
         TimestampType.CREATE_TIME,
         0,
         0,
-        CatalogEntry.Progress.KEY.getBytes(UTF_8),
+        key.getBytes(UTF_8),
         new byte[0],
         new RecordHeaders(),
         Optional.empty());
