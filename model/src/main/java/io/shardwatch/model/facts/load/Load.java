@@ -6,12 +6,13 @@ import io.shardwatch.model.summary.fold.ShardCounts;
 import io.shardwatch.model.summary.fold.WriteCounts;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
@@ -23,22 +24,16 @@ import java.util.stream.Collectors;
  */
 public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) {
   public Map<String, Double> byShard(Metric metric) {
-    return ratesIn(metric, written.all().byShard(), polled.byShard());
+    return whereKnown(rateByShard(metric, written::all, polled::byShard));
   }
 
   public Map<String, Double> byShard(Metric metric, String namespace) {
-    return ratesIn(
-        metric,
-        written.byCollection().getOrDefault(namespace, ShardCounts.NONE).byShard(),
-        polled.byShard(namespace));
+    return whereKnown(rateByShard(metric, namespace));
   }
 
   /** A collection's rate on all shards together; NaN where any part of it is unknown. */
   public double totalOf(Metric metric, String namespace) {
-    Map<String, Double> rates = byShard(metric, namespace);
-    return rates.size() < shards.size()
-        ? Double.NaN
-        : rates.values().stream().mapToDouble(Double::doubleValue).sum();
+    return shards.stream().mapToDouble(rateByShard(metric, namespace)).sum();
   }
 
   /** Whether so many writes are missing that the metric would read too low. */
@@ -74,23 +69,52 @@ public record Load(List<String> shards, ClusterLoad written, PolledLoad polled) 
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  private Map<String, Double> ratesIn(
-      Metric metric, Map<String, WriteCounts> counts, Map<String, Effort> efforts) {
+  private ToDoubleFunction<String> rateByShard(Metric metric, String namespace) {
+    return rateByShard(
+        metric,
+        () -> written.byCollection().getOrDefault(namespace, ShardCounts.NONE),
+        () -> polled.byShard(namespace));
+  }
+
+  /** NaN where it is unknown. Only the source that the metric needs is asked for. */
+  private ToDoubleFunction<String> rateByShard(
+      Metric metric, Supplier<ShardCounts> counts, Supplier<Map<String, Effort>> efforts) {
+    return switch (metric) {
+      case WRITES -> perSecond(counts.get(), WriteCounts::total);
+      case WRITE_BYTES ->
+          perSecond(
+              counts.get(),
+              its ->
+                  ClusterLoad.isNotable(its.unsized(), its.sized())
+                      ? Double.NaN
+                      : (double) its.writtenBytes());
+      case READS -> wherePolled(efforts.get(), Effort::reads);
+      case BUSY_TIME -> wherePolled(efforts.get(), Effort::busyTime);
+    };
+  }
+
+  private ToDoubleFunction<String> perSecond(
+      ShardCounts counts, ToDoubleFunction<WriteCounts> amount) {
+    return shard ->
+        amount.applyAsDouble(counts.byShard().getOrDefault(shard, WriteCounts.NONE))
+            / written.seconds();
+  }
+
+  private static ToDoubleFunction<String> wherePolled(
+      Map<String, Effort> efforts, ToDoubleFunction<Effort> rate) {
+    return shard -> {
+      Effort effort = efforts.get(shard);
+      return effort == null ? Double.NaN : rate.applyAsDouble(effort);
+    };
+  }
+
+  private Map<String, Double> whereKnown(ToDoubleFunction<String> rateByShard) {
     Map<String, Double> rates = new TreeMap<>();
     for (String shard : shards) {
-      WriteCounts writes = counts.getOrDefault(shard, WriteCounts.NONE);
-      Optional<Effort> effort = Optional.ofNullable(efforts.get(shard));
-      Optional<Double> rate =
-          switch (metric) {
-            case WRITES -> Optional.of((double) writes.total() / written.seconds());
-            case WRITE_BYTES ->
-                ClusterLoad.isNotable(writes.unsized(), writes.sized())
-                    ? Optional.empty()
-                    : Optional.of((double) writes.writtenBytes() / written.seconds());
-            case READS -> effort.map(Effort::reads);
-            case BUSY_TIME -> effort.map(Effort::busyTime);
-          };
-      rate.ifPresent(known -> rates.put(shard, known));
+      double rate = rateByShard.applyAsDouble(shard);
+      if (!Double.isNaN(rate)) {
+        rates.put(shard, rate);
+      }
     }
     return rates;
   }

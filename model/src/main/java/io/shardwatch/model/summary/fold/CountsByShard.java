@@ -1,6 +1,7 @@
 package io.shardwatch.model.summary.fold;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.nio.LongBuffer;
 import java.util.AbstractMap;
@@ -109,6 +110,12 @@ final class CountsByShard extends AbstractMap<String, WriteCounts> {
   public @Nullable WriteCounts get(Object shard) {
     int row = Arrays.binarySearch(shards, shard);
     return row < 0 ? null : rowAt(row);
+  }
+
+  /** The inherited one searches twice for a shard that is absent. */
+  @Override
+  public WriteCounts getOrDefault(Object shard, WriteCounts otherwise) {
+    return requireNonNullElse(get(shard), otherwise);
   }
 
   @Override
