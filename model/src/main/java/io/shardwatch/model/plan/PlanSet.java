@@ -20,12 +20,21 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
   /**
    * A plan that is running goes first, then one for a shard's heat, then one that is over sooner.
    */
-  private static final Comparator<TrackedPlan> TURNS =
-      Comparator.<TrackedPlan, Boolean>comparing(
-              known -> known.advice().progress() != PlanState.UNDER_WAY)
-          .thenComparing(known -> known.answers().stream().noneMatch(Problems::isOfAShard))
-          .thenComparing(known -> known.plan().copies())
-          .thenComparing(known -> known.plan().namespace());
+  private record Turn(boolean idle, boolean onlyForAKey, boolean copies, String namespace) {
+    static final Comparator<Turn> ORDER =
+        Comparator.comparing(Turn::idle)
+            .thenComparing(Turn::onlyForAKey)
+            .thenComparing(Turn::copies)
+            .thenComparing(Turn::namespace);
+
+    static Turn of(TrackedPlan known) {
+      return new Turn(
+          known.advice().progress() != PlanState.UNDER_WAY,
+          known.answers().stream().noneMatch(Problems::isOfAShard),
+          known.plan().copies(),
+          known.plan().namespace());
+    }
+  }
 
   /**
    * What an alert carries: a plan that answers it, or the reason why there can be none. Null while
@@ -89,20 +98,18 @@ public record PlanSet(Map<String, TrackedPlan> byNamespace) {
    */
   private Advice inTurn(TrackedPlan own) {
     Advice advice = own.advice();
+    Turn turn = Turn.of(own);
     Map<Boolean, List<String>> byPrecedence =
         byNamespace.values().stream()
-            .filter(
-                other ->
-                    advice.isOutstanding()
-                        && other.advice().isOutstanding()
-                        && !other.plan().namespace().equals(own.plan().namespace()))
-            .filter(other -> own.plan().copies() || other.plan().copies())
-            .sorted(TURNS)
+            .filter(other -> advice.isOutstanding() && other.advice().isOutstanding())
+            .map(Turn::of)
+            .filter(other -> !other.equals(turn) && (turn.copies || other.copies))
+            .sorted(Turn.ORDER)
             .limit(MAX_NAMED)
             .collect(
                 Collectors.partitioningBy(
-                    other -> TURNS.compare(other, own) < 0,
-                    Collectors.mapping(other -> other.plan().namespace(), Collectors.toList())));
+                    other -> Turn.ORDER.compare(other, turn) < 0,
+                    Collectors.mapping(Turn::namespace, Collectors.toList())));
     return new Advice(
         advice.plan(),
         advice.progress(),
