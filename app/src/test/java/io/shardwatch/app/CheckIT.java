@@ -184,6 +184,7 @@ class CheckIT {
         .as("one batch a second")
         .isBetween(0.3, 1.5);
     assertThat(hot.path("busyTime").asDouble()).isPositive();
+    assertThat(hot.path("readsPerSecond").asDouble(-1)).as("only the check has read").isZero();
     assertThat(findings.get("hot_shard/shard1").at("/plan/cure").asText()).isEqualTo("move_ranges");
   }
 

@@ -9,6 +9,7 @@ import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.mongo.polls.CounterReading;
 import io.shardwatch.model.mongo.polls.CounterReading.Row;
 import io.shardwatch.model.mongo.polls.Latency;
+import io.shardwatch.model.mongo.polls.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -111,13 +112,13 @@ final class MongoCounterReads implements CounterReads {
 
   private List<Row> rowsOf(
       AggregateIterable<BsonDocument> rows, Function<BsonDocument, String> namespaceOf) {
-    Map<String, Long> ownBefore = OwnReads.endedMicros();
+    Map<String, Work> ownBefore = OwnReads.ended();
     return rows.maxTime(MongoReads.MAX_SECONDS, TimeUnit.SECONDS)
         .map(row -> rowOf(row, namespaceOf.apply(row), ownBefore))
         .into(new ArrayList<>());
   }
 
-  private Row rowOf(BsonDocument row, String namespace, Map<String, Long> ownBefore) {
+  private Row rowOf(BsonDocument row, String namespace, Map<String, Work> ownBefore) {
     return new Row(
         row.getString("shard", new BsonString(replicaSet)).getValue(),
         row.getString("host").getValue(),
@@ -125,8 +126,8 @@ final class MongoCounterReads implements CounterReads {
         latencyOf(row.getDocument("reads")),
         latencyOf(row.getDocument("writes")),
         0,
-        new CounterReading.OwnTime(
-            ownBefore.getOrDefault(namespace, 0L), OwnReads.spentMicros(namespace)));
+        new CounterReading.OwnWork(
+            ownBefore.getOrDefault(namespace, Work.NONE), OwnReads.spentOn(namespace)));
   }
 
   private static Latency latencyOf(BsonDocument totals) {

@@ -1,6 +1,7 @@
 package io.shardwatch.connectors.stored;
 
 import io.shardwatch.model.Limits;
+import io.shardwatch.model.mongo.polls.Work;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
@@ -10,15 +11,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * The time that this process has spent reading each collection. MongoDB books it like anyone's, so
- * the load poller takes it off again. It is static because Connect's tasks share nothing else.
+ * What this process has read of each collection. MongoDB books it like anyone's reads, so the load
+ * poller takes it off again. It is static because Connect's tasks share nothing else.
  */
 final class OwnReads {
-  private static final Map<String, Long> MICROS = new ConcurrentHashMap<>();
+  /** A shard books the opening of a cursor, each fetch, and the reading of its sizes. */
+  private static final int OPERATIONS_PER_READ = 3;
+
+  private static final Map<String, Work> ENDED = new ConcurrentHashMap<>();
 
   private record Running(String namespace, long startNanos) {
-    long micros() {
-      return TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - startNanos);
+    Work soFar() {
+      long micros = TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - startNanos);
+      return new Work(OPERATIONS_PER_READ, micros, 0, 0);
     }
   }
 
@@ -32,26 +37,25 @@ final class OwnReads {
     try {
       return read.get();
     } finally {
-      if (MICROS.size() >= Limits.COLLECTIONS) {
-        MICROS.clear();
+      if (ENDED.size() >= Limits.COLLECTIONS) {
+        ENDED.clear();
       }
-      MICROS.merge(running.namespace, running.micros(), Long::sum);
+      ENDED.merge(running.namespace, running.soFar(), Work::plus);
       RUNNING.remove(running);
     }
   }
 
   /** Running totals of the reads that have ended, by collection. */
-  static Map<String, Long> endedMicros() {
-    return new HashMap<>(MICROS);
+  static Map<String, Work> ended() {
+    return new HashMap<>(ENDED);
   }
 
   /** A running total, with the reads that are under way. */
-  static long spentMicros(String namespace) {
-    long underWay =
-        RUNNING.stream()
-            .filter(read -> read.namespace.equals(namespace))
-            .mapToLong(Running::micros)
-            .sum();
-    return underWay + MICROS.getOrDefault(namespace, 0L);
+  static Work spentOn(String namespace) {
+    return RUNNING.stream()
+        .filter(read -> read.namespace.equals(namespace))
+        .map(Running::soFar)
+        .reduce(Work.NONE, Work::plus)
+        .plus(ENDED.getOrDefault(namespace, Work.NONE));
   }
 }

@@ -6,7 +6,7 @@ import com.mongodb.MongoException;
 import com.mongodb.ReadPreference;
 import io.shardwatch.model.mongo.event.NamespaceGlob;
 import io.shardwatch.model.mongo.event.Scope;
-import io.shardwatch.model.mongo.polls.CounterReading.OwnTime;
+import io.shardwatch.model.mongo.polls.CounterReading.OwnWork;
 import io.shardwatch.model.mongo.polls.CounterReading.Row;
 import io.shardwatch.model.mongo.polls.Latency;
 import io.shardwatch.model.mongo.polls.LoadPoll;
@@ -184,7 +184,7 @@ class CounterPollTest implements CounterReads {
   private Row rowOf(String namespace, ReadPreference member) {
     String host = member.isSecondaryOk() ? secondary : "host";
     var reads = new Latency(second * readsPerSecond.get(namespace), 0, 0, 0);
-    return new Row("a", host, namespace, reads, new Latency(0, 0, 0, 0), 0, OwnTime.NONE);
+    return new Row("a", host, namespace, reads, new Latency(0, 0, 0, 0), 0, OwnWork.NONE);
   }
 
   private void create(String namespace, long rate) {

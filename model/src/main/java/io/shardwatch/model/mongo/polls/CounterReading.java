@@ -18,14 +18,14 @@ public record CounterReading(
   private static final String BUCKETS = ".system.buckets.";
 
   /**
-   * Running totals of the microseconds of our other reads of a collection. A read that overlaps a
-   * poll may be booked on either side of it, so its time is taken off both.
+   * Running totals of our other reads of a collection. A read that overlaps a poll may be booked on
+   * either side of it, so it is taken off both.
    *
    * @param endedBefore of the reads that had ended when the row was asked for
    * @param spentAfter of all, even those under way, when it came
    */
-  public record OwnTime(long endedBefore, long spentAfter) {
-    public static final OwnTime NONE = new OwnTime(0, 0);
+  public record OwnWork(Work endedBefore, Work spentAfter) {
+    public static final OwnWork NONE = new OwnWork(Work.NONE, Work.NONE);
   }
 
   /**
@@ -40,7 +40,7 @@ public record CounterReading(
       Latency reads,
       Latency writes,
       int ownReads,
-      OwnTime own) {
+      OwnWork own) {
     public Row plusOwnReads(int more) {
       return new Row(shard, host, namespace, reads, writes, ownReads + more, own);
     }
@@ -56,10 +56,12 @@ public record CounterReading(
 
     /** Without our own. */
     Work since(Row earlier) {
-      long readCount =
-          Math.max(0, reads.operations() - earlier.reads.operations() - earlier.ownReads);
+      Work before = earlier.own.endedBefore;
+      long ours = earlier.ownReads + Math.max(0, own.spentAfter.reads() - before.reads());
+      long readCount = Math.max(0, reads.operations() - earlier.reads.operations() - ours);
       long readMicros =
-          reads.microsSince(earlier.reads) - Math.max(0, own.spentAfter - earlier.own.endedBefore);
+          reads.microsSince(earlier.reads)
+              - Math.max(0, own.spentAfter.readMicros() - before.readMicros());
       return new Work(
           readCount,
           readCount == 0 ? 0 : Math.max(0, readMicros),

@@ -3,7 +3,7 @@ package io.shardwatch.model.mongo.polls;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.Limits;
-import io.shardwatch.model.mongo.polls.CounterReading.OwnTime;
+import io.shardwatch.model.mongo.polls.CounterReading.OwnWork;
 import io.shardwatch.model.mongo.polls.CounterReading.Row;
 import io.shardwatch.model.state.RecordFormat;
 import java.util.ArrayList;
@@ -85,8 +85,7 @@ class BaselinesTest {
     LoadPoll poll =
         pollAfter(
             List.of(row("A", "db.c", 0, 0).plusOwnReads(ownReads)),
-            List.of(
-                new Row("s", "A", "db.c", later, count(0), 0, new OwnTime(0, 1000 * ownMillis))));
+            List.of(new Row("s", "A", "db.c", later, count(0), 0, ownTime(0, 1000 * ownMillis))));
     assertThat(total(poll)).as(why).isEqualTo(new Work(expectedReads, 1000 * expectedMillis, 0, 0));
   }
 
@@ -95,10 +94,21 @@ class BaselinesTest {
     var booked = new Latency(2, 3_000_000, 0, 0);
     LoadPoll poll =
         pollAfter(
-            List.of(new Row("s", "A", "db.c", count(0), count(0), 0, new OwnTime(0, 3_000_000))),
-            List.of(
-                new Row("s", "A", "db.c", booked, count(0), 0, new OwnTime(3_000_000, 3_000_000))));
+            List.of(new Row("s", "A", "db.c", count(0), count(0), 0, ownTime(0, 3_000_000))),
+            List.of(new Row("s", "A", "db.c", booked, count(0), 0, ownTime(3_000_000, 3_000_000))));
     assertThat(total(poll).readMicros()).isZero();
+  }
+
+  @Test
+  void ourOwnSamplesAreNotTheApplicationsReads() {
+    var earlier = new Work(6, 0, 0, 0);
+    var before = new OwnWork(earlier, earlier);
+    var after = new OwnWork(earlier, new Work(9, 0, 0, 0));
+    LoadPoll poll =
+        pollAfter(
+            List.of(new Row("s", "A", "db.c", count(6), count(0), 0, before)),
+            List.of(new Row("s", "A", "db.c", count(59), count(0), 0, after)));
+    assertThat(total(poll).reads()).isEqualTo(50);
   }
 
   @Test
@@ -154,8 +164,8 @@ class BaselinesTest {
       String namespace = "db." + "x".repeat(245) + i / shards;
       String shard = "a-shard-with-quite-a-long-name-" + i % shards;
       var reads = i == 0 ? new Latency(1, 1L << 40, 0, 0) : count(1_000_000);
-      before.add(new Row(shard, "A", namespace, count(0), count(0), 0, OwnTime.NONE));
-      after.add(new Row(shard, "A", namespace, reads, count(1_000_000), 0, OwnTime.NONE));
+      before.add(new Row(shard, "A", namespace, count(0), count(0), 0, OwnWork.NONE));
+      after.add(new Row(shard, "A", namespace, reads, count(1_000_000), 0, OwnWork.NONE));
     }
     LoadPoll poll = pollAfter(before, after);
     assertThat(RecordFormat.FIRST.write(poll).length).isLessThan(300_000);
@@ -188,7 +198,11 @@ class BaselinesTest {
   }
 
   private static Row row(String host, String namespace, long reads, long writes) {
-    return new Row("s", host, namespace, count(reads), count(writes), 0, OwnTime.NONE);
+    return new Row("s", host, namespace, count(reads), count(writes), 0, OwnWork.NONE);
+  }
+
+  private static OwnWork ownTime(long microsBefore, long microsAfter) {
+    return new OwnWork(new Work(0, microsBefore, 0, 0), new Work(0, microsAfter, 0, 0));
   }
 
   private static Latency count(long operations) {
