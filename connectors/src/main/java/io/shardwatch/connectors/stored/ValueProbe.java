@@ -34,6 +34,9 @@ record ValueProbe(
   static final Extent READ_LIMIT = new Extent(50_000, 16L << 20);
   static final long COUNT_LIMIT = 1_000_000;
 
+  /** The least that MongoDB allows. It spares a small collection the look at its own. */
+  private static final long MIN_CHUNK_BYTES = 1 << 20;
+
   /** With this many sampled documents, their mean size is known well enough to go by. */
   private static final int MIN_FOR_A_MEAN = 30;
 
@@ -42,11 +45,14 @@ record ValueProbe(
 
   /** A read that fails loses only its own values. After a failed measurement, the rest wait. */
   StoredSample.@Nullable Probes run() {
-    Long chunkSize = Reading.of(reads::chunkSizeBytes).value();
+    Long chunkSize =
+        dataBytes < notableBytes(MIN_CHUNK_BYTES)
+            ? null
+            : Reading.of(reads::chunkSizeBytes).value();
     if (chunkSize == null) {
       return null;
     }
-    double notable = JumboLimits.DEFAULT.share() * Storage.unmovableBytes(chunkSize);
+    double notable = notableBytes(chunkSize);
     StoredValues stored =
         dataBytes < notable ? null : StoredValues.of(key, sample, dataBytes).orElse(null);
     if (stored == null) {
@@ -63,6 +69,10 @@ record ValueProbe(
       found.ifPresent(measured::add);
     }
     return measured.isEmpty() ? null : new StoredSample.Probes(key, List.copyOf(measured));
+  }
+
+  private static double notableBytes(long chunkSize) {
+    return JumboLimits.DEFAULT.share() * Storage.unmovableBytes(chunkSize);
   }
 
   private List<KeyValue> suspects(StoredValues stored, double notable) {
