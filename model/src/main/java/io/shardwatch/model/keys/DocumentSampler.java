@@ -59,7 +59,7 @@ public final class DocumentSampler {
   }
 
   public void add(BsonDocument document) {
-    add(document, BsonBytes.of(document).length);
+    add(document, BsonBytes.lengthOf(document));
   }
 
   /** For a document that may have only its key fields, cut short as in a sample. */

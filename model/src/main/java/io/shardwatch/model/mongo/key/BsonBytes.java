@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.bson.BsonArray;
 import org.bson.BsonBinaryReader;
 import org.bson.BsonBinaryWriter;
 import org.bson.BsonDocument;
@@ -22,6 +25,9 @@ public final class BsonBytes {
   /** A document's length, then one element's type and its empty name. */
   private static final int BYTES_BEFORE_VALUE = 6;
 
+  /** Its length, and the zero that ends it. */
+  private static final int EMPTY_DOCUMENT_BYTES = Integer.BYTES + 1;
+
   private BsonBytes() {}
 
   public static byte[] of(BsonDocument document) {
@@ -30,12 +36,37 @@ public final class BsonBytes {
     return buffer.toByteArray();
   }
 
-  /** The usual key types bypass the driver's writer, which is slow to set up. */
+  /** The length of {@link #of}, at a fraction of its cost. */
+  public static int lengthOf(BsonDocument document) {
+    int length = EMPTY_DOCUMENT_BYTES;
+    for (Map.Entry<String, BsonValue> field : document.entrySet()) {
+      length += lengthOf(field.getKey(), field.getValue());
+    }
+    return length;
+  }
+
+  /** With its type, and the zero that ends its name. */
+  private static int lengthOf(String name, BsonValue value) {
+    int head = 2 + name.getBytes(UTF_8).length;
+    if (value instanceof BsonArray array) {
+      return head
+          + EMPTY_DOCUMENT_BYTES
+          + IntStream.range(0, array.size())
+              .map(index -> lengthOf(Integer.toString(index), array.get(index)))
+              .sum();
+    }
+    return head + (value instanceof BsonDocument nested ? lengthOf(nested) : ofValue(value).length);
+  }
+
+  /** The usual types bypass the driver's writer, which is slow to set up. */
   static byte[] ofValue(BsonValue value) {
     return switch (value.getBsonType()) {
       case INT32 -> buffer(Integer.BYTES).putInt(value.asInt32().getValue()).array();
       case INT64 -> buffer(Long.BYTES).putLong(value.asInt64().getValue()).array();
       case DATE_TIME -> buffer(Long.BYTES).putLong(value.asDateTime().getValue()).array();
+      case DOUBLE -> buffer(Double.BYTES).putDouble(value.asDouble().getValue()).array();
+      case BOOLEAN -> new byte[] {(byte) (value.asBoolean().getValue() ? 1 : 0)};
+      case NULL -> new byte[0];
       case OBJECT_ID -> value.asObjectId().getValue().toByteArray();
       case STRING -> {
         byte[] text = value.asString().getValue().getBytes(UTF_8);
@@ -51,7 +82,7 @@ public final class BsonBytes {
   /** As a document whose names count from 0. */
   static byte[] ofValues(BsonValue[] values) {
     var encoded = new byte[values.length][];
-    int length = Integer.BYTES + 1;
+    int length = EMPTY_DOCUMENT_BYTES;
     for (int i = 0; i < values.length; i++) {
       encoded[i] = ofValue(values[i]);
       length += 2 + Integer.toString(i).length() + encoded[i].length;

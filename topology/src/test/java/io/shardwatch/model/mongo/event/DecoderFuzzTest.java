@@ -20,11 +20,13 @@ import io.shardwatch.model.testing.Fixtures;
 import io.shardwatch.model.testing.TruthValues;
 import io.shardwatch.simulation.ChangeEvents;
 import io.shardwatch.store.StoredFormats;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.bson.BsonArray;
 import org.bson.BsonBinary;
 import org.bson.BsonBinarySubType;
 import org.bson.BsonDbPointer;
@@ -67,6 +69,15 @@ class DecoderFuzzTest {
       KeyValue key = KeyValue.of(VALUES.get(i), any());
       assertThat(StoredFormats.SUMMARY.read(StoredFormats.SUMMARY.write(key), byte[].class))
           .isEqualTo(BsonBytes.of(new BsonDocument("0", key.field(0)).append("1", key.field(1))));
+    }
+  }
+
+  @Test
+  void everyLengthIsThatOfTheDriversBytes() {
+    for (BsonValue value : VALUES) {
+      BsonDocument document =
+          event(1, value).append("größe", new BsonArray(Collections.nCopies(12, any())));
+      assertThat(BsonBytes.lengthOf(document)).isEqualTo(BsonBytes.of(document).length);
     }
   }
 
