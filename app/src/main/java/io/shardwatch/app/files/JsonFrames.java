@@ -15,6 +15,13 @@ final class JsonFrames {
   private static final Pattern CHUNKS_START =
       Pattern.compile("[{,]\\s*[\"']?chunks[\"']?\\s*:\\s*\\[$");
 
+  /** By ASCII code, the characters that matter inside a document. */
+  private static final boolean[] MARKS = new boolean[128];
+
+  static {
+    "{}[\"'/\\\n".chars().forEach(c -> MARKS[c] = true);
+  }
+
   private final Reader text;
   private final int maxLength;
   private final char[] buffer = new char[1 << 16];
@@ -73,7 +80,7 @@ final class JsonFrames {
   private String document(@Nullable Consumer<String> chunks) throws IOException {
     var document = new StringBuilder("{");
     copyTo(document);
-    for (int depth = 1, c; depth > 0 && (c = read()) != END; ) {
+    for (int depth = 1, c; depth > 0 && (c = readMark()) != END; ) {
       if (c == '{') {
         depth++;
       } else if (c == '}') {
@@ -118,7 +125,7 @@ final class JsonFrames {
 
   /** Reads the rest of a string or a regular expression. False if its line ends first. */
   private boolean readUntil(int quote) throws IOException {
-    for (int c = read(); c != quote; c = read()) {
+    for (int c = readMark(); c != quote; c = readMark()) {
       if (c == END || c == '\n') {
         return false;
       }
@@ -140,6 +147,16 @@ final class JsonFrames {
     }
     copy = next;
     copied = position;
+  }
+
+  /** Skips ahead to the next of {@link #MARKS}, or to the first character of the next buffer. */
+  private int readMark() throws IOException {
+    int at = position;
+    while (at < filled && (buffer[at] >= MARKS.length || !MARKS[buffer[at]])) {
+      at++;
+    }
+    position = at;
+    return read();
   }
 
   private int read() throws IOException {
