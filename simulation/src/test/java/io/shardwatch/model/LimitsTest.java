@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.engine.Replay;
 import io.shardwatch.model.engine.Status;
+import io.shardwatch.model.mongo.event.DumpLines;
 import io.shardwatch.model.mongo.event.FeedDecoder;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Operation;
@@ -74,7 +75,7 @@ class LimitsTest {
         ChangeEvents.of(Fixtures.insert(200, 1, 1))
             .append("documentKey", new BsonDocument("_id", id));
     return List.of(
-        FeedDecoder.decode(null, BsonBytes.of(event)), FeedDecoder.decodeLine(event.toJson()));
+        FeedDecoder.decode(null, BsonBytes.of(event)), DumpLines.parse(event.toJson()).record());
   }
 
   private static BsonValue nested(int levels) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.facts.evidence.Traffic;
-import io.shardwatch.model.mongo.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.DumpLines;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.rules.RuleSettings;
@@ -49,9 +49,10 @@ class DroppedCollectionTest {
   void aRenameEndsBothTheCollectionAndTheOneThatItReplaces() {
     write(old, 0, 35);
     replay.accept(
-        FeedDecoder.decodeLine(
-            "{operationType: 'rename', ns: {db: 'app', coll: 'tmp'}, to: {db: 'app', coll: 'c'}, clusterTime: Timestamp(%d, 1)}"
-                .formatted(START + 35)));
+        DumpLines.parse(
+                "{operationType: 'rename', ns: {db: 'app', coll: 'tmp'}, to: {db: 'app', coll: 'c'}, clusterTime: Timestamp(%d, 1)}"
+                    .formatted(START + 35))
+            .record());
     assertThat(replay.finish().dropped()).containsExactlyInAnyOrder("app.tmp", "app.c");
     assertThat(reviews.trafficOf("app.c").eras()).isEmpty();
   }

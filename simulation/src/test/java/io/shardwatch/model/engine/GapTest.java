@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.shardwatch.model.ClusterTime;
 import io.shardwatch.model.alert.Alert;
-import io.shardwatch.model.mongo.event.FeedDecoder;
+import io.shardwatch.model.mongo.event.DumpLines;
 import io.shardwatch.model.mongo.event.FeedRecord;
 import io.shardwatch.model.mongo.event.Scope;
 import io.shardwatch.model.rules.AlertKind;
@@ -69,7 +69,7 @@ class GapTest {
       if (second == from + seconds) {
         // As after a kill between the report and the new resume point.
         Collections.nCopies(2, gap.toEvent().toJson())
-            .forEach(json -> eager.accept(FeedDecoder.decodeLine(json)));
+            .forEach(json -> eager.accept(DumpLines.parse(json).record()));
       }
       simulation.writesAt(second).forEach(eager::accept);
       eager.accept(new FeedRecord.Heartbeat(ClusterTime.endOf(second)));
@@ -143,8 +143,9 @@ class GapTest {
   void whatAConnectorSkipsAfterItsDatabaseWasDroppedIsAGap(int skipped, int gaps) {
     write(0, 100);
     replay.accept(
-        FeedDecoder.decodeLine(
-            "{operationType: 'invalidate', clusterTime: Timestamp(" + (START + 100) + ", 1)}"));
+        DumpLines.parse(
+                "{operationType: 'invalidate', clusterTime: Timestamp(" + (START + 100) + ", 1)}")
+            .record());
     write(100 + skipped, 200);
 
     assertThat(replay.finish().gaps())
@@ -199,10 +200,11 @@ class GapTest {
   void aDroppedCollectionIsGoneUntilItIsWrittenAgain() {
     write(0, 5);
     replay.accept(
-        FeedDecoder.decodeLine(
-            "{operationType: 'drop', ns: {db: 'app', coll: 'c'}, clusterTime: Timestamp("
-                + (START + 5)
-                + ", 1)}"));
+        DumpLines.parse(
+                "{operationType: 'drop', ns: {db: 'app', coll: 'c'}, clusterTime: Timestamp("
+                    + (START + 5)
+                    + ", 1)}")
+            .record());
     assertThat(replay.finish().dropped()).containsExactly("app.c");
     write(6, 7);
     assertThat(replay.finish().dropped()).isEmpty();

@@ -50,10 +50,6 @@ public final class FeedDecoder {
     return isBson(value) ? decodeBson(value) : parseText(key, new String(value, UTF_8)).record();
   }
 
-  public static FeedRecord decodeLine(String json) {
-    return parseText(null, json).record();
-  }
-
   /**
    * Where a record was rejected for its connector's format, so that all like it will be too: what
    * that format is, and how to get another.

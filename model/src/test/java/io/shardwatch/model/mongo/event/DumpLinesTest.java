@@ -39,7 +39,7 @@ class DumpLinesTest {
     ParsedEvent parsed = DumpLines.parse(line);
     assertThat(parsed.record())
         .isInstanceOf(FeedRecord.Write.class)
-        .isEqualTo(FeedDecoder.decodeLine(EVENT))
+        .isEqualTo(FeedDecoder.parseText(null, EVENT).record())
         .isEqualTo(FeedDecoder.decode(null, parsed.bson()));
   }
 

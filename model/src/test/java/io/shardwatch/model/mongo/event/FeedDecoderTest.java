@@ -87,11 +87,11 @@ class FeedDecoderTest {
         EVENT
             .clone()
             .append("documentKey", BsonDocument.parse("{_id: '6b358eb0555bf48ee239f76a'}"));
-    assertThat(FeedDecoder.decodeLine(event.toJson()))
+    assertThat(DumpLines.parse(event.toJson()).record())
         .isEqualTo(new FeedRecord.Malformed(FeedDecoder.SIMPLIFIED_JSON));
     event.put(
         "_id", BsonDocument.parse("{_data: '826B358EB0000000022B04463C5F6964003C3662333538'}"));
-    assertThat(FeedDecoder.decodeLine(event.toJson()))
+    assertThat(DumpLines.parse(event.toJson()).record())
         .as("an _id that really is text")
         .isInstanceOf(FeedRecord.Write.class);
   }
@@ -118,9 +118,9 @@ class FeedDecoderTest {
 
   @Test
   void onlyAConnectorsFormatCondemnsATopic() {
-    assertThat(FeedDecoder.unroutableFormatOf(FeedDecoder.decodeLine(enveloped("{a: 1}"))))
+    assertThat(FeedDecoder.unroutableFormatOf(DumpLines.parse(enveloped("{a: 1}")).record()))
         .contains(FeedDecoder.SCHEMA_FORMAT);
-    assertThat(FeedDecoder.unroutableFormatOf(FeedDecoder.decodeLine("{\"cut"))).isEmpty();
+    assertThat(FeedDecoder.unroutableFormatOf(DumpLines.parse("{\"cut").record())).isEmpty();
     assertThat(FeedDecoder.unroutableFormatOf(WRITE)).isEmpty();
   }
 
@@ -134,9 +134,10 @@ class FeedDecoderTest {
   @Test
   void copiesOfExistingDocumentsAreNoWrites() {
     assertThat(
-            FeedDecoder.decodeLine(
-                "{_id: {_id: 1, copyingData: true}, operationType: 'insert', ns: {db: 'a', coll:"
-                    + " 'b'}, documentKey: {_id: 1}}"))
+            DumpLines.parse(
+                    "{_id: {_id: 1, copyingData: true}, operationType: 'insert', ns: {db: 'a',"
+                        + " coll: 'b'}, documentKey: {_id: 1}}")
+                .record())
         .isInstanceOf(FeedRecord.Other.class);
   }
 
@@ -150,7 +151,7 @@ class FeedDecoderTest {
   void aMissingFieldIsNamed(String field, String reason) {
     BsonDocument event = EVENT.clone();
     event.remove(field);
-    assertThat(FeedDecoder.decodeLine(event.toJson()))
+    assertThat(DumpLines.parse(event.toJson()).record())
         .isInstanceOfSatisfying(
             FeedRecord.Malformed.class,
             malformed -> assertThat(malformed.reason()).contains(reason));
@@ -160,20 +161,20 @@ class FeedDecoderTest {
   @ValueSource(strings = {"INSERT", " insert", "insert.", ""})
   void aMisspeltWriteIsNotPassedOverAsAnotherEventType(String type) {
     assertThat(
-            FeedDecoder.decodeLine(
-                EVENT.clone().append("operationType", new BsonString(type)).toJson()))
+            DumpLines.parse(EVENT.clone().append("operationType", new BsonString(type)).toJson())
+                .record())
         .isInstanceOf(FeedRecord.Malformed.class);
   }
 
   @Test
   void twoEventsOnOneLineAreNotReadAsOne() {
-    assertThat(FeedDecoder.decodeLine(EVENT.toJson() + EVENT.toJson()))
+    assertThat(DumpLines.parse(EVENT.toJson() + EVENT.toJson()).record())
         .isInstanceOf(FeedRecord.Malformed.class);
   }
 
   @Test
   void endlessNestingIsRejected() {
-    assertThat(FeedDecoder.decodeLine("{\"a\":".repeat(200_000)))
+    assertThat(DumpLines.parse("{\"a\":".repeat(200_000)).record())
         .isInstanceOf(FeedRecord.Malformed.class);
   }
 
