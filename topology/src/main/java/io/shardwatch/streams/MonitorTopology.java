@@ -95,8 +95,7 @@ public final class MonitorTopology {
             "judge",
             () -> new JudgeProcessor(config, catalog, endOffsets, listener),
             "summaries-source")
-        .addStateStore(
-            store(Stores.persistentKeyValueStore(JUDGE_STORE)).withCachingEnabled(), "judge")
+        .addStateStore(store(Stores.persistentKeyValueStore(JUDGE_STORE)), "judge")
         .addSink(ALERTS_SINK, topics.alerts(), bytesOut, bytesOut, "judge")
         .addSink(CATALOG_EXPIRY_SINK, topics.catalog(), bytesOut, bytesOut, "judge")
         // Sub-topologies are numbered in order, and stored state is found by number: add at the
