@@ -123,6 +123,19 @@ final class CountsByShard extends AbstractMap<String, WriteCounts> {
     return Arrays.binarySearch(shards, shard) >= 0;
   }
 
+  /** The inherited one would make a record of each row. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CountsByShard counts
+        ? Arrays.equals(cells, counts.cells) && Arrays.equals(shards, counts.shards)
+        : super.equals(other);
+  }
+
+  @Override
+  public int hashCode() {
+    return super.hashCode();
+  }
+
   @Override
   public Set<Entry<String, WriteCounts>> entrySet() {
     return new AbstractSet<>() {
