@@ -8,11 +8,15 @@ terminals=
 [ -t 2 ] && terminals=$terminals,err
 
 given="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+# What outlives one young collection mostly waits for its slice to end. So survivors get little
+# room, and the old heap enough to take several slices between two full collections.
+spaces='-XX:InitialSurvivorRatio=8 -XX:MinSurvivorRatio=8 -XX:MinHeapFreeRatio=60'
 # A pause of a second does no harm here, and the default collector would take most of a core on a
 # large cluster. Java refuses to start with two, so one that the user names stands alone.
 case $given in
   *-XX:+Use*GC*) collector= ;;
-  *) collector=-XX:+UseParallelGC ;;
+  *SurvivorRatio* | *HeapFreeRatio*) collector=-XX:+UseParallelGC ;;
+  *) collector="-XX:+UseParallelGC $spaces" ;;
 esac
 # A monitor runs for months beside other programs, so its heap starts small and has a bound.
 memory=
