@@ -298,7 +298,7 @@ public final class RealCluster {
 
   /** Gives one of the three shards a second member, which can serve reads when this returns. */
   public void addSecondary(String shard) throws Exception {
-    String name = shard + "-second";
+    String name = secondaryOf(shard);
     startMember(name, shard, OPLOG_MEGABYTES, shardOptions());
     BsonDocument config = adminOn(shard, "{replSetGetConfig: 1}").getDocument("config");
     config
@@ -309,6 +309,10 @@ public final class RealCluster {
     reconfigure(shard, config);
     patiently(
         () -> assertThat(adminOn(name, "{hello: 1}").getBoolean("secondary").getValue()).isTrue());
+  }
+
+  public static String secondaryOf(String shard) {
+    return shard + "-second";
   }
 
   void reconfigure(String primary, BsonDocument config) {

@@ -6,6 +6,7 @@ import io.shardwatch.app.testing.RealCluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 
 /** What watching adds to the work of primaries, on shards that each have a secondary. */
@@ -14,8 +15,8 @@ final class PrimaryCost {
   private static final int RATE = 500;
 
   /**
-   * Holds one checkpoint and one visit to the collection. The first of a {@code watch} also holds
-   * its sample and its look at the oplog.
+   * MongoDB's time between checkpoints, which also holds one visit to the collection. The first of
+   * a {@code watch} also holds its sample and its look at the oplog.
    */
   private static final Duration WINDOW = Duration.ofSeconds(60);
 
@@ -42,23 +43,26 @@ final class PrimaryCost {
   private final Bench bench;
   private final RealCluster cluster = RealCluster.get();
   private final Orders orders = new Orders("speed.replicated");
-
+  private final List<String> members = new ArrayList<>();
   private final List<Round> rounds = new ArrayList<>();
 
   PrimaryCost(Bench bench) throws Exception {
     this.bench = bench;
     for (String shard : RealCluster.SHARDS) {
       cluster.addSecondary(shard);
-      // In the tests' small cache, bursts of eviction cost more than all that is to be measured.
-      cluster.adminOn(shard, "{setParameter: 1, wiredTigerEngineRuntimeConfig: 'cache_size=2G'}");
+      members.addAll(List.of(shard, RealCluster.secondaryOf(shard)));
     }
+    // One checkpoint or burst of eviction costs more than all that is to be measured. So each
+    // window takes exactly one checkpoint itself, and the caches are too large to fill.
+    onEveryMember("{setParameter: 1, syncdelay: 3600}");
+    onEveryMember("{setParameter: 1, wiredTigerEngineRuntimeConfig: 'cache_size=40G'}");
   }
 
   List<Figure> measure() throws Exception {
     ToDoubleFunction<Round> steady = round -> round.ratioOf(round.steady);
     try (var load = new Load(() -> orders.insert(RATE))) {
       bench.note("Warming up");
-      Thread.sleep(WINDOW.toMillis());
+      window();
       Window before = window();
       while (rounds.size() < MIN_ROUNDS
           || (each(steady).margin() > PRECISION && rounds.size() < MAX_ROUNDS)) {
@@ -106,10 +110,14 @@ final class PrimaryCost {
     double began = Bench.now();
     long written = orders.written();
     long primaries = primaryMicros();
-
-    Thread.sleep(WINDOW.toMillis());
+    onEveryMember("{fsync: 1}");
+    TimeUnit.MILLISECONDS.sleep(WINDOW.toMillis() - (long) (1000 * (Bench.now() - began)));
     double inserts = (double) (orders.written() - written);
     return new Window(began, (primaryMicros() - primaries) / inserts);
+  }
+
+  private void onEveryMember(String command) {
+    members.forEach(member -> cluster.adminOn(member, command));
   }
 
   private long primaryMicros() {
