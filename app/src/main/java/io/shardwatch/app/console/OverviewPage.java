@@ -25,7 +25,8 @@ public record OverviewPage(
     Health health = view.verdicts();
     Status status = Lookup.statusIn(health);
     IncidentList incidents =
-        IncidentList.of(view.ask(judge -> judge.view().incidents(MAX_PAST)), health);
+        IncidentList.of(
+            view.ask(judge -> judge.view().withPast(status.incidents(), MAX_PAST)), health);
     return new OverviewPage(
         Frame.live(view, health, "Overview", Frame.Section.OVERVIEW),
         headlineOf(incidents.open(), health, status),

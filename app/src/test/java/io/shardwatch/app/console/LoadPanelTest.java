@@ -80,6 +80,7 @@ class LoadPanelTest {
             CALM.tenants(),
             CALM.headroom(),
             List.of(alerts),
+            List.of(),
             List.of());
     return new Health(status, true, true, false, false, 0, List.of());
   }

@@ -10,10 +10,13 @@ import io.shardwatch.model.facts.ClusterFacts;
 import io.shardwatch.model.plan.PlanSet;
 import io.shardwatch.model.plan.Plans;
 import io.shardwatch.model.plan.StallRule;
+import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.Observation;
 import io.shardwatch.model.rules.RuleSettings;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -68,6 +71,16 @@ public record JudgeState(AlertSet alerts, PlanSet plans, Map<String, Incident> i
   /** With their latest numbers, plans and incidents, the most severe first. */
   List<Alert> firing() {
     return Incidents.place(alerts.firing(plans), incidents.values());
+  }
+
+  /** With their alerts' latest numbers and plans, the newest first. */
+  List<Incident> openIncidents() {
+    Map<AlertKey, Alert> current =
+        firing().stream().collect(Collectors.toMap(Alert::key, alert -> alert));
+    return incidents.values().stream()
+        .sorted(Comparator.comparing(Incident::id).reversed())
+        .map(incident -> incident.showing(current))
+        .toList();
   }
 
   boolean isEmpty() {

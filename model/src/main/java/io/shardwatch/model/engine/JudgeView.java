@@ -2,7 +2,6 @@ package io.shardwatch.model.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertSet;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.review.ReviewInput;
@@ -24,7 +23,6 @@ import io.shardwatch.model.plan.Plans;
 import io.shardwatch.model.plan.Projection;
 import io.shardwatch.model.plan.Projector;
 import io.shardwatch.model.plan.WhatIf;
-import io.shardwatch.model.rules.AlertKey;
 import io.shardwatch.model.rules.CapacityRule;
 import io.shardwatch.model.rules.Finding;
 import io.shardwatch.model.rules.Mute;
@@ -39,9 +37,8 @@ import io.shardwatch.model.state.Shelves;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +90,7 @@ public final class JudgeView {
   public Status status() {
     ClusterFacts facts = facts();
     Totals totals = windows.totals();
+    JudgeState state = store.state();
     return new Status(
         facts.now(),
         stateOf(facts),
@@ -107,8 +105,9 @@ public final class JudgeView {
             .shards().stream().map(this::statusOf).toList(),
         windows.profiles().values(""),
         sources.tenantLoads(),
-        headroom(facts.shape(), store.state().alerts()),
-        store.state().firing(),
+        headroom(facts.shape(), state.alerts()),
+        state.firing(),
+        state.openIncidents(),
         activityBetween(facts.now() - Episode.RUNS_FOR_SECONDS, facts.now()));
   }
 
@@ -135,19 +134,19 @@ public final class JudgeView {
         .answer(question);
   }
 
-  /** The open ones, newest first, and then at most that many past ones, the last to end first. */
-  public List<Incident> incidents(int mostPast) {
-    NavigableMap<String, Incident> open = openIncidents();
-    // A reader on another thread may meet one on both shelves, as it ends.
-    return Stream.concat(
-            open.descendingMap().values().stream(),
-            store.pastIncidents(mostPast).stream()
-                .filter(incident -> !open.containsKey(incident.id())))
-        .toList();
+  /** The open ones, newest first, and then the past ones. */
+  public List<Incident> incidents() {
+    return withPast(store.state().openIncidents(), JudgeStore.MAX_PAST_INCIDENTS);
   }
 
-  public List<Incident> incidents() {
-    return incidents(JudgeStore.MAX_PAST_INCIDENTS);
+  /** The open incidents, and then at most that many past ones, the last to end first. */
+  public List<Incident> withPast(List<Incident> open, int mostPast) {
+    // One may have ended since the open ones were read.
+    Set<String> ids = open.stream().map(Incident::id).collect(Collectors.toSet());
+    return Stream.concat(
+            open.stream(),
+            store.pastIncidents(mostPast).stream().filter(incident -> !ids.contains(incident.id())))
+        .toList();
   }
 
   /** From some minutes before it opened, since that work may be its cause. */
@@ -177,7 +176,10 @@ public final class JudgeView {
   }
 
   public Optional<Incident> incident(String id) {
-    return Optional.ofNullable(openIncidents().get(id)).or(() -> store.pastIncident(id));
+    return store.state().openIncidents().stream()
+        .filter(open -> open.id().equals(id))
+        .findFirst()
+        .or(() -> store.pastIncident(id));
   }
 
   /**
@@ -202,15 +204,6 @@ public final class JudgeView {
         firing.stream().filter(finding -> finding.namespace().equals(namespace)).toList(),
         state.plans().adviceToReview(namespace),
         new Plans(facts, settings).contextOf(namespace, state.plans(), firing));
-  }
-
-  private NavigableMap<String, Incident> openIncidents() {
-    JudgeState state = store.state();
-    Map<AlertKey, Alert> current =
-        state.firing().stream().collect(Collectors.toMap(Alert::key, alert -> alert));
-    NavigableMap<String, Incident> open = new TreeMap<>(state.incidents());
-    open.replaceAll((id, incident) -> incident.showing(current));
-    return open;
   }
 
   private Status.State stateOf(ClusterFacts facts) {

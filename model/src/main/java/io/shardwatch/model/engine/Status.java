@@ -2,6 +2,7 @@ package io.shardwatch.model.engine;
 
 import io.shardwatch.model.Limits;
 import io.shardwatch.model.alert.Alert;
+import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.facts.load.ClusterLoad;
 import io.shardwatch.model.facts.load.Load;
 import io.shardwatch.model.facts.load.Metric;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param recent the shard window
  * @param load every metric over that window
  * @param headroom beside each limit that is known, the tightest first
+ * @param incidents the open ones, newest first
  * @param activity the migrations, index builds and reshards that are running or have just ended
  */
 public record Status(
@@ -46,6 +48,7 @@ public record Status(
     SourceLoads tenants,
     List<Headroom> headroom,
     List<Alert> firing,
+    List<Incident> incidents,
     List<Episode> activity) {
 
   /** How far the absence of a shard alert can be trusted. */

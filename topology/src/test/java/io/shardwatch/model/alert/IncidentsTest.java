@@ -119,6 +119,23 @@ class IncidentsTest {
   }
 
   @Test
+  void aStatusHasTheOpenIncidentsAndOneThatHasSinceEndedIsListedOnce() {
+    orders.writes(200, 1500, 1501);
+    Plan plan = cluster.play(215).planOf(orders);
+    List<Incident> open = cluster.status().incidents();
+    assertThat(open).hasSize(1).isEqualTo(cluster.incidents());
+
+    cluster.carryOut(plan);
+    cluster.play(240);
+
+    assertThat(cluster.status().incidents()).isEmpty();
+    assertThat(cluster.view().withPast(List.of(), 3))
+        .extracting(Incident::id)
+        .containsExactly(open.get(0).id());
+    assertThat(cluster.view().withPast(open, 3)).isEqualTo(open);
+  }
+
+  @Test
   void theStoreKeepsTheLast200IncidentsAndBothEndsOfALongTimeline() {
     var shelves = new EncodedShelves();
     var store = new JudgeStore(shelves);
@@ -142,7 +159,7 @@ class IncidentsTest {
 
     List<Incident> kept =
         new JudgeView(RuleSettings.DEFAULT, new Catalog(), Scope.ALL, shelves)
-            .incidents(Integer.MAX_VALUE);
+            .withPast(List.of(), Integer.MAX_VALUE);
     assertThat(kept).extracting(Incident::since).hasSize(200).startsWith(205_000L).endsWith(6000L);
     assertThat(kept.get(0).omitted()).isEqualTo(52);
     assertThat(kept.get(0).timeline())
