@@ -11,7 +11,6 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
 import io.shardwatch.model.mongo.event.ResumeTokens;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,27 +63,7 @@ public final class RealCluster {
       initiate(set);
     }
     patiently(() -> createUser("config", "root", "'root'"));
-    Path privateKey = certificate.resolveSibling("test-key.pem");
-    Program.run(
-        Program.command(
-            Tools.fromDebian("openssl", "openssl"),
-            "req",
-            "-x509",
-            "-newkey",
-            "rsa:2048",
-            "-nodes",
-            "-days",
-            "2",
-            "-subj",
-            "/CN=localhost",
-            "-addext",
-            "subjectAltName=DNS:localhost,IP:127.0.0.1",
-            "-keyout",
-            privateKey,
-            "-out",
-            certificate));
-    String pem =
-        host.privateFile("tls.pem", Files.readString(privateKey) + Files.readString(certificate));
+    String pem = host.privateFile("tls.pem", SelfSigned.forLocalhost(certificate));
     start(
         "mongos",
         "mongos",
