@@ -60,14 +60,14 @@ public final class ForecastRule {
   /**
    * @param hot whether {@code hot_shard} is firing for it, which leaves only its capacity to
    *     forecast
+   * @param held whether it held a minute ago, and so may be waiting to fire
    */
-  Verdict judge(ShardLoad load, boolean hot, Strictness strictness) {
+  Verdict judge(ShardLoad load, boolean hot, boolean held, Strictness strictness) {
+    boolean foretold = held || strictness.alreadyFiring();
     Outlook outlook =
         linesOf(load, hot).stream()
             // A line that is already crossed is news for hot_shard, unless this alert foretold it.
-            .filter(
-                line ->
-                    strictness.alreadyFiring() || load.rate() < line.rateBeside(load.usualRate()))
+            .filter(line -> foretold || load.rate() < line.rateBeside(load.usualRate()))
             .map(line -> outlookOf(load, line, strictness))
             .reduce(Outlook::graver)
             .orElse(NoTrend.NO_LINE_AHEAD);

@@ -72,7 +72,12 @@ public final class ShardObservations {
         (metric, load, strictness) ->
             requireNonNull(rules.get(metric))
                 .judge(
-                    load, priorOf(AlertKey.hotShard(load.shard())).firing() != null, strictness));
+                    load,
+                    priorOf(AlertKey.hotShard(load.shard())).firing() != null,
+                    priorOf(new AlertKey(AlertKind.HOT_SHARD_FORECAST, load.shard()))
+                        .heldSince()
+                        .containsKey(metric),
+                    strictness));
   }
 
   /** Whether so many writes are missing that calm in the metric cannot be believed. */

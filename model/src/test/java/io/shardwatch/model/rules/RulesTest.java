@@ -155,17 +155,20 @@ class RulesTest {
         .isEqualTo(expected);
   }
 
-  @ParameterizedTest(name = "{3}")
+  @ParameterizedTest(name = "{5}")
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
-          false |     | skew     | a rising shard is forecast to reach its skew line
-          false | 180 | capacity | or its capacity, where that comes first
-          true  |     | CLEAR    | a hot shard has no skew line left to reach
-          true  | 240 | capacity | but still has its capacity
+          160 | false | false |     | skew     | a rising shard is forecast to reach its skew line
+          160 | false | false | 180 | capacity | or its capacity, where that comes first
+          160 | true  | false |     | CLEAR    | a hot shard has no skew line left to reach
+          160 | true  | false | 240 | capacity | but still has its capacity
+          210 | false | false |     | CLEAR    | no forecast starts beyond the line
+          210 | false | true  |     | skew     | but one that has started goes on
           """)
-  void forecast(boolean hot, Double capacity, String expected, String why) {
+  void forecast(
+      double rate, boolean hot, boolean held, Double capacity, String expected, String why) {
     LoadHistory history = LoadHistory.EMPTY;
     for (int minute = 1; minute <= 90; minute++) {
       history = history.plus(60L * minute, 100 + 2 * Math.max(0, minute - 60), 100);
@@ -179,7 +182,7 @@ class RulesTest {
                 Map.of("a", history),
                 List.of(),
                 null)
-            .judge(new ShardLoad("a", 160, List.of("b"), 100), hot, Strictness.TO_FIRE);
+            .judge(new ShardLoad("a", rate, List.of("b"), 100), hot, held, Strictness.TO_FIRE);
 
     assertThat(
             verdict instanceof Verdict.Holds holds

@@ -96,6 +96,22 @@ class TenantsTest {
   }
 
   @Test
+  void aNeighboursBurstOverTheLineDoesNotCancelAForecastThatIsAboutToFire() {
+    Played played =
+        Played.of(
+            KEY,
+            "18m",
+            OTHERS,
+            tenant(7, "{0m: 1, 20m: 45}"),
+            tenant(3, "{0s: 0, 1s: 12, 60s: 12, 61s: 0, repeat: 3m}"));
+
+    Alert forecast = played.first(AlertKind.HOT_SHARD_FORECAST);
+    assertThat(Played.summaryOf(forecast))
+        .contains("The load of {t: 7} has been rising", "is over the hot line");
+    assertThat(played.first(AlertKind.HOT_SHARD).at() - forecast.at()).isGreaterThan(180);
+  }
+
+  @Test
   void aTenantsWritesAddUpOverItsCollectionsAndWithinItsMargin() {
     SourceLoad busiest =
         played(
