@@ -73,10 +73,10 @@ public record JudgeState(AlertSet alerts, PlanSet plans, Map<String, Incident> i
     return Incidents.place(alerts.firing(plans), incidents.values());
   }
 
-  /** With their alerts' latest numbers and plans, the newest first. */
-  List<Incident> openIncidents() {
+  /** With the latest numbers and plans of those firing alerts, the newest first. */
+  List<Incident> openIncidents(List<Alert> firing) {
     Map<AlertKey, Alert> current =
-        firing().stream().collect(Collectors.toMap(Alert::key, alert -> alert));
+        firing.stream().collect(Collectors.toMap(Alert::key, alert -> alert));
     return incidents.values().stream()
         .sorted(Comparator.comparing(Incident::id).reversed())
         .map(incident -> incident.showing(current))

@@ -2,6 +2,7 @@ package io.shardwatch.model.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.shardwatch.model.alert.Alert;
 import io.shardwatch.model.alert.AlertSet;
 import io.shardwatch.model.alert.Incident;
 import io.shardwatch.model.engine.review.ReviewInput;
@@ -91,6 +92,7 @@ public final class JudgeView {
     ClusterFacts facts = facts();
     Totals totals = windows.totals();
     JudgeState state = store.state();
+    List<Alert> firing = state.firing();
     return new Status(
         facts.now(),
         stateOf(facts),
@@ -106,8 +108,8 @@ public final class JudgeView {
         windows.profiles().values(""),
         sources.tenantLoads(),
         headroom(facts.shape(), state.alerts()),
-        state.firing(),
-        state.openIncidents(),
+        firing,
+        state.openIncidents(firing),
         activityBetween(facts.now() - Episode.RUNS_FOR_SECONDS, facts.now()));
   }
 
@@ -136,7 +138,7 @@ public final class JudgeView {
 
   /** The open ones, newest first, and then the past ones. */
   public List<Incident> incidents() {
-    return withPast(store.state().openIncidents(), JudgeStore.MAX_PAST_INCIDENTS);
+    return withPast(openIncidents(), JudgeStore.MAX_PAST_INCIDENTS);
   }
 
   /** The open incidents, and then at most that many past ones, the last to end first. */
@@ -176,7 +178,7 @@ public final class JudgeView {
   }
 
   public Optional<Incident> incident(String id) {
-    return store.state().openIncidents().stream()
+    return openIncidents().stream()
         .filter(open -> open.id().equals(id))
         .findFirst()
         .or(() -> store.pastIncident(id));
@@ -204,6 +206,11 @@ public final class JudgeView {
         firing.stream().filter(finding -> finding.namespace().equals(namespace)).toList(),
         state.plans().adviceToReview(namespace),
         new Plans(facts, settings).contextOf(namespace, state.plans(), firing));
+  }
+
+  private List<Incident> openIncidents() {
+    JudgeState state = store.state();
+    return state.openIncidents(state.firing());
   }
 
   private Status.State stateOf(ClusterFacts facts) {
