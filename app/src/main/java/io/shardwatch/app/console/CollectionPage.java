@@ -92,8 +92,7 @@ public record CollectionPage(
         keyError.isEmpty() ? resultOf(keysIn(page), study.review()) : "",
         keyError,
         saved,
-        view.ask(judge -> judge.view().incidents()).stream()
-            .filter(incident -> incident.endedAt() != null)
+        view.ask(judge -> judge.view().pastIncidents()).stream()
             .filter(
                 incident ->
                     incident.alerts().stream()

@@ -141,6 +141,11 @@ public final class JudgeView {
     return withPast(openIncidents(), JudgeStore.MAX_PAST_INCIDENTS);
   }
 
+  /** The last to end first. */
+  public List<Incident> pastIncidents() {
+    return store.pastIncidents(JudgeStore.MAX_PAST_INCIDENTS);
+  }
+
   /** The open incidents, and then at most that many past ones, the last to end first. */
   public List<Incident> withPast(List<Incident> open, int mostPast) {
     // One may have ended since the open ones were read.
