@@ -68,7 +68,7 @@ final class LargeCluster {
           Figure.of(
               "With the faulty ones: live heap under `-Xmx1g`", Rounds.once(heap), "%.0f MiB"));
 
-      figures.addAll(PageCosts.measure(run));
+      figures.addAll(PageCosts.measure(bench, run, rounds));
     }
     figures.add(
         Figure.of(

@@ -3,7 +3,9 @@ package io.shardwatch.benchmarks.speed;
 import io.shardwatch.app.testing.Launched;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** A monitor's processor time for what people ask of it most, beside a review that it must make. */
 final class PageCosts {
@@ -13,32 +15,35 @@ final class PageCosts {
   private PageCosts() {}
 
   /** The monitor must have caught up, since all of its processor time counts. */
-  static List<Figure> measure(Launched run) throws Exception {
-    double made = millisFor(run, i -> List.of("/api/review?ns=" + Workload.nameOf(i)));
-    double cached = millisFor(run, i -> List.of("/api/review?ns=" + Workload.nameOf(0)));
-    double overview = millisFor(run, i -> List.of("/", "/api/series?metric=writes"));
+  static List<Figure> measure(Bench bench, Launched run, int rounds) throws Exception {
+    var reviewed = new AtomicInteger();
+    List<Callable<Double>> sides =
+        List.of(
+            () -> millisFor(run, () -> reviewOf(reviewed.getAndIncrement())),
+            () -> millisFor(run, () -> reviewOf(reviewed.get() - 1)),
+            () -> millisFor(run, () -> List.of("/", "/api/series?metric=writes")));
+    bench.note("Warming up");
+    Rounds.run(bench, 1, sides);
+    List<Rounds> millis = Rounds.run(bench, rounds, sides);
     return List.of(
-        beside("There, the overview with its charts' data", overview, made),
-        beside("There, a cached review", cached, made));
+        beside("There, the overview with its charts' data", millis.get(2), millis.get(0)),
+        beside("There, a cached review", millis.get(1), millis.get(0)));
   }
 
-  private static Figure beside(String name, double millis, double made) {
-    return Figure.share(
-            name + ", against a new review: processor time",
-            Rounds.once(millis),
-            Rounds.once(made),
-            " ms")
+  private static List<String> reviewOf(int collection) {
+    return List.of("/api/review?ns=" + Workload.nameOf(collection));
+  }
+
+  private static Figure beside(String name, Rounds millis, Rounds made) {
+    return Figure.share(name + ", against a new review: processor time", millis, made, " ms")
         .atMost(10);
   }
 
-  /** The mean, after as many requests to warm up. */
-  private static double millisFor(Launched run, IntFunction<List<String>> paths) throws Exception {
-    Duration before = Duration.ZERO;
-    for (int i = 0; i < 2 * REQUESTS; i++) {
-      if (i == REQUESTS) {
-        before = spentBy(run);
-      }
-      for (String path : paths.apply(i)) {
+  /** The mean for one visit to the paths. */
+  private static double millisFor(Launched run, Supplier<List<String>> paths) throws Exception {
+    Duration before = spentBy(run);
+    for (int i = 0; i < REQUESTS; i++) {
+      for (String path : paths.get()) {
         run.get(path);
       }
     }
