@@ -7,9 +7,9 @@ import io.shardwatch.app.files.DocumentFile;
 import io.shardwatch.app.testing.Cli;
 import io.shardwatch.app.testing.RealCluster;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
@@ -36,7 +36,12 @@ final class KeyAnalysis {
    */
   private record Run(double seconds, double read, List<Double> topShares) {}
 
-  private record Pair(Run review, Run analysis) {}
+  private record Pair(List<Run> reviews, Run analysis) {
+    /** For each round, the largest difference in a top share. */
+    Rounds points() {
+      return Rounds.of(reviews, review -> pointsBetween(review.topShares, analysis.topShares));
+    }
+  }
 
   private final Bench bench;
   private final RealCluster cluster = RealCluster.get();
@@ -58,37 +63,15 @@ final class KeyAnalysis {
   List<Figure> measure(int rounds) {
     Pair once = measureAt(1, rounds);
     Pair tenTimes = measureAt(TIMES, rounds);
-    double points =
-        Stream.of(once, tenTimes)
-            .mapToDouble(pair -> pointsBetween(pair.review.topShares, pair.analysis.topShares))
-            .max()
-            .orElseThrow();
     return List.of(
-        Figure.of(
-                "Review against `analyzeShardKey`: largest difference in a top share",
-                Rounds.once(points),
-                "%.1f points")
-            .atMost(MAX_POINTS),
-        growth(
-            "Review, ten times the data: entries read",
-            once.review.read,
-            tenTimes.review.read,
-            true),
-        growth(
-            "Review, ten times the data: seconds",
-            once.review.seconds,
-            tenTimes.review.seconds,
-            true),
-        growth(
-            "`analyzeShardKey`, ten times the data: entries read",
-            once.analysis.read,
-            tenTimes.analysis.read,
-            false),
-        growth(
-            "`analyzeShardKey`, ten times the data: seconds",
-            once.analysis.seconds,
-            tenTimes.analysis.seconds,
-            false));
+        agreement("Review against `analyzeShardKey`: largest difference in a top share", once),
+        agreement("The same with ten times the data", tenTimes),
+        growth("entries read", once, tenTimes, Run::read),
+        growth("seconds", once, tenTimes, Run::seconds));
+  }
+
+  private static Figure agreement(String name, Pair pair) {
+    return Figure.of(name, pair.points(), "%.1f points").atMost(MAX_POINTS);
   }
 
   private static double pointsBetween(List<Double> some, List<Double> others) {
@@ -98,15 +81,21 @@ final class KeyAnalysis {
         .orElseThrow();
   }
 
-  private static Figure growth(String name, double once, double tenTimes, boolean ours) {
-    Figure figure = Figure.ratio(name, Rounds.once(tenTimes), Rounds.once(once), "");
-    return ours ? figure.atMost(SAME_COST) : figure;
+  private static Figure growth(String what, Pair once, Pair tenTimes, ToDoubleFunction<Run> cost) {
+    Rounds before = Rounds.of(once.reviews, cost);
+    Rounds after = Rounds.of(tenTimes.reviews, cost);
+    return Figure.of("Review, ten times the data: " + what, after.over(before), "%.2f×")
+        .with(
+            Figure.text(
+                "%,.0f against %,.0f; `analyzeShardKey` %,.0f against %,.0f",
+                after.median(),
+                before.median(),
+                cost.applyAsDouble(tenTimes.analysis),
+                cost.applyAsDouble(once.analysis)))
+        .atMost(SAME_COST);
   }
 
-  /**
-   * The review runs first, while there is no index, and its worst round gives the shares. The time
-   * to build the indexes is left out.
-   */
+  /** The review runs first, while there is no index. The time to build the indexes is left out. */
   private Pair measureAt(int times, int rounds) {
     bench.note("Loading the retail data " + times + " times");
     while (stored < (long) times * lines.size()) {
@@ -119,16 +108,7 @@ final class KeyAnalysis {
     Run analysis = timed(() -> FIELDS.stream().map(this::analyze).toList());
     cluster.collection(NAMESPACE).dropIndexes();
     bench.note(reviews + " against " + analysis);
-    return new Pair(
-        new Run(
-            Rounds.of(reviews, Run::seconds).median(),
-            Rounds.of(reviews, Run::read).median(),
-            reviews.stream()
-                .map(Run::topShares)
-                .max(
-                    Comparator.comparingDouble(shares -> pointsBetween(shares, analysis.topShares)))
-                .orElseThrow()),
-        analysis);
+    return new Pair(reviews, analysis);
   }
 
   private void insertACopy() {
