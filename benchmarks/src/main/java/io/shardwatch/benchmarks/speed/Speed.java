@@ -55,8 +55,8 @@ public final class Speed implements Callable<Integer> {
       description = "Another checkout's ./shardwatch, which some parts then also measure.")
   private @Nullable Path beside;
 
-  @Option(names = "--samples", description = "Old query samples for SERVERS. Default: a week's.")
-  private int samples = 3_000_000;
+  @Option(names = "--samples", description = "Old query samples for SERVERS. A week has 3000000.")
+  private int samples;
 
   @Option(names = "--rows-to", hidden = true, description = "Runs one part in this process.")
   private @Nullable Path rowsTo;
