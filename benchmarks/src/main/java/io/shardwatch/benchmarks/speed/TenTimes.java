@@ -22,9 +22,11 @@ final class TenTimes {
     bench.note("Warming up");
     many.monitor();
     List<Rounds> rates = Rounds.run(bench, rounds, List.of(few::monitor, many::monitor));
-    // Not the peaks, since ten times the samples catch more buffers in flight.
-    Rounds fewHeap = Rounds.once(new Rounds(heaps(bench, few.input())).median());
-    Rounds manyHeap = Rounds.once(new Rounds(heaps(bench, many.input())).median());
+    List<Rounds> heaps =
+        Rounds.run(
+            bench,
+            rounds,
+            List.of(() -> heap(bench, few.input()), () -> heap(bench, many.input())));
     return List.of(
         Figure.of(
                 "Ten times the events and distinct keys: time",
@@ -33,17 +35,19 @@ final class TenTimes {
             .atMost(11),
         Figure.ratio(
                 "Ten times the events and distinct keys: median live heap",
-                manyHeap,
-                fewHeap,
+                heaps.get(1),
+                heaps.get(0),
                 " MiB")
             .atMost(SAME_HEAP));
   }
 
-  private static List<Double> heaps(Bench bench, Bench.Input input) throws Exception {
+  /** The median, since ten times the samples would catch more buffers in flight at their peak. */
+  private static double heap(Bench bench, Bench.Input input) throws Exception {
     try (Launched run =
         bench.run(
             Bench.OURS, bench.newMonitor(input.workload()), input, HEAP, Race.ON_ONE_THREAD)) {
-      return LiveHeap.whileCounting(run, input.events(), Duration.ofMillis(500));
+      return new Rounds(LiveHeap.whileCounting(run, input.events(), Duration.ofMillis(500)))
+          .median();
     }
   }
 }
