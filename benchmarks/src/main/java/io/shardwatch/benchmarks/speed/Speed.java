@@ -107,7 +107,7 @@ public final class Speed implements Callable<Integer> {
       return switch (part) {
         case THROUGHPUT -> Throughput.measure(bench, rounds, beside);
         case GROWTH -> TenTimes.measure(bench, rounds);
-        case BYTES -> TopicBytes.measure(bench);
+        case BYTES -> TopicBytes.measure(bench, rounds);
         case SCALE -> LargeCluster.measure(bench, rounds, beside);
         case MONTH -> SteadyMonth.measure();
         case REPLAY -> ManyCollections.measure(bench, rounds);
